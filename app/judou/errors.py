@@ -1,0 +1,32 @@
+"""Errors whose messages are written for users."""
+
+from pydantic import ValidationError
+
+_MOST_FAULTS = 5
+
+
+class JudouError(Exception):
+    """Something that the user can put right."""
+
+
+class BundleError(JudouError):
+    """A bundle is missing, corrupt or too new."""
+
+
+class DeviceError(JudouError):
+    """The chosen device cannot run the models."""
+
+
+class UnknownDomainError(JudouError):
+    def __init__(self, domain: str, known: list[str]) -> None:
+        super().__init__(f"unknown domain {domain!r}; the known ones are: {', '.join(known)}")
+        self.known = known
+
+
+def describe(error: ValidationError) -> str:
+    """Name each faulty field and its fault, without repeating the input."""
+    faults = error.errors(include_input=False, include_url=False)
+    return "; ".join(
+        f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ")
+        for fault in faults[:_MOST_FAULTS]
+    )

@@ -1,0 +1,72 @@
+"""The whole product: request, units, scores, marks, spans, result."""
+
+from collections.abc import Mapping, Sequence
+
+from judou.errors import UnknownDomainError
+from judou.punctuation.choice import bias_vector
+from judou.punctuation.marking import MarkedPassage, mark_passages
+from judou.punctuation.reading import Reading, punctuator_inputs, read
+from judou.punctuation.sentences import write
+from judou.requests import PunctuateRequest, UnderstandRequest
+from judou.results import Punctuated, Understood
+from judou.runtime.models import Model
+from judou.runtime.store import PUNCTUATOR
+from judou.scoring import score_groups
+from judou.text.marks import SENTENCE_ENDS
+from judou.text.modes import MODE_CUES
+from judou.understanding.domain import Domain
+from judou.understanding.triples import tagger_inputs, write_triples
+
+
+class Chain:
+    """Synchronous, lists in and lists out, and safe to call from several threads."""
+
+    def __init__(self, models: Mapping[str, Model]) -> None:
+        self.models = models
+        self._punctuator = models[PUNCTUATOR]
+        biases = self._punctuator.bundle.manifest.mark_biases
+        self._biases = {mode: bias_vector(biases.get(mode, {})) for mode in MODE_CUES}
+        self._domains = {
+            name: Domain(model.bundle.manifest)
+            for name, model in models.items()
+            if name != PUNCTUATOR
+        }
+
+    def punctuate(self, requests: Sequence[PunctuateRequest]) -> list[Punctuated]:
+        readings = [read(request) for request in requests]
+        return [
+            write(reading, marked, {"punctuation": self._punctuator.bundle.id})
+            for reading, marked in zip(readings, self._mark(readings), strict=True)
+        ]
+
+    def understand(self, requests: Sequence[UnderstandRequest]) -> list[Understood]:
+        results: dict[int, Understood] = {}
+        for name in dict.fromkeys(request.domain for request in requests):
+            own = {at: request for at, request in enumerate(requests) if request.domain == name}
+            results.update(zip(own, self._understand(name, list(own.values())), strict=True))
+        return [results[at] for at in range(len(requests))]
+
+    def domain(self, name: str) -> Domain:
+        if name not in self._domains:
+            raise UnknownDomainError(name, sorted(self._domains))
+        return self._domains[name]
+
+    def _understand(self, name: str, requests: Sequence[UnderstandRequest]) -> list[Understood]:
+        domain, tagger = self.domain(name), self.models[name]
+        readings = [read(request) for request in requests]
+        marked = self._mark(readings)
+        inputs = [tagger_inputs(passages) for passages in marked]
+        scores = score_groups(tagger.scorer, inputs, cut_after=SENTENCE_ENDS)
+        models = {"punctuation": self._punctuator.bundle.id, "understanding": tagger.bundle.id}
+        return [
+            write_triples(reading, passages, each, domain, dict(models))
+            for reading, passages, each in zip(readings, marked, scores, strict=True)
+        ]
+
+    def _mark(self, readings: Sequence[Reading]) -> list[list[MarkedPassage]]:
+        inputs = [punctuator_inputs(reading) for reading in readings]
+        scores = score_groups(self._punctuator.scorer, inputs)
+        return [
+            mark_passages(reading, each, self._biases)
+            for reading, each in zip(readings, scores, strict=True)
+        ]

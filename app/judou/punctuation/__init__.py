@@ -1,0 +1,1 @@
+"""From label scores to marks and sentences."""

@@ -1,0 +1,45 @@
+"""A request, read into the passages that the models will see."""
+
+from dataclasses import dataclass
+
+from judou.requests import PunctuateRequest
+from judou.scoring import Window
+from judou.text.modes import MODE_CUES, Mode
+from judou.text.passages import Passage, split_passages
+from judou.text.timeline import Timeline
+
+_LONGEST_GUESS = 64  # units; anything longer is surely running speech
+
+
+@dataclass(slots=True)
+class Reading:
+    request: PunctuateRequest
+    text: str
+    passages: list[Passage]
+    timeline: Timeline | None = None
+
+    def is_finished(self, passage: Passage) -> bool:
+        return self.request.final or passage.end < len(self.text)
+
+    def mode(self, passage: Passage) -> Mode:
+        running = len(passage.units) > _LONGEST_GUESS or not self.is_finished(passage)
+        return "transcript" if self.request.mode == "auto" and running else self.request.mode
+
+    def times(self, start: int, end: int) -> tuple[float | None, float | None]:
+        return self.timeline.times(start, end) if self.timeline else (None, None)
+
+
+def read(request: PunctuateRequest) -> Reading:
+    if request.text is not None:
+        return Reading(request, request.text, split_passages(request.text))
+    timeline = Timeline(request.words or [])
+    passages = split_passages(timeline.text, timeline.speaker_changes())
+    return Reading(request, timeline.text, passages, timeline)
+
+
+def punctuator_inputs(reading: Reading) -> list[Window]:
+    """Marks already in the text are withheld, so punctuating a result again changes nothing."""
+    return [
+        Window(passage.keys, [MODE_CUES[reading.mode(passage)]] * len(passage.units))
+        for passage in reading.passages
+    ]

@@ -1,0 +1,63 @@
+"""What a caller gets back. Offsets count code points in the submitted text, end exclusive."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, TypeVar
+
+from pydantic import Field
+
+_T = TypeVar("_T")
+_IfGiven = Annotated[_T | None, Field(exclude_if=lambda value: value is None)]
+
+
+@dataclass(slots=True)
+class Mark:
+    offset: int
+    mark: str
+    confidence: float
+
+
+@dataclass(slots=True)
+class Sentence:
+    text: str
+    start: int
+    end: int
+    start_time: _IfGiven[float] = None
+    end_time: _IfGiven[float] = None
+
+
+@dataclass(slots=True)
+class Candidate:
+    value: str
+    score: float
+
+
+@dataclass(slots=True, kw_only=True)
+class Triple:
+    action: str
+    slot: str
+    value: str
+    raw: str
+    canonical: str | int | None = None
+    start: int
+    end: int
+    confidence: float
+    sentence: int
+    resolved_by: str | None = None
+    candidates: list[Candidate] = field(default_factory=list)
+    start_time: _IfGiven[float] = None
+    end_time: _IfGiven[float] = None
+
+
+@dataclass(slots=True, kw_only=True)
+class Punctuated:
+    text: str
+    marks: list[Mark]
+    sentences: list[Sentence]
+    models: dict[str, str]
+    settled: _IfGiven[int] = None
+    source_text: _IfGiven[str] = None
+
+
+@dataclass(slots=True, kw_only=True)
+class Understood(Punctuated):
+    semantics: list[Triple]

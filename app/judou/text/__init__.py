@@ -1,0 +1,1 @@
+"""Pure text handling, shared by serving and training."""

@@ -1,0 +1,23 @@
+"""The marks that are restored."""
+
+from enum import IntEnum
+
+
+class MarkKind(IntEnum):
+    """What follows a unit. The values are the punctuator's label indices."""
+
+    NONE = 0
+    COMMA = 1
+    PERIOD = 2
+    QUESTION = 3
+
+
+SENTENCE_ENDS = frozenset({MarkKind.PERIOD, MarkKind.QUESTION})
+CHINESE_MARKS = ("", "，", "。", "？")
+ENGLISH_MARKS = ("", ",", ".", "?")
+
+KIND_OF_MARK = {
+    **dict.fromkeys("，,、；;：:﹐､", MarkKind.COMMA),
+    **dict.fromkeys("。.．｡！!", MarkKind.PERIOD),
+    **dict.fromkeys("？?", MarkKind.QUESTION),
+}

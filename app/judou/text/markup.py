@@ -1,0 +1,42 @@
+"""What recognisers add to speech: tags, and spaces between Han characters."""
+
+import regex
+
+_EVENTS = "unk|noise|spoken_noise|sil|silence|blank_audio|laughter|music|applause|inaudible"
+_TAG = rf"<\|[^<>|\s]{{1,32}}\|>|<(?i:{_EVENTS})>|\[(?i:{_EVENTS})\]"
+_SPACE = r"[\t\p{Zs}]"
+
+WIDE = r"[\p{Han}\u3001-\u303f，！？；：（）]"
+"""Characters that are written without a space on either side."""
+
+_TAGS = regex.compile(_TAG)
+_PADDING = regex.compile(rf"(?:{_TAG}|{_SPACE})++")
+_WIDE = regex.compile(WIDE)
+_SPACE_BESIDE_WIDE = regex.compile(rf"(?<={WIDE}) | (?={WIDE})")
+
+
+def blank_tags(text: str) -> str:
+    """Overwrite tags with spaces, so that offsets still index the original."""
+    return _TAGS.sub(lambda tag: " " * len(tag[0]), text)
+
+
+def tidy(text: str) -> str:
+    """Drop tags, and spaces between Han characters."""
+
+    def shrink(padding: regex.Match[str]) -> str:
+        start, end = padding.span()
+        neighbours = (text[start - 1 : start], text[end : end + 1])
+        wide = [bool(_WIDE.match(character)) for character in neighbours]
+        if all(wide):
+            return ""
+        if padding[0].isspace():
+            return padding[0]
+        # Only two words need to be kept apart once their tag has gone.
+        return " " if all(map(str.strip, neighbours)) and not any(wide) else ""
+
+    return _PADDING.sub(shrink, text)
+
+
+def unspace(speech: str) -> str:
+    """Keep one space between Latin words, and no other."""
+    return _SPACE_BESIDE_WIDE.sub("", " ".join(speech.split()))

@@ -1,0 +1,1 @@
+"""From tag scores to triples."""
