@@ -1,0 +1,1 @@
+"""The offline side of judou: corpora, training and export."""

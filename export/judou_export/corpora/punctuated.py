@@ -1,0 +1,95 @@
+"""Readers of punctuated corpora.
+
+Each yields documents: consecutive lines of one conversation or talk. `…` stands where a corpus
+does not say whether there is a mark.
+"""
+
+import csv
+import io
+import json
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any
+
+import regex
+
+from judou_export.corpora.registry import Corpus, CorpusError
+from judou_export.corpora.store import CorpusStore
+from judou_export.corpora.subtitles import read_subtitles
+
+_SPACE_BETWEEN_HAN = regex.compile(r"(?<=\p{Han}) +(?=\p{Han})")
+_SENTENCES_PER_TALK = 40
+
+
+def _lines(data: bytes) -> list[str]:
+    return data.decode().splitlines()
+
+
+def _csv(data: bytes) -> Iterator[str]:
+    return (row["text"] for row in csv.DictReader(_lines(data)))
+
+
+def _column(index: int, data: bytes) -> Iterable[str]:
+    return dict.fromkeys(line.split("\t")[index] for line in _lines(data) if "\t" in line)
+
+
+def _conllu(data: bytes) -> Iterator[str]:
+    prefix = "# text = "
+    return (line.removeprefix(prefix) for line in _lines(data) if line.startswith(prefix))
+
+
+def _json_list(data: bytes) -> Iterator[str]:
+    return (_SPACE_BETWEEN_HAN.sub("…", line) for line in json.loads(data))
+
+
+def _dialogues(dialogues: Iterable[dict[str, Any]], field: str) -> Iterator[str]:
+    return ("\n".join(turn[field] for turn in dialogue["messages"]) for dialogue in dialogues)
+
+
+def _kdconv(data: bytes) -> Iterator[str]:
+    return _dialogues(json.loads(data), "message")
+
+
+def _crosswoz(data: bytes) -> Iterator[str]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return _dialogues(json.loads(archive.read(archive.namelist()[0])).values(), "content")
+
+
+def _lccc(data: bytes) -> Iterator[str]:
+    for line in _lines(data):
+        yield "\n".join(turn.replace(" ", "") for turn in line.split("\t"))
+
+
+def _ted(marks: dict[str, str], space: str, data: bytes) -> Iterator[str]:
+    rows = [line.split("\t") for line in _lines(data) if "\t" in line]
+    text = space.join(token + marks.get(tag, "") for token, tag in rows).replace(" '", "'")
+    sentences = [sentence for sentence in regex.split(r"(?<=[。？]|[.?] )", text) if sentence]
+    for start in range(0, len(sentences), _SENTENCES_PER_TALK):
+        yield "\n".join(sentences[start : start + _SENTENCES_PER_TALK])
+
+
+_READERS: dict[str, Callable[[bytes], Iterable[str]]] = {
+    "conllu": _conllu,
+    "crosswoz": _crosswoz,
+    "csv": _csv,
+    "first-column": partial(_column, 0),
+    "json-list": _json_list,
+    "kdconv": _kdconv,
+    "last-column": partial(_column, -1),
+    "lccc": _lccc,
+    "second-column": partial(_column, 1),
+    "subtitles": read_subtitles,
+    "ted-chinese": partial(_ted, {mark: mark for mark in "，。？"}, ""),
+    "ted-english": partial(_ted, {"COMMA": ",", "PERIOD": ".", "QUESTION": "?"}, " "),
+}
+
+
+def is_punctuated(corpus: Corpus) -> bool:
+    return corpus.layout in _READERS
+
+
+def read_documents(corpus: Corpus, store: CorpusStore) -> list[str]:
+    if not is_punctuated(corpus):
+        raise CorpusError(f"corpus {corpus.name} is not punctuated text")
+    return [document for data in store.read(corpus) for document in _READERS[corpus.layout](data)]

@@ -1,0 +1,49 @@
+"""The public corpora that recipes can name."""
+
+import tomllib
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from judou.errors import JudouError
+from judou.runtime.manifest import CorpusCredit
+
+
+class CorpusError(JudouError):
+    """A corpus cannot be found, verified or read."""
+
+
+class Corpus(BaseModel, frozen=True, extra="forbid"):
+    name: str
+    role: Literal["training", "validation", "test"]
+    layout: str
+    repository: str | None = None
+    package: str | None = None
+    revision: str
+    licence: str
+    open: bool
+    credit: str
+    files: dict[str, str]
+
+    def credited(self) -> CorpusCredit:
+        home = f"https://github.com/{self.repository}" if self.repository else self.package
+        source = f"{home}@{self.revision}"
+        return CorpusCredit(name=self.name, source=source, licence=self.licence, credit=self.credit)
+
+
+_ENTRIES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+REGISTRY = {name: Corpus(name=name, **entry) for name, entry in _ENTRIES.items()}
+
+
+def find_corpus(name: str) -> Corpus:
+    if name not in REGISTRY:
+        raise CorpusError(f"unknown corpus {name!r}; the known ones are: {', '.join(REGISTRY)}")
+    return REGISTRY[name]
+
+
+def training_corpus(name: str) -> Corpus:
+    corpus = find_corpus(name)
+    if corpus.role == "test":
+        raise CorpusError(f"{name} is a test set: a recipe may not train or validate on it")
+    return corpus

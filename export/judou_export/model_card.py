@@ -1,0 +1,50 @@
+"""A bundle's model card, written from its manifest."""
+
+from collections.abc import Iterable
+
+from judou.runtime.manifest import Manifest
+from judou_export.corpora.registry import REGISTRY
+
+_PURPOSES = {
+    "punctuation": "Restores commas, full stops and question marks in raw ASR text.",
+    "understanding": "Tags action-slot-value triples in raw ASR text.",
+}
+
+
+def model_card(name: str, manifest: Manifest) -> str:
+    recipe = manifest.recipe
+    settings = ", ".join(f"{key} = {value}" for key, value in recipe["model"].items())
+    scores = [
+        (f"`{data}`", ", ".join(f"{measure} {value}" for measure, value in measures.items()))
+        for data, measures in manifest.scores.items()
+    ]
+    corpora = [(c.name, c.licence, c.credit, c.source) for c in manifest.corpora]
+    sections = [
+        f"# {name}",
+        " ".join(filter(None, [_PURPOSES[manifest.task], recipe.get("description")])),
+        f"Model: {settings}. Seed {manifest.seed}. The whole recipe is in `manifest.json`.",
+        "## Scores",
+        "Percentages, measured on the exported graph. Checkpoints and thresholds were chosen on "
+        "the validation data, which flatters those rows. Any other row is from "
+        "`judou-export evaluate` with the arguments shown.",
+        _table(("Data", "Scores"), scores),
+        "## Data",
+        _table(("Corpus", "Licence as stated", "Credit", "Source"), corpora),
+        _licence_warning(manifest),
+    ]
+    return "\n\n".join(filter(None, sections)) + "\n"
+
+
+def _licence_warning(manifest: Manifest) -> str:
+    public = [REGISTRY[corpus.name] for corpus in manifest.corpora if corpus.name in REGISTRY]
+    closed = ", ".join(corpus.name for corpus in public if not corpus.open)
+    return closed and (
+        f"**These corpora state no licence, a doubtful one, or forbid commercial use: {closed}.** "
+        "Take advice before you use these weights commercially."
+    )
+
+
+def _table(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
+    lines = [header, ("---",) * len(header), *rows]
+    cells = ([cell.replace("|", r"\|").replace("<", r"\<") for cell in line] for line in lines)
+    return "\n".join(f"| {' | '.join(line)} |" for line in cells)

@@ -1,0 +1,58 @@
+"""The compact model's vocabulary, one token a unit, and its starting vectors."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import regex
+import torch
+from tokenizers import Regex, Tokenizer, models, normalizers
+from torch import Tensor
+from transformers import AutoModel, AutoTokenizer
+
+from judou.runtime.encoding import UnitEncoder
+from judou.runtime.manifest import SpecialTokens
+from judou.text.folding import fold_han
+from judou_export.recipe import BiLstmRecipe
+
+_SPECIAL = ["[PAD]", "[UNK]", "[START]", "[END]"]
+_NUMBER = "0"
+_HAN = regex.compile(r"\p{Han}")
+
+
+def build_vocabulary(recipe: BiLstmRecipe, keys: Iterable[str]) -> tuple[UnitEncoder, Tensor]:
+    """Return the encoder, and a (vocabulary, embedding_size) matrix to start from."""
+    counts = Counter(keys)
+    pretrained = _pretrained(recipe.han_vectors, han=True)
+    # A unit seen once is left to train [UNK], unless it has a vector that means something.
+    seen = [key for key, count in counts.most_common() if count > 1 and not key[0].isdigit()]
+    unseen = list(pretrained) if recipe.freeze_vectors else []
+    tokens = list(dict.fromkeys([*_SPECIAL, _NUMBER, *seen, *unseen]))[: recipe.vocabulary_size]
+
+    vectors = torch.randn(len(tokens), recipe.embedding_size) * 0.5
+    for source in (pretrained, _pretrained(recipe.word_vectors, han=False)):
+        if rows := [row for row, token in enumerate(tokens) if token in source]:
+            reduced = _reduce(torch.stack([source[tokens[row]] for row in rows]), vectors.shape[1])
+            vectors[rows, : reduced.shape[1]] = reduced
+
+    tokenizer = Tokenizer(models.WordLevel({t: i for i, t in enumerate(tokens)}, "[UNK]"))
+    tokenizer.normalizer = normalizers.Replace(Regex("^[0-9].*"), _NUMBER)
+    return UnitEncoder(tokenizer, SpecialTokens(pad=0, unknown=1, start=2, end=3)), vectors
+
+
+def _pretrained(checkpoint: str | None, *, han: bool) -> dict[str, Tensor]:
+    if checkpoint is None:
+        return {}
+    table = AutoModel.from_pretrained(checkpoint).get_input_embeddings().weight.detach()
+    rows = dict(sorted(AutoTokenizer.from_pretrained(checkpoint).get_vocab().items()))
+    if not han:
+        return {token: table[row] for token, row in rows.items() if token.isascii()}
+    characters = [token for token in rows if _HAN.fullmatch(token)]
+    folded = {fold_han(character): rows[character] for character in characters}
+    return {key: table[rows.get(key, row)] for key, row in folded.items()}
+
+
+def _reduce(vectors: Tensor, size: int) -> Tensor:
+    """Keep the principal components, scaled like the random rows beside them."""
+    centred = vectors - vectors.mean(dim=0)
+    reduced: Tensor = centred @ torch.linalg.svd(centred, full_matrices=False).Vh[:size].T
+    return reduced * 0.5 / reduced.std().clamp(min=1e-6)
