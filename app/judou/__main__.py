@@ -1,0 +1,5 @@
+"""`python -m judou`."""
+
+from judou.cli import app
+
+app(prog_name="judou")
