@@ -17,6 +17,10 @@ class DeviceError(JudouError):
     """The chosen device cannot run the models."""
 
 
+class OntologyError(JudouError):
+    """An ontology cannot be read, or does not fit its domain."""
+
+
 class UnknownDomainError(JudouError):
     def __init__(self, domain: str, known: list[str]) -> None:
         super().__init__(f"unknown domain {domain!r}; the known ones are: {', '.join(known)}")

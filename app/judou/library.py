@@ -9,6 +9,7 @@ from judou.requests import PunctuateRequest, UnderstandRequest
 from judou.results import Punctuated, Understood
 from judou.runtime.models import load_models
 from judou.runtime.session import Device
+from judou.understanding.ontology import load_ontology
 
 _Request = TypeVar("_Request", bound=PunctuateRequest)
 _Items = Iterable[str | Mapping[str, Any]]
@@ -27,9 +28,16 @@ class Pipeline:
         model_store: str | Path | None = None,
         pins: Mapping[str, int] | None = None,
         device: Device = "auto",
+        ontologies: Mapping[str, str | Path] | None = None,
+        complete_ontology: bool = False,
+        encoding: str = "utf-8",
     ) -> None:
         store = Path(model_store) if model_store else None
-        self._chain = Chain(load_models(store, pins or {}, device))
+        loaded = {
+            domain: load_ontology(Path(file), complete=complete_ontology, encoding=encoding)
+            for domain, file in (ontologies or {}).items()
+        }
+        self._chain = Chain(load_models(store, pins or {}, device), loaded)
 
     @overload
     def punctuate(self, items: str, /, **fields: Any) -> Punctuated: ...  # type: ignore[overload-overlap]

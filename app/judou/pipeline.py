@@ -15,14 +15,18 @@ from judou.scoring import score_groups
 from judou.text.marks import SENTENCE_ENDS
 from judou.text.modes import MODE_CUES
 from judou.understanding.domain import Domain
+from judou.understanding.ontology import Ontology
 from judou.understanding.triples import tagger_inputs, write_triples
 
 
 class Chain:
     """Synchronous, lists in and lists out, and safe to call from several threads."""
 
-    def __init__(self, models: Mapping[str, Model]) -> None:
+    def __init__(
+        self, models: Mapping[str, Model], ontologies: Mapping[str, Ontology] | None = None
+    ) -> None:
         self.models = models
+        self.ontologies = ontologies or {}
         self._punctuator = models[PUNCTUATOR]
         biases = self._punctuator.bundle.manifest.mark_biases
         self._biases = {mode: bias_vector(biases.get(mode, {})) for mode in MODE_CUES}
@@ -31,6 +35,8 @@ class Chain:
             for name, model in models.items()
             if name != PUNCTUATOR
         }
+        for name in self.ontologies:
+            self.domain(name)
 
     def punctuate(self, requests: Sequence[PunctuateRequest]) -> list[Punctuated]:
         readings = [read(request) for request in requests]

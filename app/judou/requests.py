@@ -68,3 +68,9 @@ class Entry(BaseModel, frozen=True, extra="forbid"):
 
 class UnderstandRequest(PunctuateRequest, frozen=True):
     domain: Text = Field(DEFAULT_DOMAIN, description="Which tagger to use.")
+    hints: dict[Text, list[Text | Entry]] | None = Field(
+        None, description="Likely values by slot, for this request. They outrank the ontology."
+    )
+    expect: list[Text] | None = Field(
+        None, description="Slots that the dialogue has just asked for."
+    )
