@@ -1,0 +1,1 @@
+"""Recogniser and subtitle file formats."""

@@ -1,0 +1,77 @@
+"""Finding the cues of an SRT or WebVTT file.
+
+Subtitle libraries rewrite numbers, times, settings and markup when they save. Here a cue only
+points at its lines, so that everything else is written back as it came.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import regex
+
+from judou.transcripts.records import Fault
+
+_TIME = r"-?(?:\d{1,4}:){1,2}\d{1,4}(?:[,.:]\d{1,9})?"
+_TIMING = regex.compile(rf"({_TIME})\s*-->\s*({_TIME})")
+_BROKEN_TIMING = regex.compile(r"^\s*(?:\d+:\d+:\d+[,.]\d|(?=.*?-->).*?\d:\d)")
+_VTT_BLOCK = regex.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
+
+
+@dataclass(slots=True)
+class Cue:
+    start: float
+    end: float
+    rows: list[int] = field(default_factory=list)
+    """The indices of its lines of text."""
+
+
+def find_cues(lines: Sequence[str], *, webvtt: bool) -> tuple[list[Cue], list[Fault]]:
+    """A cue whose times cannot be read is a fault, and is taken to follow the one before."""
+    cues: list[Cue] = []
+    faults = []
+    in_cue = in_other_block = False
+    for row, line in enumerate(lines):
+        if timing := _TIMING.search(line):
+            cues.append(Cue(_seconds(timing[1]), _seconds(timing[2])))
+            in_cue = True
+        elif _BROKEN_TIMING.match(line) and not in_other_block:
+            faults.append(Fault(f"line {row + 1}", "expected a cue's times, `START --> END`"))
+            follows = cues[-1].end if cues else 0
+            cues.append(Cue(follows, follows))
+            in_cue = True
+        elif not line.strip():
+            # YouTube starts some cues with a line of one space. SRT text may follow a blank line.
+            in_cue = in_cue and not (webvtt and (cues[-1].rows or not line))
+            in_other_block = False
+        elif in_cue:
+            if webvtt or not _is_cue_number(lines, row):
+                cues[-1].rows.append(row)
+        elif not in_other_block:
+            in_other_block = bool(webvtt and _VTT_BLOCK.match(line))
+            if not in_other_block and not _is_timing(lines, _next_filled(lines, row)):
+                faults.append(Fault(f"line {row + 1}", "this text is in no cue"))
+                in_other_block = True
+    return cues, faults
+
+
+def _is_cue_number(lines: Sequence[str], row: int) -> bool:
+    """Tell the next cue's number from a cue that says only a number."""
+    if not lines[row].strip().isdecimal():
+        return False
+    following = _next_filled(lines, row)
+    return _is_timing(lines, following) and (following == row + 1 or not lines[row - 1].strip())
+
+
+def _next_filled(lines: Sequence[str], row: int) -> int:
+    return next((at for at in range(row + 1, len(lines)) if lines[at].strip()), len(lines))
+
+
+def _is_timing(lines: Sequence[str], row: int) -> bool:
+    return row < len(lines) and bool(_TIMING.search(lines[row]) or _BROKEN_TIMING.match(lines[row]))
+
+
+def _seconds(time: str) -> float:
+    fields = regex.split(r"[,.]|(?<=:\d+:\d+):", time.removeprefix("-"))
+    clock = reversed(fields[0].split(":"))
+    seconds = sum(int(count) * 60**place for place, count in enumerate(clock))
+    return float(f"{'-' if time.startswith('-') else ''}{seconds}.{''.join(fields[1:])}")

@@ -1,0 +1,61 @@
+"""The formats that can be read, by name and by extension."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from judou.transcripts.ctm import read_ctm
+from judou.transcripts.documents import read_json, read_json_lines
+from judou.transcripts.lines import read_kaldi, read_text
+from judou.transcripts.records import Transcript, TranscriptError
+from judou.transcripts.subtitles import read_subtitles
+
+Format: TypeAlias = Literal[
+    "text",
+    "kaldi",
+    "jsonl",
+    "srt",
+    "vtt",
+    "ctm",
+    "json",
+    "whisper",
+    "funasr",
+    "sherpa-onnx",
+    "vosk",
+]
+
+_BY_EXTENSION: dict[str, Format] = {
+    "": "text",
+    ".txt": "text",
+    ".text": "text",
+    ".kaldi": "kaldi",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".srt": "srt",
+    ".vtt": "vtt",
+    ".ctm": "ctm",
+    ".json": "json",
+}
+
+
+def format_of(file: Path) -> Format:
+    if (extension := file.suffix.lower()) not in _BY_EXTENSION:
+        raise TranscriptError(f"unknown extension {extension}; name the format with --from")
+    return _BY_EXTENSION[extension]
+
+
+def read(kind: Format, lines: Iterable[str], *, tidied: bool = False) -> Transcript:
+    """`lines` have no line ends. `tidied` says that written-back text is to be tidied."""
+    match kind:
+        case "text":
+            return read_text(lines)
+        case "kaldi":
+            return read_kaldi(lines)
+        case "ctm":
+            return read_ctm(lines)
+        case "srt" | "vtt":
+            return read_subtitles(lines, webvtt=kind == "vtt", tidied=tidied)
+        case "jsonl":
+            return read_json_lines(lines, tidied=tidied)
+        case "json" | "whisper" | "funasr" | "sherpa-onnx" | "vosk":
+            return read_json(lines, tidied=tidied)

@@ -1,0 +1,132 @@
+"""Where each recogniser's JSON keeps its times. The shape of a result says which one wrote it."""
+
+from collections.abc import Iterator
+from itertools import chain
+from math import inf
+from typing import Annotated, Any, TypeAlias
+
+from pydantic import BaseModel, Field
+
+from judou.text.markup import blank_tags
+from judou.text.units import find_units
+from judou.transcripts.records import TranscriptError
+from judou.transcripts.timing import Span
+
+Json: TypeAlias = dict[str, Any]
+
+_Time = Annotated[float, Field(allow_inf_nan=False, ge=-1e9, le=1e9)]
+_LONGEST_TOKEN = 0.3  # seconds; sherpa-onnx mostly gives only a token's start
+
+
+class _Word(BaseModel):
+    word: str
+    start: _Time | None = None  # WhisperX cannot time a number
+    end: _Time | None = None
+    speaker: str | int | None = None
+
+
+class _Segment(BaseModel):
+    text: str
+    start: _Time
+    end: _Time
+    words: list[_Word] | None = None
+    speaker: str | int | None = None
+
+
+class _Chunk(BaseModel):
+    text: str
+    timestamp: tuple[_Time, _Time | None]
+
+
+class _Timed(BaseModel):
+    """The fields of every recogniser. A result is given only those that have their shape."""
+
+    segments: list[_Segment] = []  # Whisper
+    words: list[_Word] = []  # OpenAI's API
+    chunks: list[_Chunk] = []  # Whisper in transformers
+    result: list[_Word] = []  # Vosk
+    timestamp: list[tuple[_Time, _Time]] = []  # FunASR, in milliseconds
+    tokens: list[str] = []  # sherpa-onnx, as are the rest
+    timestamps: list[_Time] = []
+    durations: list[_Time] = []
+    start_time: _Time = 0
+
+
+def timed_fields(result: Json) -> Json:
+    """Pick out the recognisers' fields, but not a user's own `timestamp` or `result`."""
+
+    def lists(key: str, kind: type) -> bool:
+        value = result.get(key)
+        return isinstance(value, list) and bool(value) and isinstance(value[0], kind)
+
+    said = {"segments": "text", "chunks": "text", "words": "word", "result": "word"}
+    keys = [key for key, speech in said.items() if lists(key, dict) and speech in result[key][0]]
+    if lists("timestamp", list):
+        keys.append("timestamp")
+    if lists("tokens", str) and lists("timestamps", object):
+        keys += ["tokens", "timestamps", "durations", "start_time"]
+    return {key: result[key] for key in keys if key in result}
+
+
+def read_spans(text: str, fields: Json) -> list[Span]:
+    """Take the finest times that there are."""
+    timed = _Timed.model_validate(fields)
+    if timed.timestamp:
+        return _funasr_spans(text, timed.timestamp)
+    if timed.tokens:
+        return _sherpa_spans(timed)
+    return (
+        _word_spans(timed.words or timed.result)
+        or list(chain.from_iterable(map(_segment_spans, timed.segments)))
+        or list(_chunk_spans(timed.chunks))
+    )
+
+
+def _word_spans(words: list[_Word], speaker: str | int | None = None) -> list[Span]:
+    return [
+        Span(word.word, word.start, word.end, speaker if word.speaker is None else word.speaker)
+        for word in words
+        if word.start is not None and word.end is not None
+    ]
+
+
+def _segment_spans(segment: _Segment) -> list[Span]:
+    whole = Span(segment.text, segment.start, segment.end, segment.speaker)
+    return _word_spans(segment.words or [], segment.speaker) or [whole]
+
+
+def _chunk_spans(chunks: list[_Chunk]) -> Iterator[Span]:
+    for chunk in chunks:
+        start, end = chunk.timestamp  # there is no end if the audio stops in mid-speech
+        yield Span(
+            chunk.text,
+            start,
+            start + _LONGEST_TOKEN * len(find_units(chunk.text)) if end is None else end,
+        )
+
+
+def _funasr_spans(text: str, times: list[tuple[float, float]]) -> list[Span]:
+    speech = blank_tags(text)
+    tokens = text.split()
+    if len(tokens) != len(times):  # its post-processing removes the spaces between characters
+        tokens = [speech[unit.start : unit.end] for unit in find_units(speech)]
+    if len(tokens) != len(times):
+        raise TranscriptError(f"timestamp has {len(times)} entries for {len(tokens)} words")
+    return [
+        Span(token, start / 1000, end / 1000)
+        for token, (start, end) in zip(tokens, times, strict=True)
+    ]
+
+
+def _sherpa_spans(timed: _Timed) -> list[Span]:
+    tokens, starts = timed.tokens, [timed.start_time + start for start in timed.timestamps]
+    durations = timed.durations or [
+        min(_LONGEST_TOKEN, following - start)
+        for start, following in zip(starts, [*starts[1:], inf], strict=True)
+    ]
+    if not len(tokens) == len(starts) == len(durations):
+        raise TranscriptError("tokens, timestamps and any durations must be equally many")
+    return [
+        Span("" if token.startswith("<0x") else token, start, start + duration)
+        for token, start, duration in zip(tokens, starts, durations, strict=True)
+    ]
