@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judou.runtime.bundle import Bundle
+from judou.runtime.manifest import Precision
 from judou.runtime.onnx_scorer import OnnxScorer
 from judou.runtime.session import Device, Session
 from judou.runtime.store import find_bundles
@@ -16,7 +17,7 @@ class Model:
     bundle: Bundle
     scorer: Scorer
     device: str
-    precision: str
+    precision: Precision
 
 
 def load_model(bundle: Bundle, device: Device = "auto", threads: int | None = None) -> Model:

@@ -1,5 +1,8 @@
 """An ONNX Runtime session on the device that was asked for."""
 
+import logging
+from functools import cache
+from importlib.metadata import distributions
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -7,33 +10,115 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from judou.errors import BundleError, DeviceError
-from judou.runtime.bundle import Bundle
+from judou.runtime.bundle import MANIFEST_FILE, Bundle
 from judou.runtime.manifest import Precision
 
 Device: TypeAlias = Literal["auto", "cpu", "cuda"]
 
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+# Every batch has a new shape, so searching for the best kernel for each would never pay.
+_CUDA_OPTIONS = {"cudnn_conv_algo_search": "HEURISTIC", "use_tf32": "0"}
+_FASTEST_FIRST: dict[str, tuple[Precision, ...]] = {
+    "cpu": ("int8", "fp32", "fp16"),
+    "cuda": ("fp16", "fp32"),
+}
+
+_log = logging.getLogger(__name__)
 
 
 class Session:
+    """Runs the fastest graph that the bundle has for the device, unless `precision` names one."""
+
     def __init__(
-        self, bundle: Bundle, device: Device, threads: int | None, precision: Precision = "fp32"
+        self,
+        bundle: Bundle,
+        device: Device,
+        threads: int | None,
+        precision: Precision | None = None,
     ) -> None:
-        cuda = device != "cpu" and _CUDA in onnxruntime.get_available_providers()
-        self.precision = precision
-        self.graph = bundle.manifest.graphs[precision]
-        file = bundle.verified(self.graph)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads or 1
-        try:
-            self._session = onnxruntime.InferenceSession(file, options, [_CUDA if cuda else _CPU])
-        except Exception as error:  # ONNX Runtime's errors share no other base
-            raise BundleError(f"cannot load {file}: {error}") from error
-        self.device = "cuda" if _CUDA in self._session.get_providers() else "cpu"
-        if device == "cuda" and self.device != "cuda":
-            raise DeviceError("CUDA was asked for, but ONNX Runtime cannot use it")
+        _check_installation()
+        if device == "cuda" or (device == "auto" and _cuda_is_built_in()):
+            try:
+                self._open(bundle, "cuda", threads, precision)
+                return
+            except DeviceError as error:
+                if device == "cuda":
+                    raise
+                _log.warning("%s will run on the CPU: %s", bundle.id, error)
+        self._open(bundle, "cpu", threads, precision)
 
     def run(self, inputs: dict[str, NDArray[np.int64]]) -> NDArray[np.float32]:
         """Return logits of shape (windows, tokens, labels)."""
-        logits: NDArray[np.float32] = self._session.run(["logits"], inputs)[0]
-        return logits
+        if self.device == "cpu":
+            (logits,) = self._session.run(["logits"], inputs)
+        else:
+            binding = self._session.io_binding()  # one a call, as threads share the session
+            for name, array in inputs.items():
+                binding.bind_cpu_input(name, array)
+            binding.bind_output("logits", "cuda")
+            self._session.run_with_iobinding(binding)
+            (logits,) = binding.copy_outputs_to_cpu()
+        return np.asarray(logits, np.float32)
+
+    def _open(
+        self, bundle: Bundle, device: str, threads: int | None, precision: Precision | None
+    ) -> None:
+        if device == "cuda":
+            _load_cuda_libraries()
+        self.device = device
+        self.precision = _choose_precision(bundle, device, precision)
+        self.graph = bundle.manifest.graphs[self.precision]
+        file = bundle.verified(self.graph)
+        providers = [(_CUDA, _CUDA_OPTIONS), _CPU] if device == "cuda" else [_CPU]
+        try:
+            self._session = onnxruntime.InferenceSession(
+                file, _options(threads), providers, enable_fallback=False
+            )
+        except Exception as error:  # ONNX Runtime's errors share no other base
+            kind = DeviceError if device == "cuda" else BundleError
+            raise kind(f"cannot load {file} on {device}: {error}") from error
+        if device == "cuda" and _CUDA not in self._session.get_providers():
+            raise DeviceError(
+                "ONNX Runtime could not start CUDA; check the GPU's driver, and that the CUDA "
+                "and cuDNN libraries are the versions that onnxruntime-gpu needs"
+            )
+
+
+def _choose_precision(bundle: Bundle, device: str, forced: Precision | None) -> Precision:
+    graphs = bundle.manifest.graphs
+    for precision in (forced,) if forced else _FASTEST_FIRST[device]:
+        if precision in graphs and graphs[precision].device in ("any", device):
+            return precision
+    wanted = f"{forced} graph" if forced else "graph"
+    raise DeviceError(f"{bundle.folder / MANIFEST_FILE} lists no {wanted} that runs on {device}")
+
+
+def _options(threads: int | None) -> onnxruntime.SessionOptions:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads or 1
+    options.enable_mem_pattern = False  # it keeps a plan for every shape that it ever sees
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.add_session_config_entry("session.x64quantprecision", "1")  # no overflow on AVX2
+    return options
+
+
+def _cuda_is_built_in() -> bool:
+    return _CUDA in onnxruntime.get_available_providers()
+
+
+def _load_cuda_libraries() -> None:
+    if not _cuda_is_built_in():
+        raise DeviceError(
+            "CUDA was asked for, but this ONNX Runtime is built without it; "
+            "uninstall onnxruntime and install onnxruntime-gpu"
+        )
+    onnxruntime.preload_dlls()  # finds the libraries of NVIDIA's wheels
+
+
+@cache
+def _check_installation() -> None:
+    if all(any(distributions(name=name)) for name in ("onnxruntime", "onnxruntime-gpu")):
+        raise DeviceError(
+            "onnxruntime and onnxruntime-gpu are both installed, and they overwrite each "
+            "other's files; uninstall both, then install one"
+        )

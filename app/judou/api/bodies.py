@@ -1,0 +1,50 @@
+"""From a request's bytes to JSON, within the limits of size and time."""
+
+import asyncio
+import json
+from typing import Any
+
+from starlette.requests import Request
+
+from judou.api.problems import Fault, Refusal
+from judou.runtime.scheduling import AbandonedError
+from judou.settings import Settings
+
+
+async def read_body(request: Request, settings: Settings) -> bytes:
+    """Refuse a body once it is known to be too large: by its header, or else as it arrives."""
+    _check_size(int(request.headers.get("content-length", 0)), settings)
+    body = bytearray()
+    try:
+        async with asyncio.timeout(settings.deadline):
+            while (message := await request.receive())["type"] == "http.request":
+                body += message.get("body", b"")
+                _check_size(len(body), settings)
+                if not message.get("more_body"):
+                    return bytes(body)
+    except TimeoutError:
+        detail = f"the body took more than {settings.deadline:g} seconds to arrive"
+        raise Refusal(Fault.REQUEST_TIMEOUT, detail) from None
+    raise AbandonedError
+
+
+def parse_object(body: bytes) -> dict[str, Any]:
+    """Unlike pydantic's, this parser lets a lone surrogate by, so its field can be named."""
+    try:
+        fields = json.loads(body.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        detail = f"the body is not UTF-8: {error.reason} at byte {error.start}"
+        raise Refusal(Fault.MALFORMED_BODY, detail) from None
+    except ValueError as error:
+        raise Refusal(Fault.MALFORMED_BODY, f"the body is not JSON: {error}") from None
+    except RecursionError:
+        raise Refusal(Fault.MALFORMED_BODY, "the body is nested too deeply") from None
+    if not isinstance(fields, dict):
+        raise Refusal(Fault.INVALID_REQUEST, "the body must be a JSON object")
+    return fields
+
+
+def _check_size(size: int, settings: Settings) -> None:
+    if size > settings.max_body_bytes:
+        detail = f"the body is larger than the limit of {settings.max_body_bytes} bytes"
+        raise Refusal(Fault.TOO_LARGE, detail)

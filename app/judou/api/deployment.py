@@ -1,0 +1,120 @@
+"""The bundles and ontologies in service, and their replacement when the files change."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from judou.api import metrics
+from judou.api.logs import log
+from judou.errors import BundleError, JudouError
+from judou.pipeline import Chain
+from judou.runtime.bundle import Bundle
+from judou.runtime.cpus import threads_per_worker
+from judou.runtime.models import Model, load_model
+from judou.runtime.pacing import PacedScorer
+from judou.runtime.store import find_bundles
+from judou.scoring import Window
+from judou.settings import Settings
+from judou.understanding.ontology import Ontology, load_ontology
+
+
+class Deployment:
+    def __init__(self, settings: Settings) -> None:
+        self.threads = settings.threads or threads_per_worker(settings.workers)
+        self.models: Mapping[str, Model] = {}
+        self.ontologies: Mapping[str, Ontology] = {}
+        self.reload_errors: list[str] = []
+        self._settings = settings
+        self._files = self._look()
+        ontologies = {domain: self._load_ontology(domain) for domain in settings.ontology}
+        self._install(self._load_models(), ontologies)
+
+    def refresh(self) -> None:
+        """Take up changed files. What fails to load stays as it was, and holds up nothing else."""
+        files = self._look()
+        changed = {file for file, _ in files ^ self._files}
+        if not changed:
+            return
+        self._files = files
+        errors: list[str] = []
+        with _noting(errors):
+            self._install(self._load_models(), self.ontologies)
+        for domain in self._settings.ontology:
+            with _noting(errors):
+                self._install(self.models, {**self.ontologies, domain: self._load_ontology(domain)})
+        self.reload_errors = errors
+        metrics.stale_workers.set(bool(errors))
+        metrics.reloads("failed" if errors else "loaded").inc()
+        if errors:
+            log(logging.ERROR, "reload failed; the old files stay in service", errors=errors)
+        else:
+            log(logging.INFO, "reloaded", **self.summary())
+
+    def summary(self) -> dict[str, object]:
+        return {
+            "models": {m.bundle.id: f"{m.device} {m.precision}" for m in self.models.values()},
+            "ontologies": {domain: each.checksum for domain, each in self.ontologies.items()},
+        }
+
+    def _install(self, models: Mapping[str, Model], ontologies: Mapping[str, Ontology]) -> None:
+        # A batch reads `chain` once, so it sees the old or the new, and never a mixture.
+        self.chain = Chain(models, ontologies)
+        for serving, count in ((self.models, 0), (models, 1)):
+            for name, model in serving.items():
+                labels = name, model.bundle.version, model.device, model.precision
+                metrics.model_workers(*labels).set(count)
+        self.models, self.ontologies = models, ontologies
+
+    def _load_models(self) -> dict[str, Model]:
+        bundles = find_bundles(self._settings.model_store, self._settings.pin)
+        kept = {name: m for name, m in self.models.items() if m.bundle == bundles.get(name)}
+        return {name: kept.get(name) or self._load(bundle) for name, bundle in bundles.items()}
+
+    def _load(self, bundle: Bundle) -> Model:
+        model = load_model(bundle, self._settings.device, self.threads)
+        _warm_up(model)
+        return replace(model, scorer=PacedScorer(model.scorer, bundle.manifest.task))
+
+    def _load_ontology(self, domain: str) -> Ontology:
+        settings = self._settings
+        return load_ontology(
+            settings.ontology[domain],
+            complete=settings.complete_ontology,
+            encoding=settings.encoding,
+        )
+
+    def _look(self) -> set[tuple[Path, object]]:
+        store = self._settings.model_store
+        files = [*self._settings.ontology.values(), *(store.glob("[!.]*/[!.]*/*") if store else ())]
+        files += [file for ontology in self.ontologies.values() for file in ontology.files]
+        return {(file, _stamp(file)) for file in files}
+
+
+def _stamp(file: Path) -> object:
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _warm_up(model: Model) -> None:
+    """Pay for first use before any client does, and find out whether the graph runs at all."""
+    manifest, folder = model.bundle.manifest, model.bundle.folder
+    windows = [Window(["好"] * length, [0] * length) for length in (1, 12, manifest.window_size)]
+    try:
+        widths = {scores.shape[1] for scores in model.scorer.score(windows)}
+    except Exception as error:  # ONNX Runtime's errors share no other base
+        raise BundleError(f"the graph in {folder} does not run: {error}") from error
+    if widths != {len(manifest.labels)}:
+        raise BundleError(f"the graph in {folder} does not score the labels in its manifest")
+
+
+@contextmanager
+def _noting(errors: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # nothing in a new file may take the service down
+        errors.append(str(error) if isinstance(error, JudouError) else repr(error))

@@ -1,0 +1,25 @@
+"""The optional API key."""
+
+import hashlib
+import hmac
+
+from pydantic import SecretStr
+from starlette.requests import Request
+
+from judou.api.problems import Fault, Refusal
+
+
+def check_key(key: SecretStr | None, request: Request, token: object = None) -> None:
+    """Accept the key in either header, or as the `token` that Rasa puts in its body."""
+    if key is None:
+        return
+    scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+    offers = [
+        bearer.strip().encode("latin-1") if scheme.lower() == "bearer" else b"",
+        request.headers.get("x-api-key", "").encode("latin-1"),
+        token.encode(errors="replace") if isinstance(token, str) else b"",
+    ]
+    # Digests are all one length, so not even the key's length shows in the time taken.
+    wanted = hashlib.sha256(key.get_secret_value().encode(errors="surrogateescape")).digest()
+    if not any(hmac.compare_digest(hashlib.sha256(offer).digest(), wanted) for offer in offers):
+        raise Refusal(Fault.UNAUTHORIZED, "send the API key as 'Authorization: Bearer KEY'")

@@ -1,0 +1,71 @@
+"""What the OpenAPI document says beyond what FastAPI can work out."""
+
+import json
+from importlib.resources import files
+from typing import Any
+
+from fastapi import FastAPI
+from pydantic import BaseModel
+from pydantic.json_schema import models_json_schema
+
+from judou.api.operations import OPERATIONS, Operation
+from judou.api.problems import MEDIA_TYPE, Fault, Problem
+
+DESCRIPTION = (
+    "Punctuation and action-slot-value triples for Cantonese and Mandarin ASR text. Offsets count "
+    "Unicode code points in the text as submitted, end exclusive. Errors are RFC 9457 problem "
+    "documents. A key is needed only if the service was given one."
+)
+SECURITY: dict[str, Any] = {"security": [{}, {"bearer": []}, {"header": []}]}
+
+_REFERENCE = "#/components/schemas/{model}"
+_SCHEMES = {
+    "bearer": {"type": "http", "scheme": "bearer"},
+    "header": {"type": "apiKey", "in": "header", "name": "X-API-Key"},
+}
+_EXAMPLES = json.loads(files("judou.api").joinpath("examples.json").read_bytes())
+
+
+def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    return {
+        status: {
+            "description": ". ".join(fault.title for fault in Fault if fault.status == status),
+            "content": {MEDIA_TYPE: {"schema": {"$ref": _REFERENCE.format(model="Problem")}}},
+        }
+        for status in statuses
+    }
+
+
+def describe_operation(operation: Operation) -> dict[str, Any]:
+    """The arguments for its route. Operations read their own bodies, so FastAPI cannot tell."""
+    examples = _EXAMPLES.get(operation.id, {})
+    body = {
+        "schema": {"$ref": _REFERENCE.format(model=operation.body.__name__)},
+        "examples": {name: {"value": each["request"]} for name, each in examples.items()},
+    }
+    answers = {name: {"value": each["response"]} for name, each in examples.items()}
+    return {
+        "operation_id": operation.id,
+        "summary": operation.summary,
+        "tags": ["text"],
+        "response_model": operation.result,
+        "responses": {
+            200: {"content": {"application/json": {"examples": answers}}},
+            **problems(400, 401, 404, 408, 413, 422, 429),
+        },
+        "openapi_extra": {
+            "requestBody": {"required": True, "content": {"application/json": body}},
+            **SECURITY,
+        },
+    }
+
+
+def complete_document(app: FastAPI) -> dict[str, Any]:
+    document = FastAPI.openapi(app)
+    bodies: list[type[BaseModel]] = [Problem, *(operation.body for operation in OPERATIONS)]
+    _, schemas = models_json_schema(
+        [(body, "validation") for body in bodies], ref_template=_REFERENCE
+    )
+    document["components"]["schemas"].update(schemas["$defs"])
+    document["components"]["securitySchemes"] = _SCHEMES
+    return document

@@ -1,0 +1,77 @@
+"""Errors become RFC 9457 problem documents here, and nowhere else."""
+
+from enum import Enum
+
+from pydantic import BaseModel, Field, ValidationError
+from starlette.responses import Response
+
+from judou.errors import JudouError, UnknownDomainError, describe
+from judou.runtime.scheduling import OverloadedError, TooSlowError
+
+MEDIA_TYPE = "application/problem+json"
+
+_LONGEST_DETAIL = 1000  # it may quote a field's name, which the client chose
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
+
+
+class Fault(Enum):
+    MALFORMED_BODY = 400, "The body is not UTF-8 JSON"
+    UNAUTHORIZED = 401, "The API key is missing or wrong"
+    UNKNOWN_DOMAIN = 404, "There is no such domain"
+    NOT_FOUND = 404, "There is no such route"
+    METHOD_NOT_ALLOWED = 405, "The route does not take this method"
+    REQUEST_TIMEOUT = 408, "The body did not arrive in time"
+    TOO_LARGE = 413, "The request is past a limit"
+    TOO_SLOW = 413, "The request cannot be finished within the deadline"
+    INVALID_REQUEST = 422, "A field is missing, unknown or invalid"
+    OVERLOADED = 429, "The service is overloaded"
+    INTERNAL_ERROR = 500, "The service has a fault"
+    NOT_READY = 503, "The service is not ready"
+
+    def __init__(self, status: int, title: str) -> None:
+        self.status = status
+        self.title = title
+        self.slug = self.name.lower().replace("_", "-")
+
+
+class Problem(BaseModel):
+    type: str = Field(description="Stable: switch on this.", examples=["urn:judou:too-large"])
+    title: str
+    status: int
+    detail: str = Field(description="The cause, and the field at fault. The wording may change.")
+
+
+class Refusal(Exception):
+    def __init__(self, fault: Fault, detail: str) -> None:
+        self.fault = fault
+        self.detail = detail[:_LONGEST_DETAIL].encode(errors="backslashreplace").decode()
+
+    def problem(self) -> Problem:
+        fault = self.fault
+        return Problem(
+            type=f"urn:judou:{fault.slug}",
+            title=fault.title,
+            status=fault.status,
+            detail=self.detail,
+        )
+
+    def response(self) -> Response:
+        status = self.fault.status
+        return Response(self.problem().model_dump_json(), status, _HEADERS.get(status), MEDIA_TYPE)
+
+
+def as_refusal(error: Exception) -> Refusal:
+    match error:
+        case Refusal():
+            return error
+        case OverloadedError():
+            return Refusal(Fault.OVERLOADED, str(error))
+        case TooSlowError():
+            return Refusal(Fault.TOO_SLOW, str(error))
+        case UnknownDomainError():
+            return Refusal(Fault.UNKNOWN_DOMAIN, str(error))
+        case ValidationError():
+            return Refusal(Fault.INVALID_REQUEST, describe(error))
+        case JudouError():
+            return Refusal(Fault.INVALID_REQUEST, str(error))
+    return Refusal(Fault.INTERNAL_ERROR, "the log has more, under this response's X-Request-ID")

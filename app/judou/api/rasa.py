@@ -1,0 +1,107 @@
+"""Rasa's protocol for an external NLU server."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import BaseModel, Field, JsonValue
+from pydantic_core import from_json
+
+from judou.api.orders import admit
+from judou.api.service import Order, Service
+from judou.requests import Text, UnderstandRequest
+from judou.results import Punctuated, Triple, Understood
+
+_DENY = "deny"
+_PAYLOAD = re.compile(
+    r"/(?P<intent>[^{@]++)(?:@(?P<confidence>\d++(?:\.\d++)?))?\s*+(?P<entities>\{.*)?", re.DOTALL
+)
+
+
+class RasaRequest(BaseModel):
+    """Other keys, such as `message_id`, are ignored."""
+
+    text: Text
+    token: Text | None = Field(None, description="The API key.")
+
+
+class RasaIntent(BaseModel):
+    name: str
+    confidence: float
+
+
+class RasaEntity(BaseModel):
+    entity: str
+    value: JsonValue = Field(description="The triple's canonical value, or else its value.")
+    start: int
+    end: int
+    confidence_entity: float = 1.0
+    role: str | None = Field(None, exclude_if=lambda role: role is None, examples=[_DENY])
+    extractor: str = "judou"
+
+
+class RasaResult(BaseModel):
+    text: str = Field(description="As submitted, so that the entities' offsets index it.")
+    intent: RasaIntent
+    entities: list[RasaEntity]
+
+
+def order_parse(fields: dict[str, Any], service: Service) -> Order:
+    text, settings = RasaRequest.model_validate(fields).text, service.settings
+    request = UnderstandRequest(text=text, domain=settings.rasa_domain)
+    size = admit(request, service)
+    if pressed := read_payload(text):
+        return Order([], 0, lambda _: pressed.model_dump_json().encode())
+
+    def render(results: list[Punctuated]) -> bytes:
+        (result,) = results
+        triples = result.semantics if isinstance(result, Understood) else []
+        intent = choose_intent(triples, settings.rasa_intent_slot)
+        entities = [_entity(triple) for triple in triples]
+        return RasaResult(text=text, intent=intent, entities=entities).model_dump_json().encode()
+
+    return Order([request], size, render)
+
+
+def choose_intent(triples: Sequence[Triple], intent_slot: str) -> RasaIntent:
+    if not triples:
+        return RasaIntent(name="nlu_fallback", confidence=1.0)
+    affirmed = [triple for triple in triples if triple.action != _DENY]
+    commands = [t for t in affirmed if t.slot == intent_slot and t.canonical is not None]
+    chosen = (commands or affirmed or triples)[0]
+    name = str(chosen.canonical) if commands else chosen.action
+    return RasaIntent(name=name, confidence=chosen.confidence)
+
+
+def read_payload(text: str) -> RasaResult | None:
+    """Rasa leaves a button's `/intent@confidence{"entity": value}` to its NLU server."""
+    payload = _PAYLOAD.fullmatch(text.rstrip())
+    if not payload:
+        return None
+    try:
+        given = from_json(payload["entities"] or "{}", allow_inf_nan=False)
+    except ValueError:
+        given = {}  # as Rasa does, keep the intent
+    start, end = payload.span("entities")
+    return RasaResult(
+        text=text,
+        intent=RasaIntent(
+            name=payload["intent"].strip(), confidence=min(float(payload["confidence"] or 1), 1)
+        ),
+        entities=[
+            RasaEntity(entity=name, value=value, start=start, end=end)
+            for name, values in given.items()
+            for value in (values if isinstance(values, list) else [values])
+        ],
+    )
+
+
+def _entity(triple: Triple) -> RasaEntity:
+    return RasaEntity(
+        entity=triple.slot,
+        value=triple.value if triple.canonical is None else triple.canonical,
+        start=triple.start,
+        end=triple.end,
+        confidence_entity=triple.confidence,
+        role=_DENY if triple.action == _DENY else None,
+    )

@@ -1,0 +1,85 @@
+"""One process that serves: it loads the models, listens, and drains when told to stop."""
+
+import gc
+import logging
+import math
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from types import FrameType
+
+import uvicorn
+
+from judou.api.app import create_app
+from judou.api.logs import log
+from judou.api.service import Service
+from judou.errors import JudouError
+from judou.settings import Settings
+
+_DRAIN_MARGIN = 5  # seconds beyond the deadline, by which every accepted request has its answer
+_KEEP_ALIVE = 75  # seconds; longer than a proxy's usual 60, so that the proxy closes first
+_SWITCH_INTERVAL = 0.0002  # the longest that a long text's thread keeps the others waiting
+_COLLECT_AFTER = 50_000  # objects; requests leave almost no cycles to collect
+
+
+class Worker(uvicorn.Server):
+    def __init__(self, settings: Settings, on_ready: Callable[[], object] = lambda: None) -> None:
+        self._service = Service(settings)
+        self._on_ready = on_ready
+        super().__init__(
+            uvicorn.Config(
+                create_app(self._service),
+                lifespan="on",
+                ws="none",
+                log_config=None,
+                access_log=False,
+                proxy_headers=False,
+                server_header=False,
+                timeout_keep_alive=_KEEP_ALIVE,
+                timeout_lame_duck=settings.drain_delay,
+                timeout_graceful_shutdown=math.ceil(settings.deadline) + _DRAIN_MARGIN,
+            )
+        )
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        sys.setswitchinterval(_SWITCH_INTERVAL)
+        gc.freeze()
+        gc.set_threshold(_COLLECT_AFTER)
+        deployment = self._service.deployment
+        log(
+            logging.INFO,
+            "ready",
+            url=_url(self.servers[0].sockets[0].getsockname()),
+            threads=deployment.threads,
+            api_key=self._service.settings.api_key is not None,
+            **deployment.summary(),
+        )
+        self._on_ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        log(logging.INFO, "draining")
+        await super().shutdown(sockets)
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """Unlike uvicorn's, this does not raise the signal again, so a drain ends in status 0."""
+        self.force_exit = self.should_exit and sig == signal.SIGINT
+        self.should_exit = self._service.draining = True
+
+
+def bind(host: str, port: int) -> socket.socket:
+    """Claim the port at once. Connections are refused until a worker is ready to listen."""
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    try:
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind((host, port))
+    except OSError as error:
+        listener.close()
+        raise JudouError(f"cannot listen on {host} port {port}: {error.strerror}") from error
+    return listener
+
+
+def _url(address: tuple[str, int]) -> str:
+    host, port = address[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
