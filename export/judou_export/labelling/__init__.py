@@ -1,0 +1,1 @@
+"""Punctuating raw transcripts with an LLM, to make training text."""

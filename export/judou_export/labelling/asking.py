@@ -1,0 +1,56 @@
+"""Getting a verdict on each piece of speech, several at a time."""
+
+import asyncio
+from collections.abc import Iterable, Iterator
+from contextlib import aclosing
+
+from rich.console import Console
+from rich.progress import track
+
+from judou_export.labelling.endpoint import Endpoint, EndpointError, FilteredError
+from judou_export.labelling.journal import Drop, Journal, Verdict
+from judou_export.labelling.prompt import messages, read_marks, read_output
+
+_RETRIES = 3
+_MOST_FAILURES_IN_A_ROW = 3
+"""One text that the endpoint cannot take should not stop a run, but a dead endpoint should."""
+
+
+def fill_journal(
+    journal: Journal, pieces: Iterable[str], endpoint: Endpoint, concurrency: int
+) -> EndpointError | None:
+    """Ask about each piece that has no verdict yet. Return the last failure, if any is left out."""
+    waiting = [piece for piece in dict.fromkeys(pieces) if journal.get(piece) is None]
+    console = Console(stderr=True)
+    shown = track(waiting, "Labelling", console=console, disable=not console.is_terminal)
+    return asyncio.run(_ask_all(journal, iter(shown), endpoint, concurrency))
+
+
+async def _ask_all(
+    journal: Journal, pieces: Iterator[str], endpoint: Endpoint, concurrency: int
+) -> EndpointError | None:
+    failure, in_a_row = None, 0
+
+    async def work() -> None:
+        nonlocal failure, in_a_row
+        while in_a_row < _MOST_FAILURES_IN_A_ROW and (piece := next(pieces, None)):
+            try:
+                journal.put(piece, await _judge(piece, endpoint))
+                in_a_row = 0
+            except EndpointError as error:
+                failure, in_a_row = error, in_a_row + 1
+
+    async with aclosing(endpoint):
+        await asyncio.gather(*(work() for _ in range(concurrency)))
+    return failure
+
+
+async def _judge(piece: str, endpoint: Endpoint) -> Verdict:
+    for _ in range(1 + _RETRIES):
+        try:
+            output = read_output(await endpoint.ask(messages(piece)))
+        except FilteredError:
+            return Drop.FILTERED
+        if output is not None and (kinds := read_marks(piece, output)) is not None:
+            return kinds
+    return Drop.MALFORMED if output is None else Drop.CHANGED

@@ -1,0 +1,120 @@
+"""An OpenAI-compatible chat endpoint, and patience with its passing faults."""
+
+import asyncio
+import os
+import time
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from math import isfinite
+
+import openai
+from openai.types.chat import ChatCompletionMessageParam
+from pydantic import AnyHttpUrl, BaseModel, Field, ValidationError
+
+from judou.errors import JudouError, describe
+from judou_export.labelling.prompt import TEMPERATURE
+
+FIRST_BACKOFF = 0.5  # seconds, doubling
+_MOST_FAULTS = 4
+_MOST_REFUSALS = 20
+_LONGEST_BACKOFF = 60.0
+_LONGEST_PAUSE = 3600.0
+_FILTER_CODES = {"content_filter", "content_policy_violation", "data_inspection_failed"}
+
+
+class EndpointError(JudouError):
+    """The endpoint gave no answer, which says nothing about the text."""
+
+
+class FilteredError(Exception):
+    """A content filter blocked the text or the reply."""
+
+
+class _Message(BaseModel):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message = _Message()
+    finish_reason: str | None = None
+
+
+class _Completion(BaseModel):
+    """The client does not check replies, and a wrong URL can answer 200 with anything."""
+
+    choices: list[_Choice] = Field(min_length=1)
+
+
+class Endpoint:
+    def __init__(self, url: str, model: str) -> None:
+        try:
+            AnyHttpUrl(url)
+        except ValidationError as error:
+            raise EndpointError(f"--endpoint must be an HTTP URL: {describe(error)}") from error
+        key = os.environ.get("OPENAI_API_KEY", "").strip() or "none"  # local servers need none
+        # The client's own retries would hold back one request, where a 429 should hold back all.
+        self._client = openai.AsyncOpenAI(base_url=url, api_key=key, max_retries=0)
+        self._model = model
+        self._paused_until = 0.0
+
+    async def aclose(self) -> None:
+        await self._client.close()
+
+    async def ask(self, messages: list[ChatCompletionMessageParam]) -> str:
+        faults = refusals = 0
+        while True:
+            while (pause := self._paused_until - time.monotonic()) > 0:
+                await asyncio.sleep(pause)
+            try:
+                return await self._post(messages)
+            except openai.RateLimitError as error:
+                if error.code == "insufficient_quota" or refusals == _MOST_REFUSALS:
+                    raise _failure(error) from error
+                self._pause(error, _backoff(refusals))
+                refusals += 1
+            except (openai.InternalServerError, openai.APIConnectionError) as error:
+                if faults == _MOST_FAULTS:
+                    raise _failure(error) from error
+                if isinstance(error, openai.APIStatusError):
+                    self._pause(error, 0)
+                await asyncio.sleep(_backoff(faults))
+                faults += 1
+            except openai.APIError as error:
+                raise FilteredError if error.code in _FILTER_CODES else _failure(error) from error
+
+    async def _post(self, messages: list[ChatCompletionMessageParam]) -> str:
+        response = await self._client.chat.completions.with_raw_response.create(
+            model=self._model, messages=messages, temperature=TEMPERATURE
+        )
+        try:
+            choice = _Completion.model_validate_json(response.content).choices[0]
+        except ValidationError as error:
+            raise EndpointError(f"the reply is not a chat completion: {describe(error)}") from error
+        if choice.finish_reason == "content_filter" or choice.message.refusal:
+            raise FilteredError
+        return choice.message.content or ""
+
+    def _pause(self, error: openai.APIStatusError, otherwise: float) -> None:
+        seconds = max(_retry_after(error.response.headers.get("retry-after", "")), otherwise)
+        if seconds > _LONGEST_PAUSE:
+            raise EndpointError(f"the endpoint asks for a pause of {seconds:.0f} seconds")
+        self._paused_until = max(self._paused_until, time.monotonic() + seconds)
+
+
+def _backoff(tries: int) -> float:
+    return min(FIRST_BACKOFF * (1 << tries), _LONGEST_BACKOFF)
+
+
+def _retry_after(header: str) -> float:
+    """The header holds seconds or a date."""
+    with suppress(ValueError):
+        return float(header) if isfinite(float(header)) else 0
+    with suppress(ValueError):
+        return parsedate_to_datetime(header).timestamp() - time.time()
+    return 0
+
+
+def _failure(error: openai.APIError) -> EndpointError:
+    url = error.request.url.copy_with(userinfo=b"", query=None)
+    return EndpointError(f"{url}: {error.message[:300]!r}")
