@@ -27,6 +27,13 @@ class UnknownDomainError(JudouError):
         self.known = known
 
 
+class UnknownSlotError(JudouError):
+    def __init__(self, field: str, slot: str, known: list[str]) -> None:
+        super().__init__(
+            f"{field}: unknown slot {slot[:40]!r}; the known ones are: {', '.join(known)}"
+        )
+
+
 def describe(error: ValidationError) -> str:
     """Name each faulty field and its fault, without repeating the input."""
     faults = error.errors(include_input=False, include_url=False)

@@ -31,7 +31,7 @@ class Chain:
         biases = self._punctuator.bundle.manifest.mark_biases
         self._biases = {mode: bias_vector(biases.get(mode, {})) for mode in MODE_CUES}
         self._domains = {
-            name: Domain(model.bundle.manifest)
+            name: Domain(model.bundle.manifest, self.ontologies.get(name))
             for name, model in models.items()
             if name != PUNCTUATOR
         }
@@ -46,6 +46,8 @@ class Chain:
         ]
 
     def understand(self, requests: Sequence[UnderstandRequest]) -> list[Understood]:
+        for request in requests:
+            self.check(request)
         results: dict[int, Understood] = {}
         for name in dict.fromkeys(request.domain for request in requests):
             own = {at: request for at, request in enumerate(requests) if request.domain == name}
@@ -56,6 +58,12 @@ class Chain:
         if name not in self._domains:
             raise UnknownDomainError(name, sorted(self._domains))
         return self._domains[name]
+
+    def check(self, request: UnderstandRequest) -> None:
+        """Raise what `understand` would, so that one faulty request need not fail a whole list."""
+        domain = self.domain(request.domain)
+        domain.check_slots("hints", request.hints or ())
+        domain.check_slots("expect", request.expect or ())
 
     def _understand(self, name: str, requests: Sequence[UnderstandRequest]) -> list[Understood]:
         domain, tagger = self.domain(name), self.models[name]

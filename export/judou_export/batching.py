@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from random import Random
 
-from judou_export.recipe import Stage
+from judou_export.recipe import RecipeError, Stage
 from judou_export.task import Example
 
 _BATCHES_PER_POOL = 16  # few enough that a batch is not all one short command
 
 
 def make_batches(examples: Sequence[Example], stage: Stage, random: Random) -> list[list[Example]]:
+    if not examples:
+        raise RecipeError(f"the corpora {', '.join(stage.corpora)} give nothing to train on")
     shuffled = random.sample(examples, len(examples))
     pool_size = stage.batch_size * _BATCHES_PER_POOL
     batches: list[list[Example]] = []

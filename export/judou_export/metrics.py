@@ -12,15 +12,23 @@ class Tally:
     hits: Counter[Hashable] = field(default_factory=Counter)
     predicted: Counter[Hashable] = field(default_factory=Counter)
     expected: Counter[Hashable] = field(default_factory=Counter)
+    comparisons: int = 0
+    exact: int = 0
 
     def add(
         self, predicted: Iterable[tuple[Hashable, ...]], expected: Iterable[tuple[Hashable, ...]]
     ) -> None:
         """Compare two sets of items. An item's first element is its kind."""
         got, want = set(predicted), set(expected)
+        self.comparisons += 1
+        self.exact += got == want
         self.hits.update(item[0] for item in got & want)
         self.predicted.update(item[0] for item in got)
         self.expected.update(item[0] for item in want)
+
+    def accuracy(self) -> float:
+        """The percentage of comparisons in which the two sets were equal."""
+        return round(100 * self.exact / max(self.comparisons, 1), 2)
 
     def scores(self, kind: Hashable = None) -> dict[str, float]:
         """Percentages for one kind, or micro-averaged over all."""

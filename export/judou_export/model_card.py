@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from judou.runtime.bundle import MANIFEST_FILE, Bundle
 from judou.runtime.manifest import Manifest
 from judou_export.corpora.registry import REGISTRY
 
@@ -11,7 +12,19 @@ _PURPOSES = {
 }
 
 
-def model_card(name: str, manifest: Manifest) -> str:
+def describe_bundle(bundle: Bundle, name: str) -> None:
+    """Write the manifest, and the model card that restates it."""
+    files = {
+        MANIFEST_FILE: bundle.manifest.model_dump_json(indent=1) + "\n",
+        "README.md": _model_card(name, bundle.manifest),
+    }
+    for file, content in files.items():
+        partial = bundle.folder / f".{file}"
+        partial.write_text(content, "utf-8")
+        partial.replace(bundle.folder / file)
+
+
+def _model_card(name: str, manifest: Manifest) -> str:
     recipe = manifest.recipe
     settings = ", ".join(f"{key} = {value}" for key, value in recipe["model"].items())
     scores = [

@@ -2,18 +2,21 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, ValidationError, model_validator
 
 from judou.errors import JudouError, describe
+from judou.runtime.bundle import Bundle
 from judou.runtime.manifest import Task
+from judou.runtime.store import PUNCTUATOR, find_bundles
 
 BUILT_IN_RECIPES = Path(__file__).parent / "recipes"
 USER_DATA = "data"
 """The corpus name that stands for the file given with `--data`."""
 
 Share = Annotated[float, Field(ge=0, le=1)]
+Times = Annotated[float, Field(ge=0)]
 
 
 class RecipeError(JudouError):
@@ -33,11 +36,21 @@ class BiLstmRecipe(_Section):
     bigram_size: PositiveInt = 32
     dropout: Share = 0.1
     han_vectors: str | None = None
-    """A BERT checkpoint whose input embeddings start the Han characters off."""
+    """A BERT checkpoint, or a built-in bundle, whose embeddings start Han characters off."""
     word_vectors: str | None = None
     """The same for Latin words."""
     freeze_vectors: bool = False
     vocabulary_size: PositiveInt = 12_000
+
+
+class TransformerRecipe(_Section):
+    kind: Literal["transformer", "generative"]
+    checkpoint: str
+    dropout: Share = 0.1
+    latin_pieces: PositiveInt = 12_000
+    """How many of the checkpoint's Latin word pieces to keep. Other scripts go altogether."""
+    characters: str | None = None
+    """A corpus of characters to add to the vocabulary, beyond those of the training text."""
 
 
 class Stage(_Section):
@@ -48,6 +61,10 @@ class Stage(_Section):
     weight_decay: Annotated[float, Field(ge=0)] = 0.01
     batch_size: PositiveInt = 32
     batch_units: PositiveInt = 2048
+    least_batches: PositiveInt = 1
+    """A small corpus is read again until an epoch has this many batches."""
+    keep: Literal["best", "last"] = "best"
+    """`last` suits a validation set too small to tell the late epochs apart."""
     minutes: PositiveFloat | None = None
     """A time budget. The schedule shrinks to fit it, so the run is no longer repeatable."""
 
@@ -55,31 +72,47 @@ class Stage(_Section):
 class Augmentation(_Section):
     """Extra examples for a tagger in each epoch, as shares of the real turns."""
 
-    joined: Annotated[float, Field(ge=0)] = 0.2
-    swapped: Annotated[float, Field(ge=0)] = 0.5
-    templated: Annotated[float, Field(ge=0)] = 0.0
-    small_talk: Annotated[float, Field(ge=0)] = 0.0
+    joined: Times = 0.0
+    swapped: Times = 0.0
+    misheard: Times = 0.0
+    templated: Times = 0.0
+    small_talk: Times = 0.0
     small_talk_corpora: list[str] = []
 
 
 class Recipe(_Section):
     name: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
     task: Task
+    description: str | None = None
+    """Added to the model card."""
     seed: int = 1
     window_size: Annotated[int, Field(ge=12, le=160)] = 128
-    model: BiLstmRecipe
+    model: Annotated[BiLstmRecipe | TransformerRecipe, Field(discriminator="kind")]
+    start_from: str | None = None
+    """A built-in bundle whose model, vocabulary and weights to go on from."""
+    denoising: Stage | None = None
+    """Before tagging, learn to write the manual transcript from the ASR text."""
     stages: Annotated[list[Stage], Field(min_length=1)]
     validation: list[str] = []
     """Corpora used only to pick checkpoints and thresholds."""
     held_out: dict[str, Share] = {}
     """The share of a training corpus that is set aside for the same purpose."""
+    single_utterances: bool = False
+    """Show a punctuator no running text, as the paper does."""
     domain: str | None = None
     """A tagger's domain file: a built-in name or a path."""
     augmentation: Augmentation = Augmentation()
 
+    @model_validator(mode="after")
+    def _check_name(self) -> Self:
+        if (self.name == PUNCTUATOR) != (self.task == "punctuation"):
+            raise ValueError(f"a punctuator, and nothing else, is named {PUNCTUATOR!r}")
+        return self
+
     @property
     def corpora(self) -> list[str]:
-        return list(dict.fromkeys(name for stage in self.stages for name in stage.corpora))
+        stages = filter(None, [self.denoising, *self.stages])
+        return list(dict.fromkeys(name for stage in stages for name in stage.corpora))
 
 
 def read_toml(name: str, built_in: Path) -> dict[str, object]:
@@ -95,7 +128,17 @@ def read_toml(name: str, built_in: Path) -> dict[str, object]:
 
 
 def load_recipe(source: str, **overrides: object) -> Recipe:
+    fields = read_toml(source, BUILT_IN_RECIPES) | overrides
+    if parent := fields.get("start_from"):
+        fields["model"] = built_in_bundle(str(parent)).manifest.recipe["model"]
     try:
-        return Recipe.model_validate(read_toml(source, BUILT_IN_RECIPES) | overrides)
+        return Recipe.model_validate(fields)
     except ValidationError as error:
         raise RecipeError(f"{source}: {describe(error)}") from error
+
+
+def built_in_bundle(name: str) -> Bundle:
+    bundles = find_bundles(None, {})
+    if name not in bundles:
+        raise RecipeError(f"{name!r} is not one of the built-in bundles: {', '.join(bundles)}")
+    return bundles[name]

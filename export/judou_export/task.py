@@ -19,18 +19,21 @@ class Example(NamedTuple):
     labels: Sequence[int]
 
 
-class TrainingTask(Protocol):
+class ExampleSource(Protocol):
     labels: list[str]
-    credits: list[CorpusCredit]
-
-    def keys(self) -> Iterable[str]:
-        """Every unit of the training text, to build a vocabulary from."""
 
     def examples(self, stage: Stage, random: Random) -> list[Example]:
         """One epoch."""
 
     def validate(self, scorer: Scorer) -> float:
         """The validation score that picks the checkpoint."""
+
+
+class TrainingTask(ExampleSource, Protocol):
+    credits: list[CorpusCredit]
+
+    def keys(self) -> Iterable[str]:
+        """Every unit of the training text, to build a vocabulary from."""
 
     def tune(self, scorer: Scorer) -> dict[str, Any]:
         """The task's own manifest fields, with thresholds chosen on validation data."""

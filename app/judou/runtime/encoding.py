@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from judou.runtime.manifest import SpecialTokens
 from judou.scoring import Window
 
+INPUT_NAMES = ("input_ids", "attention_mask", "token_type_ids")
 MAX_TOKENS_PER_UNIT = 3
 _MAX_KEY_LENGTH = 48  # bounds the cache, whatever clients send
 
@@ -43,7 +44,7 @@ class UnitEncoder:
             input_ids[row, : len(ids)] = ids
             cue_ids[row, : len(ids)] = cues
             mask[row, : len(ids)] = 1
-        inputs = {"input_ids": input_ids, "attention_mask": mask, "token_type_ids": cue_ids}
+        inputs = dict(zip(INPUT_NAMES, (input_ids, mask, cue_ids), strict=True))
         return Batch(inputs, [positions for _, _, positions in rows])
 
     def _encode_window(self, window: Window) -> tuple[list[int], list[int], list[int]]:

@@ -10,6 +10,7 @@ FORMAT_VERSION = 1
 
 Task: TypeAlias = Literal["punctuation", "understanding"]
 Precision: TypeAlias = Literal["fp32", "fp16", "int8"]
+GraphDevice: TypeAlias = Literal["any", "cpu", "cuda"]
 
 
 class BundleFile(BaseModel):
@@ -18,7 +19,7 @@ class BundleFile(BaseModel):
 
 
 class Graph(BundleFile):
-    device: Literal["any", "cpu", "cuda"]
+    device: GraphDevice
     batchable: bool
     """False if a text's scores would depend on the others in its batch."""
 
@@ -47,7 +48,7 @@ class CorpusCredit(BaseModel):
 class Manifest(BaseModel):
     format_version: int = FORMAT_VERSION
     task: Task
-    scorer: Literal["token-classifier"] = "token-classifier"
+    scorer: Literal["token-classifier", "generative"] = "token-classifier"
     labels: Annotated[list[str], Field(min_length=1)]
     window_size: PositiveInt
     tokenizer: BundleFile

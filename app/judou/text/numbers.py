@@ -6,7 +6,7 @@ import regex
 
 from judou.text.units import Unit
 
-_DIGIT = "[0〇零一二三四五六七八九两么]"
+_DIGIT = "(?:[0〇零一二三四五六七八九两]|(?<![什怎这那多])么)"  # 幺, "one", folds to 么
 _MAGNITUDE = "[十廿卅百千万亿]"
 _NUMERAL = f"(?:{_DIGIT}|{_MAGNITUDE})"
 _NUMBER = regex.compile(

@@ -44,8 +44,13 @@ def timed_words(text: str, spans: Sequence[Span]) -> list[Word]:
 
 def unit_spans(passage: Passage) -> Iterator[tuple[int, int]]:
     """Share a passage out among its units, each with the quotes and marks that belong to it."""
-    inner = zip(passage.units[:-1], passage.gaps, strict=False)
-    return pairwise([passage.start, *(unit.end + gap.tail for unit, gap in inner), passage.end])
+    cuts = []
+    for (unit, following), gap in zip(pairwise(passage.units), passage.gaps, strict=False):
+        cut = unit.end + gap.tail
+        space = passage.speech.rfind(" ", unit.end, cut)
+        is_prefix = cut == following.start and space > 0 and not following.han  # as in +852
+        cuts.append(space if is_prefix else cut)
+    return pairwise([passage.start, *cuts, passage.end])
 
 
 def _timed_letters(spans: Sequence[Span]) -> Iterator[Span]:

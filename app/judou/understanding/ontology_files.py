@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from judou.errors import OntologyError, describe
 from judou.requests import Entry
 
-ANY_SLOT = ""
+OPEN_SLOTS = ""
 
 
 class Listing(NamedTuple):
@@ -30,7 +30,7 @@ class OntologyReader:
     def listings(self, path: Path) -> list[Listing]:
         content = self._parse(path)
         if isinstance(content, list):
-            return [Listing([ANY_SLOT], _entries(content, str(path)))]
+            return [Listing([OPEN_SLOTS], _entries(content, str(path)))]
         slots = content.get("slots") if isinstance(content, dict) else None
         if not isinstance(slots, dict):
             raise OntologyError(f'{path} must be a list of entries or an object with "slots"')

@@ -13,6 +13,7 @@ from judou.text.marks import MarkKind
 from judou.text.markup import unspace
 from judou.text.passages import Passage
 from judou.understanding.domain import Domain
+from judou.understanding.resolution import Resolver
 from judou.understanding.tags import Span
 
 
@@ -64,7 +65,7 @@ def _triple(
         slot=span.slot,
         value=unspace(passage.speech[start:end]),
         raw=reading.text[start:end],
-        canonical=domain.canonical(span.slot, tuple(unit.key for unit in units)),
+        canonical=Resolver(domain, {}).resolve(span.slot, passage.speech[start:end]).canonical,
         start=start,
         end=end,
         confidence=round(span.confidence, 4),

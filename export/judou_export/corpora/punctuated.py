@@ -14,11 +14,14 @@ from typing import Any
 
 import regex
 
+from judou.text.marks import KIND_OF_MARK
 from judou_export.corpora.registry import Corpus, CorpusError
 from judou_export.corpora.store import CorpusStore
 from judou_export.corpora.subtitles import read_subtitles
+from judou_export.corpora.user_files import UserFile
 
 _SPACE_BETWEEN_HAN = regex.compile(r"(?<=\p{Han}) +(?=\p{Han})")
+_ENDED = regex.compile(r"[。．？！.?!][^\p{L}\p{N}]*+$")
 _SENTENCES_PER_TALK = 40
 
 
@@ -78,6 +81,7 @@ _READERS: dict[str, Callable[[bytes], Iterable[str]]] = {
     "kdconv": _kdconv,
     "last-column": partial(_column, -1),
     "lccc": _lccc,
+    "lines": _lines,
     "second-column": partial(_column, 1),
     "subtitles": read_subtitles,
     "ted-chinese": partial(_ted, {mark: mark for mark in "，。？"}, ""),
@@ -93,3 +97,27 @@ def read_documents(corpus: Corpus, store: CorpusStore) -> list[str]:
     if not is_punctuated(corpus):
         raise CorpusError(f"corpus {corpus.name} is not punctuated text")
     return [document for data in store.read(corpus) for document in _READERS[corpus.layout](data)]
+
+
+def read_user_lines(file: UserFile) -> list[str]:
+    """Read an utterance a line, or the `text` column of a `.csv`. Each ends a sentence."""
+    lines = file.read().splitlines()
+    if file.path.suffix.lower() == ".csv":
+        lines = _text_column(file, lines)
+    lines = [line.strip() for line in lines if line.strip()]
+    if not any(mark in line for line in lines for mark in KIND_OF_MARK):
+        raise CorpusError(f"{file.path} has no punctuation")
+    return [line if _ENDED.search(line) else f"{line}。" for line in lines]
+
+
+def _text_column(file: UserFile, lines: list[str]) -> list[str]:
+    header, *rows = list(csv.reader(filter(str.strip, lines))) or [[]]
+    names = [name.strip().lower() for name in header]
+    if "text" not in names:
+        raise CorpusError(f"{file.path}: the first row must name a comma-separated column `text`")
+    if len(names) == 1:  # a lone column's commas are the text's own, quoted or not
+        return [",".join(row) for row in rows]
+    for number, row in enumerate(rows, 2):
+        if len(row) != len(names):
+            raise CorpusError(f"{file.path}: row {number} does not have {len(names)} columns")
+    return [row[names.index("text")] for row in rows]

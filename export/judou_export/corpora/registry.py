@@ -34,16 +34,3 @@ class Corpus(BaseModel, frozen=True, extra="forbid"):
 
 _ENTRIES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 REGISTRY = {name: Corpus(name=name, **entry) for name, entry in _ENTRIES.items()}
-
-
-def find_corpus(name: str) -> Corpus:
-    if name not in REGISTRY:
-        raise CorpusError(f"unknown corpus {name!r}; the known ones are: {', '.join(REGISTRY)}")
-    return REGISTRY[name]
-
-
-def training_corpus(name: str) -> Corpus:
-    corpus = find_corpus(name)
-    if corpus.role == "test":
-        raise CorpusError(f"{name} is a test set: a recipe may not train or validate on it")
-    return corpus

@@ -1,31 +1,44 @@
 """Finding the text that a recipe names, whether public or the user's own."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from judou.runtime.manifest import CorpusCredit
-from judou_export.corpora.punctuated import read_documents
-from judou_export.corpora.registry import CorpusError, training_corpus
+from judou_export.corpora.punctuated import read_documents, read_user_lines
+from judou_export.corpora.registry import REGISTRY, Corpus, CorpusError
 from judou_export.corpora.store import CorpusStore
+from judou_export.corpora.turns import Dialogue, read_corpus_turns, read_user_turns
 from judou_export.corpora.user_files import UserFile
 from judou_export.recipe import USER_DATA
 
 
 @dataclass(frozen=True)
-class TrainingSources:
-    """Refuses test sets, so that no recipe can learn from one."""
-
+class Sources:
     store: CorpusStore
-    data: UserFile | None = None
+    files: Mapping[str, UserFile] = field(default_factory=dict)
+    for_training: bool = True
+    """Refuse test sets, so that no recipe can learn from one."""
 
     def credit(self, name: str) -> CorpusCredit:
-        return (self._user_file() if name == USER_DATA else training_corpus(name)).credited()
+        return (self.files.get(name) or self._corpus(name)).credited()
 
     def documents(self, name: str) -> list[str]:
-        if name == USER_DATA:
-            return [line for line in self._user_file().read().splitlines() if line.strip()]
-        return read_documents(training_corpus(name), self.store)
+        if name in self.files:
+            return read_user_lines(self.files[name])
+        return read_documents(self._corpus(name), self.store)
 
-    def _user_file(self) -> UserFile:
-        if self.data is None:
-            raise CorpusError("this recipe trains on your own file: name it with --data")
-        return self.data
+    def dialogues(self, name: str) -> list[Dialogue]:
+        if name in self.files:
+            return read_user_turns(self.files[name])
+        return read_corpus_turns(self._corpus(name), self.store)
+
+    def _corpus(self, name: str) -> Corpus:
+        if name not in REGISTRY:
+            option = "--data FILE" if name == USER_DATA else f"--data {name}=FILE"
+            raise CorpusError(
+                f"the recipe reads {name!r}: give it with {option}, or name one of the public "
+                f"corpora: {', '.join(REGISTRY)}"
+            )
+        if self.for_training and REGISTRY[name].role == "test":
+            raise CorpusError(f"{name} is a test set: a recipe may not train or validate on it")
+        return REGISTRY[name]

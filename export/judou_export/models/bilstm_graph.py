@@ -15,10 +15,11 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor
 
+from judou.runtime.bundle import Bundle
+from judou.runtime.encoding import INPUT_NAMES
 from judou_export.models.bilstm import BIGRAM_MULTIPLIER, BiLstmTagger
 
 _OPSET, _IR_VERSION = 18, 8
-_INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 _GATE_ORDER = (
     0,
     3,
@@ -61,14 +62,15 @@ def write_graph(model: BiLstmTagger, file: Path) -> None:
 
     shape: list[str | int] = ["windows", "tokens"]
     describe = helper.make_tensor_value_info
-    inputs = [describe(name, TensorProto.INT64, shape) for name in _INPUTS]
+    inputs = [describe(name, TensorProto.INT64, shape) for name in INPUT_NAMES]
     output = describe("logits", TensorProto.FLOAT, [*shape, model.head.out_features])
     body = helper.make_graph(graph.nodes, "bilstm", inputs, [output], graph.initializers)
     opsets = [helper.make_opsetid("", _OPSET)]
     onnx.save(helper.make_model(body, opset_imports=opsets, ir_version=_IR_VERSION), file)
 
 
-def read_weights(file: Path) -> dict[str, Tensor]:
+def read_weights(bundle: Bundle) -> dict[str, Tensor]:
+    file = bundle.verified(bundle.manifest.graphs["fp32"])
     return {
         weight.name: torch.from_numpy(numpy_helper.to_array(weight).astype(np.float32))
         for weight in onnx.load(file).graph.initializer

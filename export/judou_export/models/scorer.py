@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from judou.runtime.encoding import UnitEncoder
+from judou.runtime.generation import WRITTEN_LABELS, Inputs, decode_greedily
 from judou.scoring import Scores, Window
+from judou_export.models.generative import GenerativeTagger
 
 _BATCH_SIZE = 32
 
@@ -22,14 +25,27 @@ class TorchScorer:
     def device(self) -> torch.device:
         return next(self.model.parameters()).device
 
-    def logits(self, windows: Sequence[Window]) -> Tensor:
-        """One row for each unit of each window: (units, labels)."""
+    def logits(self, windows: Sequence[Window], labels: Tensor | None = None) -> Tensor:
+        """One row for each unit of each window: (units, labels).
+
+        A generative model is shown the `labels` in training, and otherwise writes its own.
+        """
         inputs, positions = self.encoder.encode(windows)
+        shape = inputs["input_ids"].shape
+        flat = [row * shape[1] + token for row, tokens in enumerate(positions) for token in tokens]
+        if not isinstance(self.model, GenerativeTagger):
+            return self._run(inputs).flatten(0, 1)[flat]
+        if labels is None:
+            written = decode_greedily(lambda own: self._run(own).cpu().numpy(), inputs, positions)
+            return torch.from_numpy(written).flatten(0, 1)[flat]
+        shown = np.zeros(shape, np.int64)
+        shown.put(flat, labels.clamp(min=0).cpu().numpy())
+        return self._run(inputs | {WRITTEN_LABELS: shown}).flatten(0, 1)[flat]
+
+    def _run(self, inputs: Inputs) -> Tensor:
         tensors = {name: torch.from_numpy(array).to(self.device) for name, array in inputs.items()}
         logits: Tensor = self.model(**tensors)
-        width = logits.shape[1]
-        flat = [row * width + token for row, tokens in enumerate(positions) for token in tokens]
-        return logits.flatten(0, 1)[torch.tensor(flat, device=self.device)]
+        return logits
 
     @torch.no_grad()
     def score(self, windows: Sequence[Window]) -> list[Scores]:

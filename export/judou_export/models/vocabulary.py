@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 
-import regex
 import torch
 from tokenizers import Regex, Tokenizer, models, normalizers
 from torch import Tensor
@@ -11,12 +11,14 @@ from transformers import AutoModel, AutoTokenizer
 
 from judou.runtime.encoding import UnitEncoder
 from judou.runtime.manifest import SpecialTokens
-from judou.text.folding import fold_han
-from judou_export.recipe import BiLstmRecipe
+from judou.runtime.onnx_scorer import load_encoder
+from judou.runtime.store import BUILT_IN_STORE
+from judou_export.models.bilstm_graph import read_weights
+from judou_export.models.checkpoints import from_hub, han_rows
+from judou_export.recipe import BiLstmRecipe, built_in_bundle
 
 _SPECIAL = ["[PAD]", "[UNK]", "[START]", "[END]"]
 _NUMBER = "0"
-_HAN = regex.compile(r"\p{Han}")
 
 
 def build_vocabulary(recipe: BiLstmRecipe, keys: Iterable[str]) -> tuple[UnitEncoder, Tensor]:
@@ -42,13 +44,15 @@ def build_vocabulary(recipe: BiLstmRecipe, keys: Iterable[str]) -> tuple[UnitEnc
 def _pretrained(checkpoint: str | None, *, han: bool) -> dict[str, Tensor]:
     if checkpoint is None:
         return {}
-    table = AutoModel.from_pretrained(checkpoint).get_input_embeddings().weight.detach()
-    rows = dict(sorted(AutoTokenizer.from_pretrained(checkpoint).get_vocab().items()))
-    if not han:
-        return {token: table[row] for token, row in rows.items() if token.isascii()}
-    characters = [token for token in rows if _HAN.fullmatch(token)]
-    folded = {fold_han(character): rows[character] for character in characters}
-    return {key: table[rows.get(key, row)] for key, row in folded.items()}
+    if (BUILT_IN_STORE / checkpoint).is_dir() and not Path(checkpoint).is_absolute():
+        bundle = built_in_bundle(checkpoint)
+        table = read_weights(bundle)["units.weight"]
+        vocabulary = load_encoder(bundle).tokenizer.get_vocab()
+    else:
+        table = from_hub(AutoModel, checkpoint).get_input_embeddings().weight.detach()
+        vocabulary = from_hub(AutoTokenizer, checkpoint).get_vocab()
+    rows = han_rows(vocabulary) if han else {t: r for t, r in vocabulary.items() if t.isascii()}
+    return {token: table[row] for token, row in rows.items()}
 
 
 def _reduce(vectors: Tensor, size: int) -> Tensor:

@@ -16,13 +16,15 @@ def example(text: Labelled, mode: Mode) -> Example:
     return Example(Window(text.keys, [MODE_CUES[mode]] * len(text.keys)), text.labels)
 
 
-def cut_examples(sentences: Sequence[Labelled], size: int, random: Random) -> Iterator[Example]:
+def cut_examples(
+    sentences: Sequence[Labelled], size: int, random: Random, *, singly: bool = False
+) -> Iterator[Example]:
     """`auto` sees every kind of text, so it learns to tell them apart."""
     position = 0
     while position < len(sentences):
         draw = random.random()
         mode: Mode
-        if draw < _SINGLE:
+        if singly or draw < _SINGLE:
             count, mode = 1, "auto" if random.random() < 0.5 else "utterance"
         elif draw < _SINGLE + _FEW:
             count, mode = random.randint(2, 4), "auto" if random.random() < 0.35 else "transcript"

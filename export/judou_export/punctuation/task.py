@@ -12,12 +12,12 @@ from judou.text.units import unit_keys
 from judou_export.corpora.leaks import LeakFilter
 from judou_export.corpora.punctuated import is_punctuated, read_documents
 from judou_export.corpora.registry import REGISTRY, CorpusError
-from judou_export.corpora.sources import TrainingSources
+from judou_export.corpora.sources import Sources
 from judou_export.corpora.store import CorpusStore
 from judou_export.metrics import Tally
 from judou_export.punctuation.examples import cut_examples, example
 from judou_export.punctuation.sentences import Labelled, join, label_document
-from judou_export.recipe import USER_DATA, Recipe, Stage
+from judou_export.recipe import Recipe, Stage
 from judou_export.task import UNKNOWN, Example, hold_out, resample
 
 _RUN_LENGTH = 8
@@ -25,9 +25,9 @@ _BIAS_STEPS = [step / 4 for step in (0, 1, -1, 2, -2, 3, 4, 5, 6)]  # ties go to
 
 
 class PunctuationTask:
-    def __init__(self, recipe: Recipe, sources: TrainingSources) -> None:
+    def __init__(self, recipe: Recipe, sources: Sources) -> None:
         self.labels = LABELS
-        self._window_size = recipe.window_size
+        self._window_size, self._singly = recipe.window_size, recipe.single_utterances
         self.credits = [sources.credit(name) for name in [*recipe.corpora, *recipe.validation]]
         validation = [text for name in recipe.validation for text in sources.documents(name)]
         training = {}
@@ -36,10 +36,10 @@ class PunctuationTask:
             training[name], held_out = hold_out(sources.documents(name), share)
             validation += held_out
         # A user's own text is left whole: its phrases recur, and it needs no download.
-        protected = [] if recipe.corpora == [USER_DATA] else _test_text(sources.store)
+        protected = _test_text(sources.store) if training.keys() - sources.files else []
         leaks = LeakFilter(map(unit_keys, validation + protected))
         self._training = {
-            name: [label_document(text, None if name == USER_DATA else leaks) for text in texts]
+            name: [label_document(text, None if name in sources.files else leaks) for text in texts]
             for name, texts in training.items()
         }
         self._validation = _validation_examples([*chain(*map(label_document, validation))])
@@ -55,11 +55,13 @@ class PunctuationTask:
         for name, times in stage.corpora.items():
             documents = resample(self._training[name], times, random)
             random.shuffle(documents)
-            examples += cut_examples([*chain.from_iterable(documents)], self._window_size, random)
+            sentences = [*chain.from_iterable(documents)]
+            examples += cut_examples(sentences, self._window_size, random, singly=self._singly)
         return examples
 
     def validate(self, scorer: Scorer) -> float:
-        sets = [self._validation["utterance"], self._validation["transcript"]]
+        modes: list[Mode] = ["utterance"] if self._singly else ["utterance", "transcript"]
+        sets = [self._validation[mode] for mode in modes]
         return sum(_f1(examples, _score(scorer, examples), {}) for examples in sets) / len(sets)
 
     def tune(self, scorer: Scorer) -> dict[str, Any]:

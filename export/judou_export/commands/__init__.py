@@ -1,0 +1,1 @@
+"""The subcommands of `judou-export`. They import torch only once they need it."""

@@ -1,0 +1,63 @@
+"""`compare`: the punctuation paper's table of encoders by data orders."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from judou import Pipeline
+from judou_export.commands import options
+from judou_export.corpora.sources import Sources
+from judou_export.punctuation.evaluation import evaluate_punctuation
+from judou_export.recipe import load_recipe
+from judou_export.variations import with_encoder, with_stage_settings
+
+_PAPERS_ENCODERS = [
+    "google-bert/bert-base-chinese",
+    "google-bert/bert-base-multilingual-uncased",
+    "FacebookAI/xlm-roberta-base",
+]
+_ORDERS = {"written": slice(0, 1), "spoken": slice(1, 2), "written-then-spoken": slice(0, 2)}
+
+
+def compare(
+    recipe: options.RecipeName = "punctuation-xlm-roberta",
+    *,
+    minutes: Annotated[float, typer.Option(min=0.001, help="Training time for each stage.")] = 10,
+    encoder: Annotated[list[str] | None, typer.Option(help="Instead of the paper's three.")] = None,
+    data: options.Data = None,
+    corpora: options.Corpora = None,
+    runs: options.Runs = options.DEFAULT_RUNS,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Train each encoder on written text, on spoken text, and on both, and print their F1.
+
+    The test set is HKCanCor, one utterance at a time, or the file given as --data test=FILE.
+    """
+    from judou_export.bundling import write_bundle
+    from judou_export.experiment import Experiment
+
+    base = with_stage_settings(load_recipe(recipe), minutes=minutes)
+    if base.task != "punctuation" or len(base.stages) != 2:
+        raise typer.BadParameter("the recipe must have a written and a spoken punctuation stage")
+    sources = options.training_sources(corpora, data, encoding)
+    tests = Sources(sources.store, sources.files, for_training=False)
+    references = tests.documents("test" if "test" in sources.files else "hkcancor")
+    experiment = Experiment(base, sources, runs)
+    typer.echo(f"| Encoder | {' | '.join(_ORDERS)} |\n|---|---|---|---|")
+    for checkpoint in encoder or _PAPERS_ENCODERS:
+        row = [checkpoint]
+        for stages in _ORDERS.values():
+            cell = with_encoder(base, checkpoint).model_copy(update={"stages": base.stages[stages]})
+            with TemporaryDirectory() as store:
+                write_bundle(cell, experiment.task, experiment.train(cell)[0], Path(store))
+                row.append(f"{_utterance_f1(Pipeline(model_store=store), references):.1f}")
+        typer.echo(f"| {' | '.join(row)} |")
+
+
+def _utterance_f1(pipeline: Pipeline, references: list[str]) -> float:
+    report = evaluate_punctuation(
+        references, lambda texts: [r.text for r in pipeline.punctuate(texts, mode="utterance")]
+    )
+    return report.headline["f1"]

@@ -1,0 +1,117 @@
+"""`evaluate`: score a bundle, through the whole pipeline, or an LLM."""
+
+import json
+import shlex
+from itertools import chain
+from pathlib import Path
+from typing import Annotated
+
+import opencc
+import typer
+
+from judou import Pipeline
+from judou.requests import DEFAULT_DOMAIN
+from judou.runtime.bundle import Bundle
+from judou.runtime.manifest import Task
+from judou.runtime.store import PUNCTUATOR, find_bundles
+from judou.text.modes import Mode
+from judou_export.commands import options
+from judou_export.corpora.punctuated import is_punctuated
+from judou_export.corpora.registry import REGISTRY
+from judou_export.corpora.sources import Sources
+from judou_export.corpora.store import CorpusStore
+from judou_export.corpora.user_files import UserFile
+from judou_export.labelling.command import punctuate_with_llm
+from judou_export.model_card import describe_bundle
+from judou_export.punctuation import evaluation as punctuation
+from judou_export.understanding import evaluation as understanding
+
+
+def evaluate(
+    data: Annotated[str, typer.Argument(help="A public corpus's name, or your own file.")],
+    *,
+    task: Annotated[Task | None, typer.Option(help="What a file is labelled for.")] = None,
+    model_store: Annotated[Path | None, typer.Option(help="Bundles besides the built-in.")] = None,
+    domain: Annotated[str | None, typer.Option(help="Which tagger to score.")] = None,
+    mode: Annotated[Mode, typer.Option(help="What the punctuator is told.")] = "auto",
+    join: Annotated[int, typer.Option(min=1, help="Send this many utterances as one.")] = 1,
+    simplified: Annotated[
+        bool, typer.Option("--simplified", help="Convert punctuated text first.")
+    ] = False,
+    ontology: Annotated[Path | None, typer.Option(help="Match values against this file.")] = None,
+    complete_ontology: Annotated[
+        bool, typer.Option("--complete-ontology", help="The ontology lists every valid value.")
+    ] = False,
+    endpoint: Annotated[str | None, typer.Option(help="Score the LLM at this URL instead.")] = None,
+    model: Annotated[str, typer.Option(help="The LLM's name at --endpoint.")] = "",
+    errors: Annotated[bool, typer.Option("--errors", help="List every wrong answer.")] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print only the overall scores, as JSON.")
+    ] = False,
+    record: Annotated[
+        bool, typer.Option("--record", help="Add the scores to the model card.")
+    ] = False,
+    corpora: options.Corpora = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Print precision, recall and F1 by mark or by slot."""
+    files = {} if data in REGISTRY else {data: UserFile(Path(data), encoding)}
+    sources = Sources(CorpusStore(corpora), files, for_training=False)
+    tagging = (task or _task_of(data, domain)) == "understanding"
+    if endpoint and (tagging or record or not model):
+        raise typer.BadParameter("--endpoint needs --model and punctuated text, and not --record")
+    if record and ontology:
+        raise typer.BadParameter("a model card records scores without an ontology")
+    name = domain or DEFAULT_DOMAIN
+    pipeline = Pipeline(
+        model_store=model_store,
+        ontologies={name: ontology} if ontology else {},
+        complete_ontology=complete_ontology,
+        encoding=encoding,
+    )
+
+    def punctuate(texts: list[str]) -> list[str | None]:
+        if endpoint:
+            return punctuate_with_llm(texts, endpoint=endpoint, model=model)
+        return [result.text for result in pipeline.punctuate(texts, mode=mode)]
+
+    if tagging:
+        turns = understanding.run_together([*chain(*sources.dialogues(data))], join)
+        report = understanding.evaluate_understanding(
+            turns, lambda texts: pipeline.understand(texts, domain=name, mode=mode)
+        )
+    else:
+        texts = punctuation.run_together("\n".join(sources.documents(data)).splitlines(), join)
+        if simplified:
+            texts = [*map(opencc.OpenCC("t2s").convert, texts)]
+        report = punctuation.evaluate_punctuation(texts, punctuate)
+
+    if as_json:
+        typer.echo(json.dumps(report.headline))
+    else:
+        report.show(errors=errors)
+    if record:
+        bundle = find_bundles(model_store, {})[name if tagging else PUNCTUATOR]
+        _record(bundle, _arguments(Path(data).name, mode, join, simplified), report.headline)
+
+
+def _task_of(data: str, domain: str | None) -> Task:
+    if data in REGISTRY:
+        return "punctuation" if is_punctuated(REGISTRY[data]) else "understanding"
+    labelled_turns = domain or Path(data).suffix.lower() in (".json", ".jsonl")
+    return "understanding" if labelled_turns else "punctuation"
+
+
+def _arguments(data: str, mode: Mode, join: int, simplified: bool) -> str:
+    given = {
+        f"--mode {mode}": mode != "auto",
+        f"--join {join}": join > 1,
+        "--simplified": simplified,
+    }
+    return " ".join([shlex.quote(data), *(option for option, used in given.items() if used)])
+
+
+def _record(bundle: Bundle, arguments: str, scores: dict[str, float]) -> None:
+    recorded = bundle.manifest.scores | {arguments: scores}
+    manifest = bundle.manifest.model_copy(update={"scores": recorded})
+    describe_bundle(Bundle(bundle.folder, manifest), bundle.name)

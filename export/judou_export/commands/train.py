@@ -1,0 +1,119 @@
+"""`train`, `distil` and `onnx`: from a recipe to a bundle."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from judou.runtime.bundle import open_bundle
+from judou.runtime.cpus import usable_cpus
+from judou.runtime.manifest import Task
+from judou.runtime.models import Model, load_model
+from judou_export.commands import options
+from judou_export.corpora.sources import Sources
+from judou_export.recipe import Recipe, load_recipe
+from judou_export.variations import openly_licensed, with_encoder, with_stage_settings
+
+_OWN_DATA_RECIPES = {"punctuation": "punctuation-adapted", "understanding": "domain"}
+
+
+def train(
+    recipe: Annotated[str | None, typer.Argument(help="A built-in name, or a TOML file.")] = None,
+    *,
+    model_store: options.OutputStore,
+    task: Annotated[Task | None, typer.Option(help="Instead of a recipe: learn --data.")] = None,
+    data: options.Data = None,
+    name: options.Name = None,
+    encoder: options.Encoder = None,
+    learning_rate: Annotated[
+        list[float] | None, typer.Option(min=1e-9, help="Repeat it to search on validation data.")
+    ] = None,
+    minutes: Annotated[
+        float | None, typer.Option(min=0.001, help="A budget for each stage.")
+    ] = None,
+    open_only: Annotated[
+        bool, typer.Option("--open-only", help="Leave out corpora without an open licence.")
+    ] = False,
+    corpora: options.Corpora = None,
+    runs: options.Runs = options.DEFAULT_RUNS,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Train a model and write its bundle. Run the same command again to resume."""
+    if (recipe is None) == (task is None):
+        raise typer.BadParameter("give either a recipe or --task")
+    if task == "understanding" and not name:
+        raise typer.BadParameter("a tagger needs its domain's name", param_hint="--name")
+    chosen = _recipe(recipe or _OWN_DATA_RECIPES[str(task)], name, encoder)
+    if minutes:
+        chosen = with_stage_settings(chosen, minutes=minutes)
+    if open_only:
+        chosen = openly_licensed(chosen)
+    searched = [with_stage_settings(chosen, learning_rate=rate) for rate in learning_rate or ()]
+    sources = options.training_sources(corpora, data, encoding)
+    _train(searched or [chosen], sources, runs, model_store)
+
+
+def distil(
+    recipe: options.RecipeName,
+    *,
+    teacher: Annotated[Path, typer.Option(help="The teacher's folder: STORE/NAME/VERSION.")],
+    model_store: options.OutputStore,
+    data: options.Data = None,
+    name: options.Name = None,
+    corpora: options.Corpora = None,
+    runs: options.Runs = options.DEFAULT_RUNS,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Train on a teacher bundle's probabilities as well as on the labels."""
+    model = load_model(open_bundle(teacher), threads=usable_cpus())
+    sources = options.training_sources(corpora, data, encoding)
+    _train([_recipe(recipe, name, None)], sources, runs, model_store, model)
+
+
+def onnx(
+    recipe: options.RecipeName,
+    *,
+    model_store: options.OutputStore,
+    untrained: Annotated[
+        bool, typer.Option("--untrained", help="Export the starting weights, to time them.")
+    ] = False,
+    data: options.Data = None,
+    name: options.Name = None,
+    encoder: options.Encoder = None,
+    corpora: options.Corpora = None,
+    runs: options.Runs = options.DEFAULT_RUNS,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Write the bundle of a run's best epoch so far, without training any further."""
+    from judou_export.bundling import write_bundle
+    from judou_export.experiment import Experiment
+
+    chosen = _recipe(recipe, name, encoder)
+    experiment = Experiment(chosen, options.training_sources(corpora, data, encoding), runs)
+    model = experiment.untrained(chosen) if untrained else experiment.best_so_far(chosen)
+    note = "It is untrained." if untrained else "Its training may have been cut short."
+    described = chosen.model_copy(update={"description": f"{chosen.description or ''} {note}"})
+    bundle = write_bundle(described, experiment.task, model, model_store, validate=not untrained)
+    typer.echo(bundle.folder)
+
+
+def _recipe(source: str, name: str | None, encoder: str | None) -> Recipe:
+    recipe = load_recipe(source, **({"name": name} if name else {}))
+    return with_encoder(recipe, encoder) if encoder else recipe
+
+
+def _train(
+    candidates: list[Recipe],
+    sources: Sources,
+    runs: Path,
+    store: Path,
+    teacher: Model | None = None,
+) -> None:
+    from judou_export.bundling import write_bundle
+    from judou_export.experiment import Experiment
+
+    store.mkdir(parents=True, exist_ok=True)  # fail now, not after hours
+    experiment = Experiment(candidates[0], sources, runs, teacher)
+    results = ((*experiment.train(candidate), candidate) for candidate in candidates)
+    model, _, best = max(results, key=lambda result: result[1])
+    typer.echo(write_bundle(best, experiment.task, model, store).folder)

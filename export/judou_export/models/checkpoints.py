@@ -1,0 +1,75 @@
+"""Pretrained checkpoints, and their vocabularies cut down to folded units."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import regex
+import torch
+from tokenizers import Tokenizer, models
+from torch import Tensor
+from transformers import AutoTokenizer
+
+from judou.errors import JudouError
+from judou.runtime.encoding import UnitEncoder
+from judou.runtime.manifest import SpecialTokens
+from judou.text.folding import fold_han
+from judou_export.recipe import TransformerRecipe
+
+_HAN = regex.compile(r"▁?(\p{Han})")
+_LATIN_PIECE = regex.compile(r"(?:##)?[a-z0-9'.,:%-]+")
+
+
+def from_hub(loader: Any, checkpoint: str, **options: Any) -> Any:
+    try:
+        return loader.from_pretrained(checkpoint, **options)
+    except OSError as error:
+        raise JudouError(f"cannot load the checkpoint {checkpoint}: {error}") from error
+
+
+def han_rows(vocabulary: Mapping[str, int]) -> dict[str, int]:
+    """Map each folded Han character to its own row, or else to a variant's."""
+    found = [(m[1], row) for t, row in sorted(vocabulary.items()) if (m := _HAN.fullmatch(t))]
+    folded = {fold_han(character): row for character, row in found}
+    return {key: vocabulary.get(key, row) for key, row in folded.items()}
+
+
+def adapt_vocabulary(
+    recipe: TransformerRecipe, table: Tensor, keys: Iterable[str]
+) -> tuple[UnitEncoder, Tensor]:
+    """Keep Han characters and common Latin pieces, and add the characters that `keys` need.
+
+    Every checkpoint ends up as WordPiece, which never writes a token for a word's start alone.
+    """
+    original = from_hub(AutoTokenizer, recipe.checkpoint)
+    vocabulary: dict[str, int] = original.get_vocab()
+    end = original.sep_token or original.eos_token
+    special = {
+        "pad": original.pad_token,
+        "unknown": original.unk_token,
+        "start": original.cls_token or end,
+        "end": end,
+    }
+    # In their old order, because RoBERTa derives positions from the padding token's index.
+    rows = {token: vocabulary[token] for token in sorted(special.values(), key=vocabulary.get)}
+    rows |= _latin_rows(vocabulary, recipe.latin_pieces) | han_rows(vocabulary)
+    added = sorted({key for key in keys if key not in rows and _HAN.fullmatch(key)})
+    kept = table[list(rows.values())]
+    fresh = kept.mean(dim=0) + torch.randn(len(added), kept.shape[1]) * kept.std(dim=0) / 2
+
+    ids = {token: index for index, token in enumerate([*rows, *added])}
+    tokenizer = Tokenizer(models.WordPiece(ids, unk_token=original.unk_token))
+    special_ids = SpecialTokens(**{role: ids[token] for role, token in special.items()})
+    return UnitEncoder(tokenizer, special_ids), torch.cat([kept, fresh])
+
+
+def _latin_rows(vocabulary: Mapping[str, int], count: int) -> dict[str, int]:
+    tokens = sorted(vocabulary, key=vocabulary.__getitem__)  # the commonest come first
+    pieces = tokens
+    if "▁" in vocabulary:
+        pieces = [token[1:] if token.startswith("▁") else f"##{token}" for token in tokens]
+    latin = [(p, t) for p, t in zip(pieces, tokens, strict=True) if _LATIN_PIECE.fullmatch(p)]
+    return {
+        piece: vocabulary[token]
+        for rank, (piece, token) in enumerate(latin)
+        if rank < count or len(piece.removeprefix("##")) == 1
+    }

@@ -1,0 +1,35 @@
+"""A punctuator whose every decision is known, so that a test can name a file's exact output."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from judou.runtime.models import Model, load_models
+from judou.scoring import Scores, Window
+from judou.text.marks import MarkKind
+from judou.text.units import unit_keys
+
+_SCRIPT = {
+    "喂": MarkKind.COMMA,
+    "呀": MarkKind.QUESTION,
+    "啦": MarkKind.PERIOD,
+    "well": MarkKind.COMMA,
+    "charging": MarkKind.PERIOD,
+}
+_MARK_AFTER = {unit_keys(word)[0]: kind for word, kind in _SCRIPT.items()}
+_UNLIKELY = -6  # a pause of two seconds outweighs it
+
+
+class ScriptedPunctuator:
+    window_size = 256
+
+    def score(self, windows: Sequence[Window]) -> list[Scores]:
+        rows = (1 - np.eye(len(MarkKind), dtype=np.float32)) * _UNLIKELY
+        rows[MarkKind.NONE, MarkKind.QUESTION] *= 2
+        return [rows[[_MARK_AFTER.get(key, 0) for key in window.keys]] for window in windows]
+
+
+def scripted_models() -> dict[str, Model]:
+    models = load_models(None, {}, "cpu")
+    return models | {"punctuation": replace(models["punctuation"], scorer=ScriptedPunctuator())}

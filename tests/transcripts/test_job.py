@@ -1,0 +1,68 @@
+import json
+
+import pytest
+
+CANCEL = [["inform", "操作", "取消"], ["inform", "对象", "导航"]]
+
+
+def triples(reply):
+    return [[each["action"], each["slot"], each["value"]] for each in reply["semantics"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "labels"),
+    [
+        ("a.txt", "取消导航", {}),
+        ("a.kaldi", "u1 取 消 导 航", {"utt_id": "u1"}),
+        ("a.jsonl", {"id": 7, "text": "取消导航"}, {"id": 7}),
+        (
+            "a.json",
+            [{"key": "k", "text": "取消 导航", "timestamp": [[0, 1], [1, 2]]}],
+            {"key": "k"},
+        ),
+        ("a.ctm", "call A 0 1 取消导航", {"file": "call", "channel": "A"}),
+        ("a.srt", "1\n00:00:00,000 --> 00:00:01,000\n<i>取消导航</i>", {}),
+    ],
+)
+def test_understanding_any_format_gives_json_lines_with_its_ids(judou, name, content, labels):
+    reply = judou.json(name, content, command="understand")
+    assert triples(reply) == CANCEL
+    assert reply.items() >= labels.items()
+
+
+def test_triples_of_timed_speech_carry_times(judou):
+    reply = judou.json("a.ctm", "a 1 1 1 取消\na 1 2 0.5 导航", command="understand")
+    assert [(t["start_time"], t["end_time"]) for t in reply["semantics"]] == [(1, 2), (2, 2.5)]
+
+
+def test_dialogues_get_their_pred_fields_filled(judou):
+    def dialogues(pred):
+        first = {"utt_id": 1, "asr_1best": "取消导航", "semantic": [], "pred": pred}
+        silent = {"utt_id": 2, "asr_1best": "", "semantic": [], "pred": []}
+        return json.dumps([[first, silent], [first]], ensure_ascii=False, indent=4) + "\n"
+
+    assert judou("a.json", dialogues([]), command="understand") == dialogues(CANCEL)
+
+
+def test_a_records_hints_are_used_and_bad_ones_spare_its_neighbours(judou):
+    hints = {"终点名称": [{"value": "人民广场", "id": "square"}]}
+    records = [{"text": "导航到人民广场", "hints": each} for each in (hints, {"nowhere": ["x"]})]
+    result = judou.run("a.jsonl", "\n".join(map(json.dumps, records)), command="understand")
+    good, bad = map(json.loads, result.stdout.splitlines())
+    assert good["semantics"][-1]["canonical"] == "square"
+    assert bad["error"].startswith("line 2: ") and "nowhere" in bad["error"]
+    assert result.exit_code == 1
+
+
+def test_an_ontology_is_read_in_the_given_encoding(judou):
+    ontology = {"slots": {"终点名称": ["官园批发市场"]}}
+    (judou.folder / "o.json").write_text(json.dumps(ontology, ensure_ascii=False), "gb18030")
+    options = ["--encoding", "gb18030", "--ontology", "navigation=o.json", "--complete-ontology"]
+    text = "导航去官员批发市场".encode("gb18030")
+    reply = judou.json("a.txt", text, *options, command="understand")
+    assert reply["semantics"][-1]["value"] == "官园批发市场"
+
+
+def test_an_unknown_domain_is_refused_once(judou):
+    refusal = judou.refusal("a.txt", "你好\n你好", "--domain", "pizza", command="understand")
+    assert refusal == "judou: unknown domain 'pizza'; the known ones are: navigation\n"

@@ -1,0 +1,115 @@
+import json
+from itertools import count, islice
+
+import pytest
+
+from judou import Pipeline
+from judou.transcripts.answers import Answer, answer
+from judou.transcripts.formats import read
+
+
+def test_text_keeps_one_line_for_each_line(judou):
+    assert judou("a.txt", "喂你好呀我走啦\n\n  \nwell it works") == (
+        "喂，你好呀？我走啦。\n\n  \nwell, it works.\n"
+    )
+
+
+def test_kaldi_ids_are_kept_and_never_punctuated(judou):
+    kaldi = "well 喂 你 好 呀\nutt-2\t我走啦\nsilent\n"
+    assert (
+        judou("text", kaldi, "--from", "kaldi") == "well 喂， 你 好 呀？\nutt-2\t我走啦。\nsilent\n"
+    )
+    assert judou("text", kaldi, "--from", "kaldi", "--tidy", "--to", "text") == (
+        "喂，你好呀？\n我走啦。\n\n"
+    )
+    assert judou.json("a.kaldi", "u1 你好呀", "--to", "json")["utt_id"] == "u1"
+
+
+def test_json_lines_keep_unknown_fields_even_if_named_like_a_recognisers(judou):
+    own = {"id": 2**70, "timestamp": "noon", "result": [{"ok": 1}], "tokens": 3, "mode": "stereo"}
+    written = judou.json("a.jsonl", {"text": "你好呀", **own})
+    assert list(written.items()) == [("text", "你好呀？"), *own.items()]
+    assert judou.json("a.jsonl", {"text": "你好呀", **own}, "--to", "json").items() >= own.items()
+
+
+def test_a_lone_surrogate_in_an_unknown_field_survives(judou):
+    line = '{"text": "你好呀", "note": "\\ud83d"}\n'
+    assert judou("a.jsonl", line) == line.replace("呀", "呀？")
+
+
+def test_a_request_of_timed_words_gains_a_text(judou):
+    words = [
+        {"word": "你好", "start": 0, "end": 1, "speaker": "A"},
+        {"word": "係", "start": 0.5, "end": 1, "speaker": "B"},
+    ]
+    assert judou.json("a.jsonl", {"words": words}) == {"words": words, "text": "你好。係。"}
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"text": "你好', "not JSON at column 10"),
+        ('["你好"]', "expected a JSON object"),
+        ('{"sentence": "你好"}', "expected a `text`"),
+        ('{"text": 7}', "`text` must be a string"),
+        ('{"text": "\\ud83d"}', "text: lone surrogate"),
+        ('{"words": [{"word": "你", "start": 2, "end": 1}]}', "words.0 ('你') ends before"),
+        pytest.param("[" * 100_000, "the JSON is nested too deeply", id="deep"),
+        pytest.param("9" * 5000, "a number in the JSON is too long", id="long"),
+    ],
+)
+def test_a_bad_line_is_named_and_passed_through_and_spares_the_rest(judou, line, cause):
+    content = f'{{"text": "你好呀"}}\n\n{line}\n{{"text": "走啦"}}\n'
+    result = judou.run("a.jsonl", content)
+    assert result.exit_code == 1
+    assert result.stderr.startswith(f"judou: a.jsonl: line 3: {cause}")
+    assert result.stdout == f'{{"text": "你好呀？"}}\n{line}\n{{"text": "走啦。"}}\n'
+    replies = judou.run("a.jsonl", content, "--to", "json").stdout.splitlines()
+    assert ["error" in json.loads(reply) for reply in replies] == [False, True, False]
+
+
+CTM = """\
+;; a call
+call A 0.0 0.4 你好 0.9
+call B 0.2 0.3 喂
+call A 0.4 0.2 呀 0.8
+call B 0.5 0.5 係
+call A 0.6 0.1 <eps>
+call A 0.7 0.5 走啦 NA
+memo 1 3 0.5 it
+memo 1 3.5 0.5 works
+"""
+
+
+def test_ctm_becomes_timed_sentences_by_recording_and_channel(judou):
+    assert judou("a.ctm", CTM) == (
+        ";; a call\n"
+        "call A 0.000 0.600 你好呀？\n"
+        "call A 0.700 0.500 走啦。\n"
+        "call B 0.200 0.800 喂，係。\n"
+        "memo 1 3.000 1.000 it works.\n"
+    )
+
+
+@pytest.mark.parametrize("row", ["a 1 0,5 0,2 你", "a 1 nan 1 你", "a 1 0 1", "a 1 0 1 two words"])
+def test_a_bad_ctm_row_is_named_and_kept(judou, row):
+    result = judou.run("a.ctm", f"a 1 0 1 走\n{row}\na 1 1 1 啦\n")
+    assert (result.exit_code, result.stdout) == (1, f"a 1 0.000 2.000 走啦。\n{row}\n")
+    assert "line 2: expected `file channel start duration word" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("kind", "line"),
+    [
+        ("text", "好{}"),
+        ("kaldi", "u{} 好"),
+        ("jsonl", '{{"text": "好{}"}}'),
+        ("ctm", "f{} 1 0 1 好"),
+    ],
+)
+def test_line_formats_read_only_a_little_ahead(judou, kind, line):
+    pipeline, numbers = Pipeline(), count()
+    transcript = read(kind, map(line.format, islice(numbers, 5000)))
+    outcomes = answer(transcript.parts, lambda batch: pipeline.punctuate(r.request for r in batch))
+    assert all(isinstance(outcome, Answer) for outcome in islice(outcomes, 200))
+    assert 200 <= next(numbers) < 300
