@@ -35,6 +35,8 @@ class BiLstmRecipe(_Section):
     bigram_buckets: Annotated[int, Field(ge=0)] = 0
     bigram_size: PositiveInt = 32
     dropout: Share = 0.1
+    unit_dropout: Share = 0.0
+    """How often a unit's whole vector is withheld in training."""
     han_vectors: str | None = None
     """A BERT checkpoint, or a built-in bundle, whose embeddings start Han characters off."""
     word_vectors: str | None = None
@@ -65,8 +67,10 @@ class Stage(_Section):
     """A small corpus is read again until an epoch has this many batches."""
     keep: Literal["best", "last"] = "best"
     """`last` suits a validation set too small to tell the late epochs apart."""
+    batches: PositiveInt | None = None
+    """A budget for all epochs together. The schedule shrinks to fit it."""
     minutes: PositiveFloat | None = None
-    """A time budget. The schedule shrinks to fit it, so the run is no longer repeatable."""
+    """The same in time, which makes a run unrepeatable."""
 
 
 class Augmentation(_Section):

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import asdict, dataclass, field
+from math import inf
 from pathlib import Path
 from random import Random
 from statistics import fmean
@@ -20,13 +21,14 @@ from judou_export.task import Example, ExampleSource
 
 _BEST = "best.pt"
 _WARM_UP = 0.03
-_CHECKPOINT_SECONDS = 120
+_CHECKPOINT_SECONDS = 300
 
 
 @dataclass
 class RunState:
     epoch: int = 0
     batch: int = 0
+    batches_in_all: int = 0
     seconds: float = 0.0
     losses: list[float] = field(default_factory=list)
     """Of this epoch's batches."""
@@ -52,8 +54,9 @@ class Trainer:
         self._seed, self._teacher = seed, teacher
         self._model = scorer.model
         self._checkpoint, self._best = folder / "checkpoint.pt", folder / _BEST
-        self._cuda = scorer.device.type == "cuda"
-        self._scaler = torch.amp.GradScaler(enabled=self._cuda)
+        cuda = scorer.device.type == "cuda"
+        self._mixed_precision = cuda or _cpu_has_bfloat16()
+        self._scaler = torch.amp.GradScaler(enabled=cuda)
         self._optimizer = torch.optim.AdamW(
             self._model.parameters(), weight_decay=stage.weight_decay, fused=True
         )
@@ -90,6 +93,7 @@ class Trainer:
             self._optimizer.param_groups[0]["lr"] = rate
             state.losses.append(self._step(batch))
             state.batch += 1
+            state.batches_in_all += 1
             state.seconds += time.monotonic() - started
             self._progress.advance(bar)
             if time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS:
@@ -97,12 +101,15 @@ class Trainer:
         self._progress.remove_task(bar)
 
     def _share_done(self, epochs: float) -> float:
-        minutes = self._stage.minutes
-        of_budget = self._state.seconds / (60 * minutes) if minutes else 0
-        return max(epochs / self._stage.epochs, of_budget)
+        stage, state = self._stage, self._state
+        return max(
+            epochs / stage.epochs,
+            state.batches_in_all / (stage.batches or inf),
+            state.seconds / 60 / (stage.minutes or inf),
+        )
 
     def _step(self, batch: list[Example]) -> float:
-        with torch.autocast(self._scorer.device.type, enabled=self._cuda):
+        with torch.autocast(self._scorer.device.type, enabled=self._mixed_precision):
             loss = batch_loss(self._scorer, batch, self._teacher)
         self._optimizer.zero_grad()
         self._scaler.scale(loss).backward()
@@ -151,6 +158,11 @@ def load_best(model: torch.nn.Module, folder: Path) -> bool:
     if found := (folder / _BEST).exists():
         model.load_state_dict(torch.load(folder / _BEST, map_location="cpu"))
     return found
+
+
+def _cpu_has_bfloat16() -> bool:
+    """Native bfloat16 trains two to four times as fast; emulated, it is far slower."""
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def _save_atomically(content: dict[str, Any], file: Path) -> None:

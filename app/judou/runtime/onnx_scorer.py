@@ -7,6 +7,7 @@ from tokenizers import Tokenizer
 
 from judou.runtime.bundle import Bundle
 from judou.runtime.encoding import UnitEncoder
+from judou.runtime.generation import decode_greedily
 from judou.runtime.session import Session
 from judou.scoring import Scores, Window
 
@@ -23,12 +24,14 @@ class OnnxScorer:
         self.window_size = bundle.manifest.window_size
         self._encoder = load_encoder(bundle)
         self._session = session
+        self._generative = bundle.manifest.scorer == "generative"
 
     def score(self, windows: Sequence[Window]) -> list[Scores]:
         scores = {}
         for indices in self._batches(windows):
             inputs, positions = self._encoder.encode([windows[index] for index in indices])
-            logits = self._session.run(inputs)
+            run = self._session.run
+            logits = decode_greedily(run, inputs, positions) if self._generative else run(inputs)
             logits -= logits.max(axis=-1, keepdims=True)
             logits -= np.log(np.exp(logits).sum(axis=-1, keepdims=True))
             for index, row, tokens in zip(indices, logits, positions, strict=True):

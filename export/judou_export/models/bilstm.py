@@ -7,6 +7,7 @@ from judou.scoring import CUE_COUNT
 from judou_export.recipe import BiLstmRecipe
 
 BIGRAM_MULTIPLIER = 40_503
+_BIGRAM_DROPOUT = 0.25  # rare bigrams would let the model recite its corpora
 
 
 class BiLstmTagger(nn.Module):
@@ -24,15 +25,17 @@ class BiLstmTagger(nn.Module):
         widths = [width] + [2 * recipe.hidden_size] * (recipe.layers - 1)
         self.layers = nn.ModuleList(BiLstmLayer(each, recipe.hidden_size) for each in widths)
         self.dropout = nn.Dropout(recipe.dropout)
+        self.unit_dropout = nn.Dropout1d(recipe.unit_dropout)
+        self.bigram_dropout = nn.Dropout1d(_BIGRAM_DROPOUT)
         self.head = nn.Linear(2 * recipe.hidden_size, label_count)
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor) -> Tensor:
         """Map three (batch, tokens) inputs to (batch, tokens, labels) logits."""
-        states = self.units(input_ids) + self.cues(token_type_ids)
+        states = self.unit_dropout(self.units(input_ids)) + self.cues(token_type_ids)
         if self.bigrams is not None:
             previous = nn.functional.pad(input_ids, (1, -1))
             buckets = (previous * BIGRAM_MULTIPLIER + input_ids) % self.bigrams.num_embeddings
-            states = torch.cat([states, self.bigrams(buckets)], dim=-1)
+            states = torch.cat([states, self.bigram_dropout(self.bigrams(buckets))], dim=-1)
         lengths = attention_mask.sum(dim=1)
         for layer in self.layers:
             states = layer(self.dropout(states), lengths)

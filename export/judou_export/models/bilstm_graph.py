@@ -20,12 +20,8 @@ from judou.runtime.encoding import INPUT_NAMES
 from judou_export.models.bilstm import BIGRAM_MULTIPLIER, BiLstmTagger
 
 _OPSET, _IR_VERSION = 18, 8
-_GATE_ORDER = (
-    0,
-    3,
-    1,
-    2,
-)  # torch has input, forget, cell, output; ONNX input, output, forget, cell
+# torch has input, forget, cell, output; ONNX has input, output, forget, cell.
+_GATE_ORDER = (0, 3, 1, 2)
 
 
 class _Builder:
