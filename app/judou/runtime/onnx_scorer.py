@@ -11,7 +11,9 @@ from judou.runtime.generation import decode_greedily
 from judou.runtime.session import Session
 from judou.scoring import Scores, Window
 
-_UNITS_PER_BATCH = 2048
+# Both in units. A CPU pays in full for padding, and a GPU pays mostly for each run.
+_LARGEST_BATCH = {"cpu": 1024, "cuda": 4096}
+_COST_OF_A_RUN = {"cpu": 24, "cuda": 4096}
 
 
 def load_encoder(bundle: Bundle) -> UnitEncoder:
@@ -39,14 +41,23 @@ class OnnxScorer:
         return [scores[index] for index in range(len(windows))]
 
     def _batches(self, windows: Sequence[Window]) -> Iterator[list[int]]:
-        """Group windows of similar length, so that little is spent on padding."""
-        lengths = [len(window.keys) for window in windows]
-        budget = _UNITS_PER_BATCH if self._session.graph.batchable else 0
-        batch: list[int] = []
-        for index in sorted(range(len(windows)), key=lengths.__getitem__):
-            if batch and (len(batch) + 1) * lengths[index] > budget:
-                yield batch
-                batch = []
-            batch.append(index)
-        if batch:
+        if not self._session.graph.batchable:
+            return ([index] for index in range(len(windows)))
+        lengths, device = [len(window.keys) for window in windows], self._session.device
+        return group_by_length(lengths, _LARGEST_BATCH[device], _COST_OF_A_RUN[device])
+
+
+def group_by_length(lengths: Sequence[int], budget: int, cost_of_a_run: int) -> Iterator[list[int]]:
+    """Yield batches of indices, ending each once its padding would cost more than another run."""
+    batch: list[int] = []
+    longest = padding = 0
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True):
+        padding += longest - lengths[index]
+        if batch and (padding > cost_of_a_run or (len(batch) + 1) * longest > budget):
             yield batch
+            batch = []
+        if not batch:
+            longest, padding = lengths[index], 0
+        batch.append(index)
+    if batch:
+        yield batch
