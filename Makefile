@@ -1,0 +1,44 @@
+PYTHON ?= python3
+PORT ?= 8000
+
+.PHONY: serve serve-gpu test lint lock
+
+serve: .venv/serve.installed
+	exec .venv/bin/judou serve --port $(PORT)
+
+serve-gpu: .venv-gpu/serve-gpu.installed
+	exec .venv-gpu/bin/judou serve --port $(PORT) --device cuda
+
+test: lint
+	.venv/bin/pytest
+
+lint: .venv/dev.installed
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+.venv/bin/pip .venv-gpu/bin/pip:
+	$(PYTHON) -m venv $(@:/bin/pip=)
+
+.venv/serve.installed: requirements/serve.txt pyproject.toml | .venv/bin/pip
+	.venv/bin/pip install --quiet --no-deps --requirement $< --editable .
+	touch $@
+
+# As constraints, so that a CPU build of torch does not bring the CUDA libraries with it.
+.venv/dev.installed: requirements/dev.txt pyproject.toml | .venv/bin/pip
+	.venv/bin/pip install --quiet --constraint $< --editable '.[export,tracing,dev]'
+	touch $@
+
+.venv-gpu/serve-gpu.installed: requirements/serve-gpu.txt pyproject.toml | .venv-gpu/bin/pip
+	.venv-gpu/bin/pip install --quiet --no-deps --requirement $< --editable .
+	touch $@
+
+# Needs uv. The other files are cut from dev.txt, so that what ships is what was tested.
+LOCK = uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
+	--custom-compile-command 'make lock' pyproject.toml
+lock:
+	$(LOCK) --all-extras --output-file requirements/dev.txt
+	$(LOCK) --constraint requirements/dev.txt --extra export --output-file requirements/export.txt
+	$(LOCK) --constraint requirements/dev.txt --extra tracing --output-file requirements/serve.txt
+	sed 's/^onnxruntime==/onnxruntime-gpu==/' requirements/serve.txt > requirements/serve-gpu.txt
