@@ -28,6 +28,7 @@ def train(
     learning_rate: Annotated[
         list[float] | None, typer.Option(min=1e-9, help="Repeat it to search on validation data.")
     ] = None,
+    epochs: Annotated[int | None, typer.Option(min=1, help="For each stage.")] = None,
     minutes: Annotated[
         float | None, typer.Option(min=0.001, help="A budget for each stage.")
     ] = None,
@@ -44,6 +45,8 @@ def train(
     if task == "understanding" and not name:
         raise typer.BadParameter("a tagger needs its domain's name", param_hint="--name")
     chosen = _recipe(recipe or _OWN_DATA_RECIPES[str(task)], name, encoder)
+    if epochs:
+        chosen = with_stage_settings(chosen, epochs=epochs)
     if minutes:
         chosen = with_stage_settings(chosen, minutes=minutes)
     if open_only:
