@@ -57,8 +57,11 @@ def punctuate_with_llm(texts: Sequence[str], *, endpoint: str, model: str) -> li
         wanted = chain.from_iterable(map(pieces, texts))
         if failure := fill_journal(journal, wanted, llm, _CONCURRENCY):
             raise failure
-        labelled = (label(text, journal) for text in texts)
-        return [None if line.holes else line.text for line in labelled]
+        labelled = [label(text, journal) for text in texts]
+    # The scores alone do not tell a labeller that errs from one that changes words.
+    drops = Counter(str(line.holes[0][1]) for line in labelled if line.holes)
+    print(_drop_rate(drops, sum(bool(line.sentences) for line in labelled)), file=sys.stderr)
+    return [None if line.holes else line.text for line in labelled]
 
 
 def _journal_beside(output: Path, source: Path) -> Path:
@@ -87,9 +90,13 @@ def _write(lines: Iterable[LabelledLine], corpus: TextIO) -> str:
         corpus.writelines(f"{utterance}\n" for utterance in utterances)
         answered, written = answered + 1, written + len(utterances)
         sentences += len(utterances if reasons else line.sentences)
-    causes = "".join(f"; {reason}: {count}" for reason, count in drops.most_common())
     return (
         f"Lines: {answered} answered, {unanswered} unanswered\n"
-        f"Dropped: {drops.total()} ({drops.total() / max(answered, 1):.1%}{causes})\n"
+        f"{_drop_rate(drops, answered)}\n"
         f"Utterances: {written} written, {sentences - written} filtered out"
     )
+
+
+def _drop_rate(drops: Counter[str], answered: int) -> str:
+    causes = "".join(f"; {reason}: {count}" for reason, count in drops.most_common())
+    return f"Dropped: {drops.total()} ({drops.total() / max(answered, 1):.1%}{causes})"

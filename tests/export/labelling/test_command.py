@@ -180,7 +180,7 @@ def test_there_is_no_default_endpoint(endpoint):
         punctuate_with_llm([], endpoint=endpoint, model="small")
 
 
-def test_punctuates_whole_lines_for_scoring(llm):
+def test_punctuates_whole_lines_for_scoring_and_reports_the_drop_rate(llm, capsys):
     llm.script = {"好你呢": [outputs("好，你呢")], "唔得": [outputs("不行。")] * 4}
     texts = ["好 你呢", "唔得", "", "see you"]
     assert punctuate_with_llm(texts, endpoint=llm.url, model="small") == [
@@ -189,3 +189,4 @@ def test_punctuates_whole_lines_for_scoring(llm):
         "",
         "see you.",
     ]
+    assert capsys.readouterr().err == "Dropped: 1 (33.3%; changed words: 1)\n"
