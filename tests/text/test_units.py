@@ -1,0 +1,34 @@
+import pytest
+
+from judou.text.markup import tidy
+from judou.text.units import unit_keys
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [
+        ("廣場", ["广", "场"]),
+        ("噉呀囖", ["咁", "啊", "啰"]),
+        ("ＷｉＦｉ密碼", ["wifi", "密", "码"]),
+        ("Don’t go, OK", ["don't", "go", "ok"]),
+        ("減15%到48.9", ["减", "15%", "到", "48.9"]),
+        ("去https://example.com/a?b=1睇", ["去", "https://example.com/a?b=1", "睇"]),
+        ("🙂，…", []),
+    ],
+)
+def test_units_are_folded_characters_words_and_numbers(text, keys):
+    assert list(unit_keys(text)) == keys
+
+
+@pytest.mark.parametrize(
+    ("text", "tidied"),
+    [
+        ("<|zh|><|Speech|>你 好", "你好"),
+        ("開 會 ， 好 嗎", "開會，好嗎"),
+        ("see[noise]you", "see you"),
+        ("買 USB cable", "買 USB cable"),
+        ("a < b > c", "a < b > c"),
+    ],
+)
+def test_tidy_drops_tags_and_spaces_between_han(text, tidied):
+    assert tidy(text) == tidied
