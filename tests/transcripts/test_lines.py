@@ -16,10 +16,8 @@ def test_text_keeps_one_line_for_each_line(judou):
 
 def test_kaldi_ids_are_kept_and_never_punctuated(judou):
     kaldi = "well 喂 你 好 呀\nutt-2\t我走啦\nsilent\n"
-    assert (
-        judou("text", kaldi, "--from", "kaldi") == "well 喂， 你 好 呀？\nutt-2\t我走啦。\nsilent\n"
-    )
-    assert judou("text", kaldi, "--from", "kaldi", "--tidy", "--to", "text") == (
+    assert judou("text", kaldi) == "well 喂， 你 好 呀？\nutt-2\t我走啦。\nsilent\n"
+    assert judou("a.txt", kaldi, "--from", "kaldi", "--tidy", "--to", "text") == (
         "喂，你好呀？\n我走啦。\n\n"
     )
     assert judou.json("a.kaldi", "u1 你好呀", "--to", "json")["utt_id"] == "u1"
@@ -49,7 +47,8 @@ def test_a_request_of_timed_words_gains_a_text(judou):
     ("line", "cause"),
     [
         ('{"text": "你好', "not JSON at column 10"),
-        ('["你好"]', "expected a JSON object"),
+        ('["你好"]', "expected a JSON object; read lists with --from json"),
+        ('"你好"', "expected a JSON object"),
         ('{"sentence": "你好"}', "expected a `text`"),
         ('{"text": 7}', "`text` must be a string"),
         ('{"text": "\\ud83d"}', "text: lone surrogate"),
@@ -65,7 +64,8 @@ def test_a_bad_line_is_named_and_passed_through_and_spares_the_rest(judou, line,
     assert result.stderr.startswith(f"judou: a.jsonl: line 3: {cause}")
     assert result.stdout == f'{{"text": "你好呀？"}}\n{line}\n{{"text": "走啦。"}}\n'
     replies = judou.run("a.jsonl", content, "--to", "json").stdout.splitlines()
-    assert ["error" in json.loads(reply) for reply in replies] == [False, True, False]
+    assert [json.loads(reply).get("input") for reply in replies] == [None, line, None]
+    assert json.loads(replies[1])["error"].startswith(f"line 3: {cause}")
 
 
 CTM = """\

@@ -55,6 +55,28 @@ def test_whisperx_speakers_end_sentences_and_its_numbers_need_no_times(judou):
     assert judou("a.json", {"segments": segments}, "--to", "text") == "gate 12.\nthanks.\n"
 
 
+def test_whisper_cpp_segments_may_be_parts_of_words(judou):
+    def result(period):
+        spelled = {" char": 0, f"ging{period}": 500, f" ok{period}": 1000}
+        segments = [
+            {"offsets": {"from": start, "to": start + 500}, "text": text}
+            for text, start in spelled.items()
+        ]
+        return {"result": {"language": "en"}, "transcription": segments}
+
+    assert judou.json("a.json", result("")) == {"text": "charging. ok.", **result(".")}
+    assert judou.sentences("a.json", result("")) == [("charging.", 0, 1), ("ok.", 1, 1.5)]
+
+
+def test_whisper_timestamped_calls_a_word_its_text(judou):
+    def result(text):
+        words = [{"text": text, "start": 1, "end": 2}]
+        return {"text": text, "segments": [{"text": text, "start": 0, "end": 3, "words": words}]}
+
+    assert judou.json("a.json", result("好呀")) == result("好呀？")
+    assert judou.sentences("a.json", result("好呀")) == [("好呀？", 1, 2)]
+
+
 def test_transformers_chunks_may_lack_the_last_end(judou):
     def result(question, period):
         chunks = [
@@ -82,6 +104,13 @@ def test_sensevoice_tags_stay_unless_tidied(judou):
     result = [{"key": "a", "text": "<|yue|><|woitn|>你好呀", "timestamp": [[0, 1], [1, 2], [2, 3]]}]
     assert judou.json("a.json", result)[0]["text"] == "<|yue|><|woitn|>你好呀？"
     assert judou.json("a.json", result, "--tidy")[0]["text"] == "你好呀？"
+
+
+def test_sensevoice_times_its_own_punctuation_too(judou):
+    times = [[start, start + 100] for start in range(0, 400, 100)]
+    result = {"text": "<|yue|><|withitn|>好！走啦", "words": [*"好！走啦"], "timestamp": times}
+    assert judou.json("a.json", result) == result | {"text": result["text"] + "。"}
+    assert judou.sentences("a.json", result)[-1] == ("走啦。", 0.2, 0.4)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from judou.transcripts.objects import TURN_TEXT, read_object
 from judou.transcripts.records import Comment, Fault, Part, Transcript, TranscriptError
 
 _FILLED = regex.compile(r"\S")
-_INDENT = regex.compile(r"\s*+[\[{][^\n]*+\s*?\n([ \t]+)")
+_INDENT = regex.compile(r"\s*+[\[{][^\n]*+\s*?\n([ \t]+)\S")
 _TOO_DEEP = "the JSON is nested too deeply"
 
 
@@ -50,6 +50,8 @@ def _read_line(line: str, place: str, tidied: bool) -> Part:
         value = json.loads(line)
     except (ValueError, RecursionError) as error:
         return Fault(place, _explain(error), f"{line}\n")
+    if isinstance(value, list):
+        return Fault(place, "expected a JSON object; read lists with --from json", f"{line}\n")
     return _read(value, place, partial(dump, value), f"{line}\n", tidied)
 
 

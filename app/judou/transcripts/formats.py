@@ -39,6 +39,8 @@ _BY_EXTENSION: dict[str, Format] = {
 
 
 def format_of(file: Path) -> Format:
+    if file.name == "text":  # as in every Kaldi data folder
+        return "kaldi"
     if (extension := file.suffix.lower()) not in _BY_EXTENSION:
         raise TranscriptError(f"unknown extension {extension}; name the format with --from")
     return _BY_EXTENSION[extension]

@@ -45,8 +45,9 @@ def _request(value: Json, key: str, timed: Json) -> Json:
         raise TranscriptError("expected a `text`, `words` or `segments` field")
     if not isinstance(text, str | None):
         raise TranscriptError(f"`{key}` must be a string")
-    if spans := read_spans(text or "", timed):
+    if spans := read_spans(text or "", value):
         spelled = " ".join(each["text"] for each in timed.get("segments", ()))
+        spelled += "".join(each["text"] for each in timed.get("transcription", ()))
         whole = text or spelled or " ".join(span.text for span in spans)
         return {"words": timed_words(whole, spans)}
     return {"text": text}
@@ -67,6 +68,8 @@ def _mark_every_spelling(
     else:
         value[key] = result.text
     segments = timed.get("segments", [])
-    mark(segments, "text")
-    mark([word for segment in segments for word in segment.get("words") or ()], "word")
-    mark(timed.get("chunks", []), "text")
+    words = [word for segment in segments for word in segment.get("words") or ()]
+    mark([word for word in words if "word" in word], "word")
+    mark([word for word in words if "word" not in word], "text")
+    for name in ("segments", "chunks", "transcription"):
+        mark(timed.get(name, []), "text")

@@ -5,7 +5,7 @@ from itertools import chain
 from math import inf
 from typing import Annotated, Any, TypeAlias
 
-from pydantic import BaseModel, Field
+from pydantic import AliasChoices, AliasPath, BaseModel, Field
 
 from judou.text.markup import blank_tags
 from judou.text.units import find_units
@@ -16,10 +16,17 @@ Json: TypeAlias = dict[str, Any]
 
 _Time = Annotated[float, Field(allow_inf_nan=False, ge=-1e9, le=1e9)]
 _LONGEST_TOKEN = 0.3  # seconds; sherpa-onnx mostly gives only a token's start
+_SIGNS = {
+    "segments": "text",
+    "chunks": "text",
+    "transcription": "offsets",
+    "words": "word",
+    "result": "word",
+}
 
 
 class _Word(BaseModel):
-    word: str
+    word: str = Field(validation_alias=AliasChoices("word", "text"))  # whisper-timestamped
     start: _Time | None = None  # WhisperX cannot time a number
     end: _Time | None = None
     speaker: str | int | None = None
@@ -38,12 +45,19 @@ class _Chunk(BaseModel):
     timestamp: tuple[_Time, _Time | None]
 
 
+class _CppSegment(BaseModel):
+    text: str
+    start: _Time = Field(validation_alias=AliasPath("offsets", "from"))
+    end: _Time = Field(validation_alias=AliasPath("offsets", "to"))
+
+
 class _Timed(BaseModel):
     """The fields of every recogniser. A result is given only those that have their shape."""
 
     segments: list[_Segment] = []  # Whisper
     words: list[_Word] = []  # OpenAI's API
     chunks: list[_Chunk] = []  # Whisper in transformers
+    transcription: list[_CppSegment] = []  # whisper.cpp, in milliseconds
     result: list[_Word] = []  # Vosk
     timestamp: list[tuple[_Time, _Time]] = []  # FunASR, in milliseconds
     tokens: list[str] = []  # sherpa-onnx, as are the rest
@@ -59,8 +73,7 @@ def timed_fields(result: Json) -> Json:
         value = result.get(key)
         return isinstance(value, list) and bool(value) and isinstance(value[0], kind)
 
-    said = {"segments": "text", "chunks": "text", "words": "word", "result": "word"}
-    keys = [key for key, speech in said.items() if lists(key, dict) and speech in result[key][0]]
+    keys = [key for key, sign in _SIGNS.items() if lists(key, dict) and sign in result[key][0]]
     if lists("timestamp", list):
         keys.append("timestamp")
     if lists("tokens", str) and lists("timestamps", object):
@@ -68,17 +81,18 @@ def timed_fields(result: Json) -> Json:
     return {key: result[key] for key in keys if key in result}
 
 
-def read_spans(text: str, fields: Json) -> list[Span]:
+def read_spans(text: str, result: Json) -> list[Span]:
     """Take the finest times that there are."""
-    timed = _Timed.model_validate(fields)
+    timed = _Timed.model_validate(timed_fields(result))
     if timed.timestamp:
-        return _funasr_spans(text, timed.timestamp)
+        return _funasr_spans(text, result.get("words"), timed.timestamp)
     if timed.tokens:
         return _sherpa_spans(timed)
     return (
         _word_spans(timed.words or timed.result)
         or list(chain.from_iterable(map(_segment_spans, timed.segments)))
         or list(_chunk_spans(timed.chunks))
+        or [Span(each.text, each.start / 1000, each.end / 1000) for each in timed.transcription]
     )
 
 
@@ -105,9 +119,10 @@ def _chunk_spans(chunks: list[_Chunk]) -> Iterator[Span]:
         )
 
 
-def _funasr_spans(text: str, times: list[tuple[float, float]]) -> list[Span]:
+def _funasr_spans(text: str, words: object, times: list[tuple[float, float]]) -> list[Span]:
+    """SenseVoice lists the `words` that it timed, which include its punctuation."""
     speech = blank_tags(text)
-    tokens = text.split()
+    tokens = [*map(str, words)] if isinstance(words, list) else text.split()
     if len(tokens) != len(times):  # its post-processing removes the spaces between characters
         tokens = [speech[unit.start : unit.end] for unit in find_units(speech)]
     if len(tokens) != len(times):

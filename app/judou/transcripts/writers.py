@@ -52,7 +52,8 @@ def _write_json_lines(outcomes: Iterable[Outcome]) -> Iterator[str]:
             reply = _ADAPTERS[type(each.result)].dump_python(each.result)
             yield dump({**each.record.labels, **reply})
         elif isinstance(each, Fault):
-            yield dump({"error": f"{each.place}: {each.message}"})
+            kept = {"input": each.original.removesuffix("\n")} if each.original else {}
+            yield dump({"error": f"{each.place}: {each.message}", **kept})
 
 
 def _cues(outcomes: Iterable[Outcome], tidied: bool) -> list[NewCue]:

@@ -1,0 +1,81 @@
+"""Every format through the built-in bundles, whose exact marks no test should rely on."""
+
+import json
+
+import pytest
+from tests.transcripts.conftest import Judou
+
+from judou import Pipeline
+
+SPEECH = ["你食咗飯未呀", "我哋一齊去啦"]
+CHARACTERS = "".join(SPEECH)
+STARTS = [index / 4 for index in range(len(CHARACTERS))]
+WORDS = [
+    {"word": word, "start": start, "end": start + 0.25, "conf": 0.5}
+    for word, start in zip(CHARACTERS, STARTS, strict=True)
+]
+
+
+def dumped(*values):
+    return "".join(json.dumps(value, ensure_ascii=False) + "\n" for value in values)
+
+
+FILES = {
+    "text": "{}\n{}\n".format(*SPEECH),
+    "kaldi": "call-1 {}\ncall-2\t{}\n".format(*SPEECH),
+    "jsonl": dumped(*({"id": text[0], "text": text, "extra": [1.5, None]} for text in SPEECH)),
+    "srt": (
+        "4\n00:00:00,000 --> 00:00:01,500\n<i>{}</i>\n\n5\n00:00:01,500 --> 00:00:03,000\n{}\n"
+    ).format(*SPEECH),
+    "vtt": (
+        "WEBVTT\n\nid\n00:00.000 --> 00:01.500 align:start\n{}\n\n00:01.500 --> 00:03.000\n{}\n"
+    ).format(*SPEECH),
+    "whisper": dumped(
+        {
+            "text": CHARACTERS,
+            "segments": [
+                {"id": 0, "start": 0, "end": 1.5, "text": SPEECH[0], "words": WORDS[:6]},
+                {"id": 1, "start": 1.5, "end": 3, "text": SPEECH[1], "words": WORDS[6:]},
+            ],
+        }
+    ),
+    "funasr": dumped(
+        [
+            {
+                "key": "call",
+                "text": " ".join(CHARACTERS),
+                "timestamp": [[int(at * 1000), int(at * 1000) + 250] for at in STARTS],
+            }
+        ]
+    ),
+    "sherpa-onnx": dumped({"text": CHARACTERS, "tokens": [*CHARACTERS], "timestamps": STARTS}),
+    "vosk": dumped({"result": WORDS, "text": " ".join(CHARACTERS)}),
+}
+
+
+@pytest.fixture
+def real(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Judou(tmp_path)
+
+
+@pytest.mark.parametrize(("kind", "file"), FILES.items(), ids=FILES)
+def test_a_file_gains_marks_and_nothing_else(real, kind, file):
+    written = real("input", file, "--from", kind)
+    assert written != file
+    assert written.translate(str.maketrans("", "", "，。？")) == file
+    assert real("input", written, "--from", kind) == written
+
+
+@pytest.mark.parametrize("kind", ["srt", "vtt", "whisper", "funasr", "sherpa-onnx", "vosk"])
+def test_timed_speech_gets_the_marks_of_its_plain_text(real, kind):
+    lines = real("input", FILES[kind], "--from", kind, "--to", "text").splitlines()
+    assert lines == [sentence.text for sentence in Pipeline().punctuate(CHARACTERS).sentences]
+
+
+def test_ctm_sentences_cover_its_words_and_their_time(real):
+    ctm = "".join(f"call A {word['start']} 0.25 {word['word']} 0.9\n" for word in WORDS)
+    rows = [row.split() for row in real("a.ctm", ctm).splitlines()]
+    assert "".join(row[4] for row in rows) == Pipeline().punctuate(CHARACTERS).text
+    assert rows[0][:3] == ["call", "A", "0.000"]
+    assert sum(float(row[3]) for row in rows) == 3
