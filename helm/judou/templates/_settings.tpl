@@ -1,0 +1,59 @@
+{{/* The server's env. An empty setting is left out, but `env` still may not name it. */}}
+{{- define "judou.env" -}}
+{{- $pins := list -}}
+{{- range $name, $version := .Values.models.pin -}}
+{{- $pins = append $pins (printf "%s=%d" $name (int64 $version)) -}}
+{{- end -}}
+{{- $ontologies := list -}}
+{{- range $domain, $file := .Values.ontologies.domains -}}
+{{- $path := ternary $file (print "/ontologies/" $file) (hasPrefix "/" $file) -}}
+{{- $ontologies = append $ontologies (printf "%s=%s" $domain $path) -}}
+{{- end -}}
+{{- $server := .Values.server -}}
+{{- $settings := dict
+  "JUDOU_PORT" "8000"
+  "JUDOU_DEVICE" $server.device
+  "JUDOU_WORKERS" (int64 $server.workers | toString)
+  "JUDOU_THREADS" (int64 $server.threads | toString)
+  "JUDOU_DEADLINE" (int64 $server.deadlineSeconds | toString)
+  "JUDOU_DRAIN_DELAY" (int64 $server.drainSeconds | toString)
+  "JUDOU_MODEL_STORE" (ternary "" "/models" (empty .Values.models.volume))
+  "JUDOU_PIN" (join "," $pins)
+  "JUDOU_ONTOLOGY" (join "," $ontologies)
+  "JUDOU_COMPLETE_ONTOLOGY" (ternary "true" "" .Values.ontologies.complete)
+-}}
+{{- $env := list -}}
+{{- range $name, $value := $settings -}}
+{{- if $value -}}
+{{- /* Kubernetes expands $(NAME) in a value, and reads $$ as $. */ -}}
+{{- $env = append $env (dict "name" $name "value" (replace "$" "$$" $value)) -}}
+{{- end -}}
+{{- end -}}
+{{- if .Values.apiKey.secretName -}}
+{{- $env = append $env (include "judou.apiKeyVariable" . | fromYaml) -}}
+{{- end -}}
+{{- range .Values.env -}}
+{{- if or (hasKey $settings .name) (eq .name "JUDOU_API_KEY") -}}
+{{- fail (printf "env may not set %s; the chart sets it from server, models, ontologies or apiKey" .name) -}}
+{{- end -}}
+{{- end -}}
+{{- concat $env .Values.env | toYaml -}}
+{{- end -}}
+
+{{/* The source of /ontologies, if there is one. */}}
+{{- define "judou.ontologyVolume" -}}
+{{- $ontologies := .Values.ontologies -}}
+{{- if and $ontologies.files $ontologies.volume -}}
+{{- fail "give ontologies.files or ontologies.volume, not both" -}}
+{{- end -}}
+{{- range $domain, $file := $ontologies.domains -}}
+{{- if not (or (hasPrefix "/" $file) $ontologies.volume (hasKey $ontologies.files $file)) -}}
+{{- fail (printf "ontologies.domains.%s is %q, which is not in ontologies.files, and there is no ontologies.volume" $domain $file) -}}
+{{- end -}}
+{{- end -}}
+{{- if $ontologies.files -}}
+{{- dict "configMap" (dict "name" (printf "%s-ontologies" (include "judou.name" .))) | toYaml -}}
+{{- else if $ontologies.volume -}}
+{{- toYaml $ontologies.volume -}}
+{{- end -}}
+{{- end -}}
