@@ -3,10 +3,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from tests.transcripts.scripted import scripted_models
+from tests.transcripts.scripted import with_script
 from typer.testing import CliRunner, Result
 
 from judou.cli import app
+from judou.runtime.models import load_models
+
+WITHOUT_MARKS = str.maketrans("", "", "，。？,.?")
 
 
 @dataclass
@@ -40,12 +43,19 @@ class Judou:
 
 
 @pytest.fixture(scope="session")
-def scripted():
-    return scripted_models()
+def built_in():
+    return load_models(None, {}, "cpu")
 
 
 @pytest.fixture
-def judou(scripted, tmp_path, monkeypatch):
-    monkeypatch.setattr("judou.library.load_models", lambda *_: scripted)
+def real_judou(built_in, tmp_path, monkeypatch):
+    monkeypatch.setattr("judou.library.load_models", lambda *_: built_in)
     monkeypatch.chdir(tmp_path)
     return Judou(tmp_path)
+
+
+@pytest.fixture
+def judou(real_judou, built_in, monkeypatch):
+    """The command with a scripted punctuator."""
+    monkeypatch.setattr("judou.library.load_models", lambda *_: with_script(built_in))
+    return real_judou

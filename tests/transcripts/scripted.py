@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from judou.runtime.models import Model, load_models
+from judou.runtime.models import Model
 from judou.scoring import Scores, Window
 from judou.text.marks import MarkKind
 from judou.text.units import unit_keys
@@ -30,6 +30,8 @@ class ScriptedPunctuator:
         return [rows[[_MARK_AFTER.get(key, 0) for key in window.keys]] for window in windows]
 
 
-def scripted_models() -> dict[str, Model]:
-    models = load_models(None, {}, "cpu")
-    return models | {"punctuation": replace(models["punctuation"], scorer=ScriptedPunctuator())}
+def with_script(models: dict[str, Model]) -> dict[str, Model]:
+    punctuator = models["punctuation"]
+    unbiased = punctuator.bundle.manifest.model_copy(update={"mark_biases": {}})
+    bundle = replace(punctuator.bundle, manifest=unbiased)
+    return models | {"punctuation": replace(punctuator, bundle=bundle, scorer=ScriptedPunctuator())}

@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from tests.transcripts.conftest import Judou
 
 from judou import Pipeline
 
@@ -53,29 +52,23 @@ FILES = {
 }
 
 
-@pytest.fixture
-def real(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return Judou(tmp_path)
-
-
 @pytest.mark.parametrize(("kind", "file"), FILES.items(), ids=FILES)
-def test_a_file_gains_marks_and_nothing_else(real, kind, file):
-    written = real("input", file, "--from", kind)
+def test_a_file_gains_marks_and_nothing_else(real_judou, kind, file):
+    written = real_judou("input", file, "--from", kind)
     assert written != file
     assert written.translate(str.maketrans("", "", "，。？")) == file
-    assert real("input", written, "--from", kind) == written
+    assert real_judou("input", written, "--from", kind) == written
 
 
 @pytest.mark.parametrize("kind", ["srt", "vtt", "whisper", "funasr", "sherpa-onnx", "vosk"])
-def test_timed_speech_gets_the_marks_of_its_plain_text(real, kind):
-    lines = real("input", FILES[kind], "--from", kind, "--to", "text").splitlines()
+def test_timed_speech_gets_the_marks_of_its_plain_text(real_judou, kind):
+    lines = real_judou("input", FILES[kind], "--from", kind, "--to", "text").splitlines()
     assert lines == [sentence.text for sentence in Pipeline().punctuate(CHARACTERS).sentences]
 
 
-def test_ctm_sentences_cover_its_words_and_their_time(real):
+def test_ctm_sentences_cover_its_words_and_their_time(real_judou):
     ctm = "".join(f"call A {word['start']} 0.25 {word['word']} 0.9\n" for word in WORDS)
-    rows = [row.split() for row in real("a.ctm", ctm).splitlines()]
+    rows = [row.split() for row in real_judou("a.ctm", ctm).splitlines()]
     assert "".join(row[4] for row in rows) == Pipeline().punctuate(CHARACTERS).text
     assert rows[0][:3] == ["call", "A", "0.000"]
     assert sum(float(row[3]) for row in rows) == 3

@@ -1,12 +1,7 @@
-import os
-import tarfile
-from pathlib import Path
-
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-
-WITHOUT_MARKS = str.maketrans("", "", "，。？,.?")
+from tests.transcripts.conftest import WITHOUT_MARKS
 
 
 def srt(*texts):
@@ -115,30 +110,3 @@ FRAGMENTS = [*"喂呀啦好1-「」♪ \n<>{}", "well", "<i>", "</i>", "&lt;", "
 @given(st.lists(st.lists(st.sampled_from(FRAGMENTS), max_size=12).map("".join), max_size=5))
 def test_any_cues_only_gain_marks(judou, cues):
     assert judou("a.srt", srt(*cues)).translate(WITHOUT_MARKS) == srt(*cues).replace(",", "")
-
-
-def is_only_marked(original, written):
-    remaining = iter(written)
-    return all(character in remaining for character in original) and (
-        original.translate(WITHOUT_MARKS) == written.translate(WITHOUT_MARKS)
-    )
-
-
-def test_real_subtitles_keep_their_cues_and_times(judou):
-    """Every 200th file, unless JUDOU_SUBTITLE_STEP says otherwise."""
-    mirror = Path(os.environ.get("JUDOU_CORPORA", "absent"))
-    if not (archive := mirror / "notHulK11/CantoCaptions/subtitles.tar.xz").exists():
-        pytest.skip("JUDOU_CORPORA does not hold CantoCaptions")
-    step, checked = int(os.environ.get("JUDOU_SUBTITLE_STEP", "200")), 0
-    with tarfile.open(archive) as files:
-        for index, member in enumerate(each for each in files if each.name.endswith(".srt")):
-            if index % step == 0:
-                content = files.extractfile(member).read()
-                before = [line.decode("utf-8-sig") for line in content.splitlines()]
-                after = judou("a.srt", content).split("\n")[:-1]
-                for old, new in zip(before, after, strict=True):
-                    assert old == new or ("-->" not in old and is_only_marked(old, new)), (
-                        member.name
-                    )
-                checked += 1
-    assert checked == len(range(0, 1849, step))

@@ -1,0 +1,45 @@
+"""CantoCaptions' files, as their authors saved them."""
+
+import os
+import tarfile
+from pathlib import Path
+
+import pytest
+from tests.transcripts.conftest import WITHOUT_MARKS
+
+ARCHIVE = Path(os.environ.get("JUDOU_CORPORA", ""), "notHulK11/CantoCaptions/subtitles.tar.xz")
+FILE_COUNT = 1849
+
+
+def only_gained_marks(old, new):
+    remaining = iter(new)
+    return old == new or (
+        "-->" not in old
+        and all(character in remaining for character in old)
+        and old.translate(WITHOUT_MARKS) == new.translate(WITHOUT_MARKS)
+    )
+
+
+def keeps_its_lines(judou, content):
+    run = judou.run("a.srt", content)
+    before = [line.decode("utf-8-sig") for line in content.splitlines()]
+    after = run.stdout_bytes.decode().split("\n")[:-1]
+    same_count = len(before) == len(after)
+    return run.exit_code == 0 and same_count and all(map(only_gained_marks, before, after))
+
+
+@pytest.mark.skipif(not ARCHIVE.exists(), reason="JUDOU_CORPORA does not hold CantoCaptions")
+@pytest.mark.parametrize("punctuator", ["scripted", "built-in"])
+def test_cues_and_times_are_unchanged(request, punctuator):
+    """Every 300th file, unless JUDOU_SUBTITLE_STEP says otherwise."""
+    judou = request.getfixturevalue("judou" if punctuator == "scripted" else "real_judou")
+    step = int(os.environ.get("JUDOU_SUBTITLE_STEP", "300"))
+    with tarfile.open(ARCHIVE) as archive:
+        files = (member for member in archive if member.name.endswith(".srt"))
+        kept = {
+            member.name: keeps_its_lines(judou, archive.extractfile(member).read())
+            for index, member in enumerate(files)
+            if index % step == 0
+        }
+    assert [name for name in kept if not kept[name]] == []
+    assert len(kept) == len(range(0, FILE_COUNT, step))
