@@ -72,9 +72,11 @@ class Chain:
         inputs = [tagger_inputs(passages) for passages in marked]
         scores = score_groups(tagger.scorer, inputs, cut_after=SENTENCE_ENDS)
         models = {"punctuation": self._punctuator.bundle.id, "understanding": tagger.bundle.id}
+        if domain.ontology:
+            models["ontology"] = domain.ontology.checksum
         return [
-            write_triples(reading, passages, each, domain, dict(models))
-            for reading, passages, each in zip(readings, marked, scores, strict=True)
+            write_triples(*each, domain, dict(models))
+            for each in zip(requests, readings, marked, scores, strict=True)
         ]
 
     def _mark(self, readings: Sequence[Reading]) -> list[list[MarkedPassage]]:

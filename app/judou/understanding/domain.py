@@ -1,6 +1,8 @@
 """What the pure steps know about one tagger."""
 
+from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from judou.errors import UnknownSlotError
 from judou.requests import Entry
@@ -12,16 +14,25 @@ from judou.understanding.ontology import Ontology
 from judou.understanding.tags import OUTSIDE, Span, TagScheme
 
 
+class Kind(NamedTuple):
+    """An action on a slot, and the indices of its two labels."""
+
+    action: str
+    slot: str
+    begin: int
+    inside: int
+
+
 class Domain:
     def __init__(self, manifest: Manifest, ontology: Ontology | None = None) -> None:
         self.ontology = ontology
-        self.labels = manifest.labels
-        self.actions: dict[str, list[str]] = {}
-        """What each slot can be tagged with."""
-        for label in manifest.labels:
-            if label != OUTSIDE and label.startswith("B-"):
-                _, action, slot = label.split("-", 2)
-                self.actions.setdefault(slot, []).append(action)
+        labels = manifest.labels
+        self.outside = labels.index(OUTSIDE)
+        self.kinds = [_kind(label, labels) for label in labels if label.startswith("B-")]
+        self.slots = sorted({kind.slot for kind in self.kinds})
+        self.plain_kinds = _plain_kinds(self.kinds)
+        if ontology:
+            ontology.check_fit(self.slots)
         self.closed = {
             slot: Lexicon(
                 Entry.model_construct(value=wording, id=meaning.canonical)
@@ -35,10 +46,24 @@ class Domain:
         languages()  # now, rather than during the first request with hints
 
     def spans(self, scores: Scores) -> list[Span]:
-        spans = self._scheme.decode(scores)
-        return [span for span in spans if span.confidence >= self._least_confidence]
+        return self._scheme.decode(scores)
+
+    def is_sure(self, span: Span) -> bool:
+        return span.confidence >= self._least_confidence
 
     def check_slots(self, field: str, slots: Iterable[str]) -> None:
         for slot in slots:
-            if slot not in self.actions:
-                raise UnknownSlotError(field, slot, sorted(self.actions))
+            if slot not in self.slots:
+                raise UnknownSlotError(field, slot, self.slots)
+
+
+def _plain_kinds(kinds: list[Kind]) -> dict[str, Kind]:
+    """How each slot's bare value is tagged: `inform`, or else the action that most slots have."""
+    uses = Counter(kind.action for kind in kinds)
+    plainest_last = sorted(kinds, key=lambda kind: (kind.action == "inform", uses[kind.action]))
+    return {kind.slot: kind for kind in plainest_last}
+
+
+def _kind(begin: str, labels: list[str]) -> Kind:
+    _, action, slot = begin.split("-", 2)
+    return Kind(action, slot, labels.index(begin), labels.index(f"I{begin[1:]}"))

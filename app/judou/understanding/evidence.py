@@ -1,23 +1,102 @@
 """When a match is good enough to replace what was heard.
 
-The thresholds were chosen on held-out dialogues of the navigation training set.
+The limits were chosen on the navigation training set, with each right answer listed and removed.
 """
 
-from collections.abc import Sequence
-from enum import Enum
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
-from judou.understanding.matching.contrasts import contrasts
+from judou.understanding.matching.contrasts import Contrast, contrast
+from judou.understanding.matching.edits import Edit, edits
 from judou.understanding.matching.lexicon import Match
+from judou.understanding.matching.sounds import ALIKE, HOMOPHONE
+from judou.understanding.matching.spelling import spell
+
+_SIMILAR = 0.5  # the dearest edit that still keeps half of a syllable
+_COST_PER_CHARACTER = 0.275
+_HEAD = 2  # names of a kind differ at the start: 南京火车站, 南昌火车站
+_SHORTEST_WITH_UNLIKE = 8
+_LEAST_BOLD_SCORE = 0.5
 
 
-class Standard(Enum):
-    """The least score, and the least lead over any other entry."""
+class Standard(NamedTuple):
+    accepts: Callable[[Match, Sequence[Edit]], bool]
+    lead: float
+    """How much more any other entry must cost."""
+    tolerates: Contrast = Contrast.NONE
 
-    CAUTIOUS = (0.85, 0.05)
-    BOLD = (0.4, 0.0)
+
+def _sounds_the_same(_: Match, changes: Sequence[Edit]) -> bool:
+    return all(edit.cost <= ALIKE for edit in changes)
+
+
+def _is_strong(match: Match, changes: Sequence[Edit]) -> bool:
+    """The more of a name was heard right, the more of it may be wrong."""
+    unlike = [edit for edit in changes if edit.cost > _SIMILAR]
+    replaced = [edit for edit in unlike if edit.heard and edit.listed]
+    return (
+        match.cost <= max(HOMOPHONE, round(_COST_PER_CHARACTER * (match.length - _HEAD), 2))
+        and len(unlike) <= 1
+        and all(edit.at >= _HEAD and match.length >= _SHORTEST_WITH_UNLIKE for edit in replaced)
+    )
+
+
+def _is_likely(match: Match, changes: Sequence[Edit]) -> bool:
+    return _sounds_the_same(match, changes) or _is_strong(match, changes)
+
+
+def _is_same_wording(match: Match, changes: Sequence[Edit]) -> bool:
+    """Misheard or clipped. Another word is another meaning: 不走高架 is not 不走高速."""
+    clipped = match.length > 2 and [(edit.at, edit.heard) for edit in changes] == [(0, "")]
+    similar = match.score >= 1 - ALIKE and all(edit.cost <= _SIMILAR for edit in changes)
+    return clipped or similar
+
+
+def _is_plausible(match: Match, _: Sequence[Edit]) -> bool:
+    return match.score >= _LEAST_BOLD_SCORE
+
+
+HOMOPHONOUS = Standard(_sounds_the_same, lead=0.1)
+HINTED = Standard(_is_likely, lead=0.1)
+CLOSED = Standard(_is_same_wording, lead=0.1)
+CAUTIOUS = Standard(_is_strong, lead=0.3)
+BOLD = Standard(_is_plausible, lead=0, tolerates=Contrast.DETAIL)
 
 
 def choose(heard: str, matches: Sequence[Match], standard: Standard) -> Match | None:
-    least, lead = standard.value
-    fits = [m for m in matches if m.score >= least - lead and not contrasts(heard, m.name)]
-    return fits[0] if fits and fits[0].score >= least else None
+    """The best of some ranked matches, unless it is too weak or another is as good."""
+    if matches and not matches[0].cost:
+        return _choose_exact(heard, [match for match in matches if not match.cost])
+    fitting = _fitting(heard, matches, standard.tolerates)
+    best, changes, difference = next(fitting, (None, [], Contrast.NONE))
+    if not best or not standard.accepts(best, changes):
+        return None
+    # Of 第一医院 and 第二医院, neither is 医院 by more than a guess.
+    lead = max(standard.lead, HOMOPHONE if difference else 0)
+    rivals = [
+        match
+        for match in matches[matches.index(best) + 1 :]
+        if round(abs(match.cost - best.cost), 2) < lead and _identity(match) != _identity(best)
+    ]
+    return None if any(_fitting(heard, rivals, standard.tolerates)) else best
+
+
+def _fitting(
+    heard: str, matches: Sequence[Match], tolerated: Contrast
+) -> Iterator[tuple[Match, list[Edit], Contrast]]:
+    for match in matches:
+        changes = edits(spell(heard), spell(match.name))
+        if (difference := contrast(heard, match.name, changes)) <= tolerated:
+            yield match, changes, difference
+
+
+def _choose_exact(heard: str, matches: Sequence[Match]) -> Match | None:
+    named = [match for match in matches if spell(match.value) == spell(heard)]
+    matches = named or matches  # an entry's own name outranks another's alias
+    if len({*map(_identity, matches)}) > 1:
+        return None
+    return max(matches, key=lambda match: match.value == heard)
+
+
+def _identity(match: Match) -> object:
+    return spell(match.value) if match.id is None else (match.id,)

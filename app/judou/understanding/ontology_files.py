@@ -1,7 +1,10 @@
 """Reading an ontology: a JSON object of slots, or one list of entries for them all."""
 
+import csv
 import hashlib
 import json
+import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +15,8 @@ from judou.errors import OntologyError, describe
 from judou.requests import Entry
 
 OPEN_SLOTS = ""
+
+_JSON_START = re.compile(r'\s*(\{|\[\s*["{])')
 
 
 class Listing(NamedTuple):
@@ -31,8 +36,8 @@ class OntologyReader:
         content = self._parse(path)
         if isinstance(content, list):
             return [Listing([OPEN_SLOTS], _entries(content, str(path)))]
-        slots = content.get("slots") if isinstance(content, dict) else None
-        if not isinstance(slots, dict):
+        slots = content.get("slots", content) if isinstance(content, dict) else None
+        if not isinstance(slots, dict) or not slots:
             raise OntologyError(f'{path} must be a list of entries or an object with "slots"')
         listings = []
         sharing: dict[Path, list[str]] = {}
@@ -48,10 +53,10 @@ class OntologyReader:
 
     def _parse(self, path: Path) -> Any:
         text = self._read(path)
-        if path.suffix.lower() != ".json":
-            return [value for line in text.splitlines() if (value := line.strip())]
+        if path.suffix.lower() != ".json" and not _JSON_START.match(text):
+            return list(_words(text, path))
         try:
-            return json.loads(text)
+            return json.loads(text, object_pairs_hook=_without_repeats)
         except ValueError as error:
             raise OntologyError(f"{path} is not valid JSON: {error}") from error
 
@@ -66,6 +71,31 @@ class OntologyReader:
         self.files.append(path)
         self.digest.update(hashlib.sha256(text.encode()).digest())
         return text
+
+
+def _words(text: str, path: Path) -> Iterator[str]:
+    """One value a line. A spreadsheet quotes some, and pads its rows with empty cells."""
+    is_csv = path.suffix.lower() == ".csv"
+    for number, line in enumerate(text.splitlines(), 1):
+        delimiter = ";" if ";" in line and "," not in line else ","
+        cells = next(csv.reader([line], delimiter=delimiter)) if is_csv else line.split("\t")
+        values = [value for cell in cells if (value := cell.strip())]
+        if values and values[0].startswith("# "):
+            continue
+        if len(values) > 1:
+            raise OntologyError(
+                f"{path}, line {number}: {len(values)} columns, but a word list has one value "
+                "a line; give ids and aliases in JSON"
+            )
+        yield from values
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):  # the last would silently win
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"{key!r} is given twice in one object")
+    return fields
 
 
 def _entries(items: Any, place: str) -> Iterator[str | Entry]:

@@ -1,25 +1,134 @@
 """From a value as it was heard to the value that was meant."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple, TypeAlias
 
 from judou.requests import Entry
 from judou.results import Candidate
+from judou.text.markup import unspace
+from judou.text.passages import Passage
+from judou.understanding import evidence
 from judou.understanding.domain import Domain
+from judou.understanding.matching.lexicon import Lexicon, Match, ranked
 from judou.understanding.matching.spelling import spell
+from judou.understanding.scripts import differ_only_in_script, in_script_of
+
+Source: TypeAlias = Literal["hint", "closed_list", "ontology"]
+
+_MOST_CANDIDATES = 5
+_LEAST_CANDIDATE_SCORE = 0.5
+_SCRIPT_SAMPLE = 500  # characters; enough to tell, and a long text is not read again for each value
 
 
 class Resolution(NamedTuple):
     value: str
     canonical: str | int | None = None
-    resolved_by: str | None = None
-    candidates: Sequence[Candidate] = ()
+    source: Source | None = None
+    match: Match | None = None
+    """The entry that the value is taken to be."""
+    near: Sequence[Match] = ()
+
+    def candidates(self) -> list[Candidate]:
+        return [
+            Candidate(match.value, match.score)
+            for match in self.near[:_MOST_CANDIDATES]
+            if match.score >= _LEAST_CANDIDATE_SCORE or match == self.match
+        ]
+
+
+def heard_in(passage: Passage, first: int, last: int) -> str:
+    return unspace(passage.speech[passage.units[first].start : passage.units[last].end])
 
 
 class Resolver:
-    def __init__(self, domain: Domain, hints: Mapping[str, Sequence[str | Entry]]) -> None:
-        self._domain = domain
+    """Looks one request's values up in its hints, the closed lists and the ontology."""
+
+    def __init__(
+        self, domain: Domain, hints: Mapping[str, Sequence[str | Entry]], text: str
+    ) -> None:
+        self.domain = domain
+        self.has_lists = bool(hints or domain.ontology)
+        self._hints = {slot: Lexicon(entries) for slot, entries in hints.items()}
+        self._text = text
+        self._resolved: dict[tuple[str, str], Resolution] = {}
+
+    def listed_in(self, slot: str, heard: str) -> Source | None:
+        """The first list that has this very spelling, which costs far less than `resolve`."""
+        spelling = spell(heard)
+        lists: dict[Source, Lexicon | None] = {
+            "hint": self._hints.get(slot),
+            "closed_list": self.domain.closed.get(slot),
+            "ontology": self._ontology(slot),
+        }
+        return next((name for name, own in lists.items() if own and own.exact(spelling)), None)
+
+    def is_complete(self, slot: str) -> bool:
+        ontology = self.domain.ontology
+        return bool(ontology and ontology.complete and self._ontology(slot))
 
     def resolve(self, slot: str, heard: str) -> Resolution:
-        known = self._domain.closed[slot].exact(spell(heard)) if slot in self._domain.closed else []
-        return Resolution(heard, known[0].id if known else None)
+        if not self.has_lists and slot not in self.domain.closed:
+            return Resolution(heard)
+        if (slot, heard) not in self._resolved:
+            self._resolved[slot, heard] = self._resolve(slot, heard)
+        return self._resolved[slot, heard]
+
+    def _resolve(self, slot: str, heard: str) -> Resolution:
+        spelling = spell(heard)
+        closed, ontology = self.domain.closed.get(slot), self._ontology(slot)
+        hinted = _nearest(self._hints.get(slot), spelling)
+        wordings = closed.exact(spelling) if closed else []
+        listed = ontology.exact(spelling) if ontology else []
+        known = bool(wordings or listed)
+        if not known:
+            wordings, listed = _nearest(closed, spelling), _nearest(ontology, spelling)
+        near = ranked([*hinted, *listed])
+        for source, matches, standard in self._attempts(slot, hinted, wordings, listed, known):
+            if not (match := evidence.choose(heard, matches, standard)):
+                continue
+            if source != "closed_list":
+                return self._from_entry(slot, heard, match, near, match in hinted)
+            if not match.cost:
+                return Resolution(heard, match.id, None, match)
+            match = match._replace(value=in_script_of(self._text[:_SCRIPT_SAMPLE], match.value))
+            return Resolution(match.value, match.id, source, match, [match])
+        return Resolution(heard, near=near)
+
+    def _attempts(
+        self,
+        slot: str,
+        hinted: list[Match],
+        wordings: list[Match],
+        listed: list[Match],
+        known: bool,
+    ) -> Iterator[tuple[Source, list[Match], evidence.Standard]]:
+        """In order of rank. A value that is known as heard yields only to a hint that sounds so."""
+        yield "hint", hinted, evidence.HOMOPHONOUS if known else evidence.HINTED
+        if hinted and not hinted[0].cost:
+            return  # several hints have this name, and the user must say which
+        if known and any(match.id is not None for match in listed):
+            yield "ontology", listed, evidence.CAUTIOUS
+        yield "closed_list", wordings, evidence.CLOSED
+        yield "ontology", listed, evidence.CAUTIOUS
+        if self.is_complete(slot):
+            yield "ontology", ranked([*hinted, *listed]), evidence.BOLD
+
+    def _from_entry(
+        self, slot: str, heard: str, match: Match, near: Sequence[Match], hinted: bool
+    ) -> Resolution:
+        canonical, closed = match.id, self.domain.closed.get(slot)
+        if canonical is None and closed and (wordings := closed.exact(spell(match.value))):
+            canonical = wordings[0].id
+        value = heard if differ_only_in_script(heard, match.value) else match.value
+        others = [each for each in near if each[:2] != match[:2]]
+        return Resolution(
+            value, canonical, "hint" if hinted else "ontology", match, [match, *others]
+        )
+
+    def _ontology(self, slot: str) -> Lexicon | None:
+        ontology = self.domain.ontology
+        return ontology.lexicon(slot, closed=slot in self.domain.closed) if ontology else None
+
+
+def _nearest(lexicon: Lexicon | None, spelling: str) -> list[Match]:
+    return lexicon.nearest(spelling) if lexicon else []

@@ -7,13 +7,15 @@ from operator import attrgetter
 from judou.punctuation.marking import MarkedPassage
 from judou.punctuation.reading import Reading
 from judou.punctuation.sentences import write
+from judou.requests import UnderstandRequest
 from judou.results import Sentence, Triple, Understood
 from judou.scoring import Scores, Window
 from judou.text.marks import MarkKind
-from judou.text.markup import unspace
 from judou.text.passages import Passage
 from judou.understanding.domain import Domain
-from judou.understanding.resolution import Resolver
+from judou.understanding.expectation import read_as_answer
+from judou.understanding.recutting import recut
+from judou.understanding.resolution import Resolver, heard_in
 from judou.understanding.tags import Span
 
 
@@ -23,22 +25,24 @@ def tagger_inputs(passages: Sequence[MarkedPassage]) -> list[Window]:
 
 
 def write_triples(
+    request: UnderstandRequest,
     reading: Reading,
     passages: Sequence[MarkedPassage],
     scores: Sequence[Scores],
     domain: Domain,
     models: dict[str, str],
 ) -> Understood:
+    resolver = Resolver(domain, request.hints or {}, reading.text)
     found = [
         (marked, span)
         for marked, each in zip(passages, scores, strict=True)
-        for span in domain.spans(each)
+        for span in _spans(marked.passage, each, resolver, request.expect)
     ]
     for marked, span in found:
         marked.withdraw(span.first, span.last)
     result = write(reading, passages, models)
     triples = [
-        _triple(reading, marked.passage, span, domain, result.sentences) for marked, span in found
+        _triple(reading, marked.passage, span, resolver, result.sentences) for marked, span in found
     ]
     settled = result.settled
     if settled is not None:  # a value that reaches past it may still grow
@@ -54,22 +58,44 @@ def write_triples(
     )
 
 
+def _spans(
+    passage: Passage, scores: Scores, resolver: Resolver, expect: Sequence[str] | None
+) -> list[Span]:
+    spans = resolver.domain.spans(scores)
+    if expect and (answered := read_as_answer(passage, scores, spans, resolver, expect)):
+        return answered
+    if resolver.has_lists:
+        return recut(passage, scores, spans, resolver)
+    return [
+        span
+        for span in spans
+        if resolver.domain.is_sure(span)
+        or resolver.listed_in(span.slot, heard_in(passage, span.first, span.last))
+    ]
+
+
 def _triple(
-    reading: Reading, passage: Passage, span: Span, domain: Domain, sentences: Sequence[Sentence]
+    reading: Reading,
+    passage: Passage,
+    span: Span,
+    resolver: Resolver,
+    sentences: Sequence[Sentence],
 ) -> Triple:
-    units = passage.units[span.first : span.last + 1]
-    start, end = units[0].start, units[-1].end
+    start, end = passage.units[span.first].start, passage.units[span.last].end
+    resolution = resolver.resolve(span.slot, heard_in(passage, span.first, span.last))
     start_time, end_time = reading.times(start, end)
     return Triple(
         action=span.action,
         slot=span.slot,
-        value=unspace(passage.speech[start:end]),
+        value=resolution.value,
         raw=reading.text[start:end],
-        canonical=Resolver(domain, {}).resolve(span.slot, passage.speech[start:end]).canonical,
+        canonical=resolution.canonical,
         start=start,
         end=end,
         confidence=round(span.confidence, 4),
         sentence=bisect_right(sentences, start, key=attrgetter("start")) - 1,
+        resolved_by=resolution.source,
+        candidates=resolution.candidates(),
         start_time=start_time,
         end_time=end_time,
     )

@@ -8,8 +8,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from judou.requests import Entry
+from judou.understanding.matching.edits import distance
 from judou.understanding.matching.index import SoundIndex
-from judou.understanding.matching.similarity import similarity
 from judou.understanding.matching.sounds import languages
 from judou.understanding.matching.spelling import spell
 
@@ -26,7 +26,14 @@ class Match(NamedTuple):
     id: str | int | None
     name: str
     """The value or alias that matched."""
-    score: float
+    cost: float
+    """Of the edits from what was heard: 1 for each character that is unlike, extra or missing."""
+    length: int
+    """Of the longer spelling."""
+
+    @property
+    def score(self) -> float:
+        return round(1 - self.cost / self.length, 4)
 
 
 class Lexicon:
@@ -45,17 +52,22 @@ class Lexicon:
             for language in (languages() if spellings else ())
         ]
 
+    def __len__(self) -> int:
+        return len(self._names)
+
     def exact(self, spelling: str) -> list[Match]:
         """The entries that have this spelling, or the first few if it is a common one."""
         first = bisect_left(self._spellings, spelling)
         end = bisect_right(self._spellings, spelling, first)
-        return _ranked(self._match(at, 1.0) for at in range(first, min(end, first + _RETRIEVED)))
+        rows = range(first, min(end, first + _RETRIEVED))
+        return ranked(self._match(at, spelling, 0) for at in rows) if spelling else []
 
     def nearest(self, spelling: str) -> list[Match]:
         """The entries most like a spelling in either language, best first."""
         matches = self.exact(spelling)
-        if matches or len(spelling) > LONGEST_INEXACT:
+        if matches or not 0 < len(spelling) <= LONGEST_INEXACT:
             return matches
+        costs: dict[int, float] = {}
         for language, index in self._indexes:
             retrieved = {
                 at: language.blur(self._spellings[at])
@@ -68,11 +80,11 @@ class Lexicon:
                 scorer=Indel.normalized_similarity,
                 limit=_COMPARED,
             )
-            matches += [
-                self._match(at, similarity(spelling, self._spellings[at], language))
-                for _, _, at in shortlist
-            ]
-        return _ranked(matches)
+            for _, _, at in shortlist:
+                cost = distance(spelling, self._spellings[at], language)
+                costs[at] = min(cost, costs.get(at, cost))
+        as_listed = sorted(costs, key=self._order.__getitem__)  # the first of equals wins
+        return ranked(self._match(at, spelling, costs[at]) for at in as_listed)
 
     def _add(self, entry: str | Entry) -> None:
         value, id_, aliases = (
@@ -83,12 +95,12 @@ class Lexicon:
             self._ids.append(id_)
             self._names.append(name)
 
-    def _match(self, at: int, score: float) -> Match:
-        row = self._order[at]
-        return Match(self._values[row], self._ids[row], self._names[row], round(score, 4))
+    def _match(self, at: int, heard: str, cost: float) -> Match:
+        row, length = self._order[at], max(len(heard), len(self._spellings[at]))
+        return Match(self._values[row], self._ids[row], self._names[row], cost, length)
 
 
-def _ranked(matches: Iterable[Match]) -> list[Match]:
+def ranked(matches: Iterable[Match]) -> list[Match]:
     """Best first, and each entry once."""
     best: dict[tuple[str, str | int | None], Match] = {}
     for match in sorted(matches, key=lambda match: -match.score):

@@ -36,7 +36,7 @@ _FOLDING = _Folding()
 
 
 def spell(value: str) -> str:
-    """Fold a value for comparison. Numbers are read digit by digit: 298 and 二百九十八 as 二九八."""
+    """Fold a value for comparison. Numbers go digit by digit: 298 and 二百九十八 as 二九八."""
     folded = _BETWEEN_DIGITS.sub(_separator, value).translate(_FOLDING)
     return _NUMBER.sub(_digit_by_digit, folded)
 
