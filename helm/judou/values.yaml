@@ -35,9 +35,9 @@ env: []
 resources:
   requests:
     cpu: 1
-    memory: 256Mi
+    memory: 384Mi
   limits:
-    memory: 512Mi
+    memory: 1Gi
 
 apiKey:
   # A Secret that you have made. Without one the service is open to whoever can reach it.

@@ -1,0 +1,61 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Install the programs that the deployment tests run
+        run: |
+          .ci/tools
+          echo "$PWD/.tools/bin" >> "$GITHUB_PATH"
+      - run: make test
+      - name: Run the rendered pods, which takes root
+        run: sudo env "PATH=$PATH" .venv/bin/pytest tests/deploy/test_pod.py
+
+  image:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        target: [cpu, cuda, export]
+    env:
+      TARGET: ${{ matrix.target }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: docker build --target "$TARGET" --tag "judou:$TARGET" .
+      - name: Start the trainer
+        if: matrix.target == 'export'
+        run: docker run --rm judou:export train --help
+      - name: Serve, answer and stop
+        if: matrix.target != 'export'
+        # A runner has no GPU, so the cuda image serves on the CPU here.
+        run: |
+          docker run --detach --name judou --read-only --cap-drop ALL --env JUDOU_DEVICE=cpu "judou:$TARGET"
+          trap 'docker logs judou' EXIT
+          timeout 120 sh -c 'until docker exec judou python3 /opt/judou/healthcheck.py; do sleep 2; done'
+          docker exec --interactive judou python3 - http://127.0.0.1:8000 < helm/judou/files/smoke_test.py
+          docker stop judou
+          test "$(docker wait judou)" = 0

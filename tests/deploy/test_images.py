@@ -1,0 +1,60 @@
+import tomllib
+
+import pytest
+import yaml
+from tests.deploy.chart import CHART, ROOT, container_of, pod_of, render, run
+from tests.deploy.images import Image, stages
+
+# From the `cuda` and `cudnn` extras in each release's metadata. A new release needs a new row.
+CUDA_FOR_ONNX_RUNTIME = {"1.32": "13.0"}
+
+
+def test_hadolint_accepts_the_dockerfile():
+    done = run("hadolint", "Dockerfile")
+    assert done.returncode == 0, done.stdout
+
+
+def test_hadolint_would_reject_a_root_user():
+    as_root = (ROOT / "Dockerfile").read_text().replace("USER 10001:10001", "USER root")
+    done = run("hadolint", "-", stdin=as_root)
+    assert done.returncode and "DL3002" in done.stdout
+
+
+def test_the_default_target_is_cpu():
+    assert list(stages())[-1] == "cpu"
+
+
+@pytest.mark.parametrize(
+    ("target", "runtime"), [("cpu", "onnxruntime"), ("cuda", "onnxruntime-gpu")]
+)
+def test_a_serving_image_has_one_runtime_and_no_torch(target, runtime):
+    heavy = ("onnxruntime", "torch", "transformers", "optimum", "nvidia")
+    assert [name for name in Image(target).packages() if name.startswith(heavy)] == [runtime]
+
+
+def test_the_cuda_base_matches_the_locked_runtime():
+    image = Image("cuda")
+    release = image.packages()["onnxruntime-gpu"].rpartition(".")[0]
+    base = image.last("FROM")
+    assert base.startswith(f"nvidia/cuda:{CUDA_FOR_ONNX_RUNTIME[release]}.")
+    assert "-cudnn-runtime-" in base
+
+
+def test_the_build_context_holds_what_the_dockerfile_copies():
+    kept = {line[1:] for line in (ROOT / ".dockerignore").read_text().splitlines() if "!" in line}
+    copies = [copy for stage in stages().values() for copy in stage["COPY"]]
+    sources = {source for copy in copies for source in copy.split()[:-1]} | {"requirements"}
+    assert sources == kept
+    assert [source for source in sources if not (ROOT / source).exists()] == []
+
+
+@pytest.mark.parametrize("target", ["cpu", "cuda", "export"])
+def test_the_chart_runs_as_the_images_own_user(target):
+    context = pod_of(render())["spec"]["securityContext"]
+    assert Image(target).last("USER") == f"{context['runAsUser']}:{context['runAsGroup']}"
+
+
+def test_the_chart_asks_for_this_version_of_the_image():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert yaml.safe_load((CHART / "Chart.yaml").read_text())["appVersion"] == version
+    assert container_of(render())["image"] == f"judou:{version}"
