@@ -106,6 +106,7 @@ training:
   # Any volume source. It is mounted read-only at /data.
   dataVolume: {}
   env: []
+  # An estimate for the compact models.
   resources:
     requests:
       cpu: 2
