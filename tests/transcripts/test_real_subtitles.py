@@ -2,12 +2,11 @@
 
 import os
 import tarfile
-from pathlib import Path
 
 import pytest
 from tests.transcripts.conftest import WITHOUT_MARKS
 
-ARCHIVE = Path(os.environ.get("JUDOU_CORPORA", ""), "notHulK11/CantoCaptions/subtitles.tar.xz")
+ARCHIVE = "notHulK11/CantoCaptions/subtitles.tar.xz"
 FILE_COUNT = 1849
 
 
@@ -28,13 +27,12 @@ def keeps_its_lines(judou, content):
     return run.exit_code == 0 and same_count and all(map(only_gained_marks, before, after))
 
 
-@pytest.mark.skipif(not ARCHIVE.exists(), reason="JUDOU_CORPORA does not hold CantoCaptions")
 @pytest.mark.parametrize("punctuator", ["scripted", "built-in"])
-def test_cues_and_times_are_unchanged(request, punctuator):
+def test_cues_and_times_are_unchanged(request, corpora, punctuator):
     """Every 300th file, unless JUDOU_SUBTITLE_STEP says otherwise."""
     judou = request.getfixturevalue("judou" if punctuator == "scripted" else "real_judou")
     step = int(os.environ.get("JUDOU_SUBTITLE_STEP", "300"))
-    with tarfile.open(ARCHIVE) as archive:
+    with tarfile.open(corpora / ARCHIVE) as archive:
         files = (member for member in archive if member.name.endswith(".srt"))
         kept = {
             member.name: keeps_its_lines(judou, archive.extractfile(member).read())

@@ -1,0 +1,116 @@
+"""`words` on both routes."""
+
+import httpx2
+import pytest
+from tests.servers import running_server
+
+
+def spoken(*words, start=0.0, **more):
+    """Half a second a word, with no pauses."""
+    return [
+        {"word": word, "start": start + index / 2, "end": start + (index + 1) / 2, **more}
+        for index, word in enumerate(words)
+    ]
+
+
+def timed(sentences):
+    return [(each.text[:-1], each.start_time, each.end_time) for each in sentences]
+
+
+@pytest.fixture(scope="module")
+def client():
+    with running_server() as server, httpx2.Client(base_url=server.url, timeout=60) as http:
+        yield http
+
+
+def test_words_are_joined_with_a_space_only_between_latin_words(client):
+    words = spoken("幫我", " call", " Uber ", "", "啦", start=0.5, confidence=0.9)
+    reply = client.post("/punctuate", json={"words": words}).json()
+    assert reply["source_text"] == "幫我call Uber啦"
+    assert reply["marks"][-1]["offset"] == len(reply["source_text"])
+    assert (reply["sentences"][0]["start_time"], reply["sentences"][-1]["end_time"]) == (0.5, 3)
+
+
+def test_triples_run_from_their_first_word_to_their_last(client):
+    words = spoken("导航", "去", "人民", "广场", start=10)
+    reply = client.post("/understand", json={"words": words}).json()
+    assert [(each["raw"], each["start_time"], each["end_time"]) for each in reply["semantics"]] == [
+        ("导航", 10, 10.5),
+        ("人民广场", 11, 12),
+    ]
+
+
+def test_plain_text_gets_no_times(client):
+    reply = client.post("/understand", json={"text": "导航去人民广场"}).json()
+    assert "source_text" not in reply
+    assert not any("start_time" in each for each in reply["sentences"] + reply["semantics"])
+
+
+def test_fluent_words_get_the_marks_of_their_text(pipeline):
+    text = "你食咗飯未呀我哋一齊去啦如果聽日落雨就唔去"
+    [result] = pipeline.punctuate([{"words": spoken(*text)}])
+    assert [(mark.offset, mark.mark) for mark in result.marks] == [
+        (mark.offset, mark.mark) for mark in pipeline.punctuate(text).marks
+    ]
+
+
+def test_a_long_pause_makes_a_boundary_where_the_words_alone_do_not(pipeline):
+    def words(pause):
+        return {"words": spoken("我", "想", "去") + spoken("食飯", start=1.5 + pause)}
+
+    fluent, breathing, paused = pipeline.punctuate(map(words, (0, 0.25, 2)))
+    assert [mark.offset for mark in fluent.marks] == [5]
+    assert breathing.marks == fluent.marks
+    assert [mark.offset for mark in paused.marks] == [3, 5]
+
+
+def test_a_pause_does_not_break_a_number(pipeline):
+    [result] = pipeline.punctuate([{"words": spoken("三百") + spoken("五十", start=5)}])
+    assert timed(result.sentences) == [("三百五十", 0, 5.5)]
+
+
+def test_speakers_may_overlap_and_each_change_ends_a_sentence(pipeline):
+    words = [
+        *spoken("我", "想", "去", speaker="A"),
+        *spoken("食飯", start=0.25, speaker=2),
+        *spoken("多謝", start=1.5, speaker="A"),
+    ]
+    [result] = pipeline.punctuate([{"words": words}])
+    assert timed(result.sentences) == [("我想去", 0, 1.5), ("食飯", 0.25, 0.75), ("多謝", 1.5, 2)]
+
+
+def test_no_value_runs_from_one_speaker_into_the_next(pipeline):
+    words = spoken("导航", "去", "人民", speaker="A") + spoken("广场", start=1.5, speaker="B")
+    [result] = pipeline.understand([{"words": words}])
+    assert result.semantics
+    assert all(triple.end <= 5 or triple.start >= 5 for triple in result.semantics)
+
+
+def test_no_words_are_no_speech(client):
+    reply = client.post("/understand", json={"words": []}).json()
+    assert (reply["text"], reply["sentences"], reply["semantics"]) == ("", [], [])
+
+
+@pytest.mark.parametrize("route", ["/punctuate", "/understand"])
+@pytest.mark.parametrize(
+    ("times", "cause"),
+    [
+        ('"start": 2, "end": 1.5', "words.1 ('嗎') ends before it starts"),
+        ('"start": 0.5, "end": 2', "words.1 ('嗎') starts before its speaker's previous word"),
+        ('"start": -1, "end": 2', "words.1.start"),
+        ('"start": 2, "end": 1e999', "words.1.end"),
+        ('"start": "2", "end": 3', "words.1.start"),
+        ('"start": 2', "words.1.end"),
+    ],
+)
+def test_impossible_times_get_a_422_that_names_the_word(client, route, times, cause):
+    body = f'{{"words": [{{"word": "好", "start": 1, "end": 2}}, {{"word": "嗎", {times}}}]}}'
+    response = client.post(route, content=body, headers={"Content-Type": "application/json"})
+    assert response.status_code == 422
+    assert cause in response.json()["detail"]
+
+
+@pytest.mark.parametrize("body", [{}, {"text": "好", "words": []}])
+def test_a_request_has_text_or_words(client, body):
+    response = client.post("/punctuate", json=body)
+    assert (response.status_code, response.json()["detail"]) == (422, "give either text or words")
