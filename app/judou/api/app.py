@@ -14,10 +14,9 @@ from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from starlette.responses import FileResponse
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp
 
 from judou.api import status
-from judou.api.gateway import Gateway, refuse, respond
+from judou.api.gateway import QUIET_ROUTES, Gateway, refuse, respond
 from judou.api.openapi import DESCRIPTION, complete_document, describe_operation
 from judou.api.operations import OPERATIONS, Operation
 from judou.api.problems import Fault, Refusal
@@ -28,7 +27,7 @@ _STATIC = Path(__file__).with_name("static")
 _TRACING_VARIABLES = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
 
 
-def create_app(service: Service) -> ASGIApp:
+def create_app(service: Service) -> Gateway:
     tracing = _is_tracing()
     app: FastAPI = FastAPIOffline(
         title="judou",
@@ -39,8 +38,14 @@ def create_app(service: Service) -> ASGIApp:
         swagger_ui_parameters={"validatorUrl": None},
         lifespan=_lifespan,
         exception_handlers={Refusal: _refuse, HTTPException: _refuse_route, Exception: _refuse},
-        # FastAPI's own log records would quote errors' messages, and so perhaps users' text.
-        telemetry={"tracing": tracing, "auto_configure": tracing, "metrics": False, "logs": False},
+        telemetry={
+            "tracing": tracing,
+            "auto_configure": tracing,
+            "operation_spans": False,
+            "exclude": lambda scope: scope["path"] in QUIET_ROUTES,
+            "metrics": False,
+            "logs": False,  # they would quote errors' messages, and so perhaps users' text
+        },
     )
     app.state.service = service
     app.openapi = partial(complete_document, app)  # type: ignore[method-assign]
@@ -56,7 +61,7 @@ def create_app(service: Service) -> ASGIApp:
 def _is_tracing() -> bool:
     wanted = any(map(os.environ.get, _TRACING_VARIABLES))
     if wanted and not find_spec("opentelemetry.exporter"):
-        raise JudouError("an OTLP endpoint is set, but tracing needs: pip install 'judou[tracing]'")
+        raise JudouError("an OTLP endpoint is set, but judou is installed without [tracing]")
     return wanted
 
 

@@ -10,28 +10,27 @@ from judou.api.problems import Fault, Refusal
 from judou.runtime.scheduling import AbandonedError
 from judou.settings import Settings
 
+ARRIVED = "judou.arrived"
+"""In a request's scope once all of its body is in."""
+
 
 async def read_body(request: Request, settings: Settings) -> bytes:
     """Refuse a body once it is known to be too large: by its header, or else as it arrives."""
+    if ARRIVED in request.scope:  # as nearly always, so there is no wait to put a limit on
+        return await _receive(request, settings)
     _check_size(int(request.headers.get("content-length", 0)), settings)
-    body = bytearray()
     try:
         async with asyncio.timeout(settings.deadline):
-            while (message := await request.receive())["type"] == "http.request":
-                body += message.get("body", b"")
-                _check_size(len(body), settings)
-                if not message.get("more_body"):
-                    return bytes(body)
+            return await _receive(request, settings)
     except TimeoutError:
         detail = f"the body took more than {settings.deadline:g} seconds to arrive"
         raise Refusal(Fault.REQUEST_TIMEOUT, detail) from None
-    raise AbandonedError
 
 
 def parse_object(body: bytes) -> dict[str, Any]:
     """Unlike pydantic's, this parser lets a lone surrogate by, so its field can be named."""
     try:
-        fields = json.loads(body.decode("utf-8-sig"))
+        fields = json.loads(body.decode().removeprefix("\ufeff"))
     except UnicodeDecodeError as error:
         detail = f"the body is not UTF-8: {error.reason} at byte {error.start}"
         raise Refusal(Fault.MALFORMED_BODY, detail) from None
@@ -42,6 +41,16 @@ def parse_object(body: bytes) -> dict[str, Any]:
     if not isinstance(fields, dict):
         raise Refusal(Fault.INVALID_REQUEST, "the body must be a JSON object")
     return fields
+
+
+async def _receive(request: Request, settings: Settings) -> bytes:
+    body = bytearray()
+    while (message := await request.receive())["type"] == "http.request":
+        body += message.get("body", b"")
+        _check_size(len(body), settings)
+        if not message.get("more_body"):
+            return bytes(body)
+    raise AbandonedError
 
 
 def _check_size(size: int, settings: Settings) -> None:

@@ -11,7 +11,11 @@ from judou.runtime.scheduling import OverloadedError, TooSlowError
 MEDIA_TYPE = "application/problem+json"
 
 _LONGEST_DETAIL = 1000  # it may quote a field's name, which the client chose
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
+_HEADERS = {
+    401: {"WWW-Authenticate": "Bearer"},
+    408: {"Connection": "close"},
+    429: {"Retry-After": "1"},
+}
 
 
 class Fault(Enum):

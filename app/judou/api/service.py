@@ -34,6 +34,9 @@ class Service:
             self._work, max_queue=settings.max_queue, deadline=settings.deadline
         )
 
+    def is_flooded(self) -> bool:
+        return self._scheduler.is_full("short")
+
     async def fulfil(self, order: Order, hang_up: Callable[[], Awaitable[object]]) -> bytes:
         if not order.requests:
             return order.render([])

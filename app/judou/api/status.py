@@ -15,11 +15,13 @@ from judou.runtime.models import Model
 router = APIRouter(tags=["status"])
 
 
+@router.head("/healthz", include_in_schema=False)  # as some load balancers ask
 @router.get("/healthz", operation_id="getHealth", summary="Liveness")
 async def health() -> Status:
     return Status(status="ok")
 
 
+@router.head("/readyz", include_in_schema=False)
 @router.get("/readyz", operation_id="getReadiness", summary="Readiness", responses=problems(503))
 async def readiness(request: Request) -> Status:
     if _service(request).draining:

@@ -12,6 +12,7 @@ from types import FrameType
 import uvicorn
 
 from judou.api.app import create_app
+from judou.api.connections import Connection
 from judou.api.logs import log
 from judou.api.service import Service
 from judou.errors import JudouError
@@ -19,7 +20,7 @@ from judou.settings import Settings
 
 _DRAIN_MARGIN = 5  # seconds beyond the deadline, by which every accepted request has its answer
 _KEEP_ALIVE = 75  # seconds; longer than a proxy's usual 60, so that the proxy closes first
-_SWITCH_INTERVAL = 0.0002  # the longest that a long text's thread keeps the others waiting
+_SWITCH_INTERVAL = 0.001  # the longest that a long text's thread keeps the others waiting
 _COLLECT_AFTER = 50_000  # objects; requests leave almost no cycles to collect
 
 
@@ -30,6 +31,7 @@ class Worker(uvicorn.Server):
         super().__init__(
             uvicorn.Config(
                 create_app(self._service),
+                http=Connection,
                 lifespan="on",
                 ws="none",
                 log_config=None,

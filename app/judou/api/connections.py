@@ -1,0 +1,63 @@
+"""uvicorn's HTTP parser, with what cannot be done from inside an application."""
+
+import re
+
+from uvicorn.protocols.http.h11_impl import H11Protocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from judou.api.bodies import ARRIVED
+from judou.api.gateway import Gateway
+
+_OFFERS_HTTP_2 = re.compile(rb"\r\nupgrade:\s*h2c\r\n", re.IGNORECASE)
+
+
+class Connection(HttpToolsProtocol):
+    _turned_away = False
+
+    def data_received(self, data: bytes) -> None:
+        """httptools drops the body of a request that offers HTTP/2, as Java's client does."""
+        if self.scope is None and _OFFERS_HTTP_2.search(data):
+            self.connections.discard(self)
+            successor = _WithoutUpgrades(self.config, self.server_state, self.app_state)
+            self.transport.set_protocol(successor)
+            successor.connection_made(self.transport)
+            successor.data_received(data)
+        else:
+            super().data_received(data)
+
+    def on_headers_complete(self) -> None:
+        """Refuse a flood here. Starting a task for each refusal would leave no time for work."""
+        gateway: Gateway = self.config.app  # type: ignore[assignment]
+        refusal = None
+        if gateway.is_flooded() and self._is_plain_post():
+            refusal = gateway.turn_away(self.url.decode("latin-1"), self.headers)
+        self._turned_away = refusal is not None
+        if refusal is None:
+            super().on_headers_complete()
+        else:
+            self.transport.write(refusal)
+            self.on_response_complete()
+
+    def on_body(self, body: bytes) -> None:
+        if not self._turned_away:
+            super().on_body(body)
+
+    def on_message_complete(self) -> None:
+        if not self._turned_away:
+            self.scope[ARRIVED] = True  # type: ignore[literal-required]
+            super().on_message_complete()
+
+    def _is_plain_post(self) -> bool:
+        """Whether an answer can go out now, and leave the connection ready for the next."""
+        return (
+            self.parser.get_method() == b"POST"
+            and self.parser.get_http_version() == "1.1"
+            and self.parser.should_keep_alive()
+            and not self.expect_100_continue
+            and (self.cycle is None or self.cycle.response_complete)
+        )
+
+
+class _WithoutUpgrades(H11Protocol):
+    def _should_upgrade(self) -> bool:
+        return False  # without the two warnings that uvicorn would log for each request
