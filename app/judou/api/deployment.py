@@ -19,6 +19,8 @@ from judou.scoring import Window
 from judou.settings import Settings
 from judou.understanding.ontology import Ontology, load_ontology
 
+_RETRY_EVERY = 12  # looks
+
 
 class Deployment:
     def __init__(self, settings: Settings) -> None:
@@ -30,20 +32,24 @@ class Deployment:
         self._files = self._look()
         ontologies = {domain: self._load_ontology(domain) for domain in settings.ontology}
         self._install(self._load_models(), ontologies)
+        self._files = self._ontology_files() | self._files
+        self._looks = 0
 
     def refresh(self) -> None:
         """Take up changed files. What fails to load stays as it was, and holds up nothing else."""
         files = self._look()
-        changed = {file for file, _ in files ^ self._files}
-        if not changed:
+        self._looks += 1
+        # The cure may be a file that is not watched, such as a list that was missing.
+        retrying = self.reload_errors and self._looks % _RETRY_EVERY == 0
+        if files == self._files and not retrying:
             return
-        self._files = files
         errors: list[str] = []
         with _noting(errors):
             self._install(self._load_models(), self.ontologies)
         for domain in self._settings.ontology:
             with _noting(errors):
                 self._install(self.models, {**self.ontologies, domain: self._load_ontology(domain)})
+        self._files = self._ontology_files() | files
         self.reload_errors = errors
         metrics.stale_workers.set(bool(errors))
         metrics.reloads("failed" if errors else "loaded").inc()
@@ -85,11 +91,14 @@ class Deployment:
             encoding=settings.encoding,
         )
 
-    def _look(self) -> set[tuple[Path, object]]:
+    def _look(self) -> dict[Path, object]:
         store = self._settings.model_store
         files = [*self._settings.ontology.values(), *(store.glob("[!.]*/[!.]*/*") if store else ())]
-        files += [file for ontology in self.ontologies.values() for file in ontology.files]
-        return {(file, _stamp(file)) for file in files}
+        return {file: _stamp(file) for file in files} | self._ontology_files()
+
+    def _ontology_files(self) -> dict[Path, object]:
+        """Which lists an ontology includes is known only once it has been read."""
+        return {file: _stamp(file) for each in self.ontologies.values() for file in each.files}
 
 
 def _stamp(file: Path) -> object:

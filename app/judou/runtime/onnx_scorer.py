@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from tokenizers import Tokenizer
 
+from judou.errors import BundleError
 from judou.runtime.bundle import Bundle
 from judou.runtime.encoding import UnitEncoder
 from judou.runtime.generation import decode_greedily
@@ -17,7 +18,11 @@ _COST_OF_A_RUN = {"cpu": 24, "cuda": 4096}
 
 
 def load_encoder(bundle: Bundle) -> UnitEncoder:
-    tokenizer = Tokenizer.from_file(str(bundle.verified(bundle.manifest.tokenizer)))
+    file = bundle.verified(bundle.manifest.tokenizer)
+    try:
+        tokenizer = Tokenizer.from_file(str(file))
+    except Exception as error:  # tokenizers raises nothing narrower
+        raise BundleError(f"cannot load {file}: {error}") from error
     return UnitEncoder(tokenizer, bundle.manifest.special_tokens)
 
 
