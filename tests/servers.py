@@ -22,6 +22,10 @@ class Server:
     process: subprocess.Popen[bytes]
     output: Path
 
+    @property
+    def port(self) -> int:
+        return int(self.url.rpartition(":")[2])
+
     def logs(self, message: str | None = None) -> list[dict[str, Any]]:
         lines = self.output.read_text("utf-8").split("\n")[:-1]
         records = [json.loads(line) for line in lines if line.startswith("{")]
