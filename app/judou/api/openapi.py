@@ -1,7 +1,7 @@
 """What the OpenAPI document says beyond what FastAPI can work out."""
 
 import json
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI
@@ -16,6 +16,7 @@ DESCRIPTION = (
     "Unicode code points in the text as submitted, end exclusive. Errors are RFC 9457 problem "
     "documents. A key is needed only if the service was given one."
 )
+EXAMPLES_FILE = Path(__file__).with_name("examples.json")
 SECURITY: dict[str, Any] = {"security": [{}, {"bearer": []}, {"header": []}]}
 
 _REFERENCE = "#/components/schemas/{model}"
@@ -23,7 +24,6 @@ _SCHEMES = {
     "bearer": {"type": "http", "scheme": "bearer"},
     "header": {"type": "apiKey", "in": "header", "name": "X-API-Key"},
 }
-_EXAMPLES = json.loads(files("judou.api").joinpath("examples.json").read_bytes())
 
 
 def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
@@ -38,21 +38,13 @@ def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
 
 def describe_operation(operation: Operation) -> dict[str, Any]:
     """The arguments for its route. Operations read their own bodies, so FastAPI cannot tell."""
-    examples = _EXAMPLES.get(operation.id, {})
-    body = {
-        "schema": {"$ref": _REFERENCE.format(model=operation.body.__name__)},
-        "examples": {name: {"value": each["request"]} for name, each in examples.items()},
-    }
-    answers = {name: {"value": each["response"]} for name, each in examples.items()}
+    body = {"schema": {"$ref": _REFERENCE.format(model=operation.body.__name__)}}
     return {
         "operation_id": operation.id,
         "summary": operation.summary,
         "tags": ["text"],
         "response_model": operation.result,
-        "responses": {
-            200: {"content": {"application/json": {"examples": answers}}},
-            **problems(400, 401, 404, 408, 413, 422, 429),
-        },
+        "responses": problems(400, 401, 404, 408, 413, 422, 429),
         "openapi_extra": {
             "requestBody": {"required": True, "content": {"application/json": body}},
             **SECURITY,
@@ -68,4 +60,15 @@ def complete_document(app: FastAPI) -> dict[str, Any]:
     )
     document["components"]["schemas"].update(schemas["$defs"])
     document["components"]["securitySchemes"] = _SCHEMES
+    _add_examples(document)
     return document
+
+
+def _add_examples(document: dict[str, Any]) -> None:
+    """Last, because FastAPI would drop their nulls."""
+    for path, examples in json.loads(EXAMPLES_FILE.read_bytes()).items():
+        route = document["paths"][path]["post"]
+        places = {"request": route["requestBody"], "response": route["responses"]["200"]}
+        for side, place in places.items():
+            values = {name: {"value": example[side]} for name, example in examples.items()}
+            place["content"]["application/json"]["examples"] = values

@@ -1,0 +1,113 @@
+import shutil
+
+import pytest
+from tests.api.clients import answer, metric
+from tests.runtime.bundles import edit_manifest, write_punctuator, write_store
+
+from judou.errors import JudouError
+
+
+@pytest.fixture
+def store(tmp_path):
+    return write_store(tmp_path / "store")
+
+
+def refresh(client) -> list[str]:
+    client.service.deployment.refresh()
+    return client.get("/models").json()["reload_errors"]
+
+
+def punctuator(client) -> str:
+    return answer(client, "/punctuate", text="好")["models"]["punctuation"]
+
+
+def destination(client) -> str:
+    return answer(client, "/understand", text="去官员批发市集")["semantics"][0]["value"]
+
+
+def test_a_new_version_is_taken_up_and_removing_it_goes_back(serve, store):
+    client = serve()
+    tagger = client.service.deployment.models["navigation"]
+    folder = write_punctuator(store / "punctuation/2", {"好": "question"})
+    assert refresh(client) == []
+    assert answer(client, "/punctuate", text="好")["text"] == "好？"
+    assert client.service.deployment.models["navigation"] is tagger
+    versions = [metric(client, "judou_model_workers", name="punctuation", version=v) for v in "12"]
+    assert versions == [0, 1]
+    shutil.rmtree(folder)
+    refresh(client)
+    assert punctuator(client) == "punctuation@1"
+
+
+def test_a_pinned_version_stays(serve, store):
+    client = serve(pin={"punctuation": 1})
+    write_punctuator(store / "punctuation/2")
+    refresh(client)
+    assert punctuator(client) == "punctuation@1"
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda folder: (folder / "fp32.onnx").write_bytes(b"half"),
+        lambda folder: (folder / "manifest.json").unlink(),
+        lambda folder: edit_manifest(folder, format_version=99),
+        lambda folder: edit_manifest(folder, labels=["none", "comma"]),
+        lambda folder: edit_manifest(
+            folder, special_tokens={"start": 999, "end": 0, "pad": 0, "unknown": 0}
+        ),
+    ],
+    ids=["corrupt", "missing", "newer", "wrong-labels", "does-not-run"],
+)
+def test_a_bad_version_leaves_the_old_in_service_and_says_so(serve, store, spoil):
+    client = serve()
+    spoil(folder := write_punctuator(store / "punctuation/2"))
+    (error,) = refresh(client)
+    assert str(folder) in error
+    assert (punctuator(client), metric(client, "judou_reload_failing")) == ("punctuation@1", 1)
+    write_punctuator(store / "punctuation/3")
+    assert refresh(client) == []
+    assert (punctuator(client), metric(client, "judou_reload_failing")) == ("punctuation@3", 0)
+
+
+@pytest.fixture
+def ontology(tmp_path):
+    (tmp_path / "places.txt").write_text("官园批发市集\n", "utf-8")
+    (file := tmp_path / "ontology.json").write_text(
+        '{"slots": {"终点名称": "places.txt"}}', "utf-8"
+    )
+    return file
+
+
+def test_an_included_list_is_watched_and_nothing_loads_until_it_changes(serve, ontology):
+    client = serve(ontology={"navigation": ontology})
+    chain = client.service.deployment.chain
+    refresh(client)
+    assert client.service.deployment.chain is chain
+    assert destination(client) == "官园批发市集"
+    ontology.with_name("places.txt").write_text("关园批发市集\n", "utf-8")
+    refresh(client)
+    assert destination(client) == "关园批发市集"
+
+
+def test_a_bad_ontology_stays_out_and_holds_up_no_bundle(serve, store, ontology):
+    client = serve(ontology={"navigation": ontology})
+    ontology.write_text("{")
+    write_punctuator(store / "punctuation/2")
+    (error,) = refresh(client)
+    assert str(ontology) in error
+    assert (destination(client), punctuator(client)) == ("官园批发市集", "punctuation@2")
+
+
+def test_a_list_that_arrives_after_its_ontology_is_found_in_the_end(serve, ontology):
+    client = serve(ontology={"navigation": ontology})
+    ontology.write_text('{"slots": {"终点名称": "later.txt"}}', "utf-8")
+    assert "later.txt" in refresh(client)[0]
+    ontology.with_name("later.txt").write_text("关园批发市集\n", "utf-8")
+    assert any(not refresh(client) for _ in range(20))
+    assert destination(client) == "关园批发市集"
+
+
+def test_an_ontology_for_an_unknown_domain_stops_start_up(serve, ontology):
+    with pytest.raises(JudouError, match="unknown domain 'music'"):
+        serve(ontology={"music": ontology})

@@ -1,0 +1,111 @@
+import json
+
+import pytest
+from tests.api.clients import answer, detail
+
+from judou.api.operations import OPERATIONS
+
+PATHS = [operation.path for operation in OPERATIONS]
+
+
+@pytest.mark.parametrize("path", PATHS)
+@pytest.mark.parametrize(
+    ("body", "status", "kind", "cause"),
+    [
+        ('{"text": "帶我去旺角"}'.encode("big5"), 400, "malformed-body", "not UTF-8"),
+        (b"", 400, "malformed-body", "not JSON"),
+        (b'{"text": ', 400, "malformed-body", "not JSON"),
+        (b'{"text": %b}' % (b"9" * 5000), 400, "malformed-body", "not JSON"),
+        (b"[" * 100_000, 400, "malformed-body", "nested"),
+        (b'["text"]', 422, "invalid-request", "JSON object"),
+    ],
+    ids=["big5", "empty", "cut-short", "huge-number", "deep", "array"],
+)
+def test_a_body_that_cannot_be_read(client, path, body, status, kind, cause):
+    assert cause in detail(client.post(path, content=body), status, kind)
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({}, "either text or words"),
+        ({"text": 7}, "text:"),
+        ({"text": "好\ud83d"}, "text: lone surrogate at offset 1"),
+        ({"text": "好", "colour": "red"}, "colour:"),
+        ({"text": "好", "\ud83d": 1}, "unicode"),
+        ({"text": "好", "mode": "song"}, "mode:"),
+        ({"text": "好", "final": "no"}, "final:"),
+        ({"text": "好", "hints": {"colour": ["red"]}}, "hints: unknown slot 'colour'"),
+        ({"text": "好", "expect": ["colour"]}, "expect: unknown slot 'colour'"),
+        ({"words": [{"word": "好", "start": 2, "end": 1}]}, "words.0 ('好')"),
+        ({"words": [{"word": "好", "start": float("nan"), "end": 1}]}, "words.0.start"),
+    ],
+)
+def test_a_bad_field_is_named(client, fields, cause):
+    response = client.post("/understand", content=json.dumps(fields))
+    assert cause in detail(response, 422, "invalid-request")
+
+
+def test_an_unknown_domain_lists_the_known_ones(client):
+    response = client.post("/understand", json={"text": "好", "domain": "music"})
+    assert "navigation" in detail(response, 404, "unknown-domain")
+
+
+def test_unknown_routes_and_methods(client):
+    assert "/docs" in detail(client.get("/nowhere"), 404, "not-found")
+    detail(client.get("/static/nothing.js"), 404, "not-found")
+    response = client.get("/punctuate")
+    detail(response, 405, "method-not-allowed")
+    assert response.headers["allow"] == "POST"
+
+
+def test_a_long_field_name_is_not_echoed_whole(client):
+    response = client.post("/punctuate", json={"text": "好", "x" * 100_000: 1})
+    assert len(detail(response, 422, "invalid-request")) <= 1000
+
+
+def test_characters_are_limited_in_texts_words_and_batches(serve):
+    client = serve(max_characters=4)
+    answer(client, "/punctuate", text="𨋢𨋢𨋢𨋢")
+    for path, fields, field in [
+        ("/punctuate", {"text": "一二三四五"}, "text"),
+        ("/model/parse", {"text": "一二三四五"}, "text"),
+        ("/punctuate", {"words": [{"word": "一二三", "start": 0, "end": 1}] * 2}, "words"),
+        ("/punctuate/batch", {"items": [{"text": "一二三"}] * 2}, "items"),
+    ]:
+        cause = detail(client.post(path, json=fields), 413, "too-large")
+        assert cause.startswith(f"{field}:") and cause.endswith("the limit is 4")
+
+
+def test_an_item_past_the_limit_fails_alone(serve):
+    items = [{"text": "一二三四五"}, {"text": "走啦"}]
+    failed, done = answer(serve(max_characters=4), "/punctuate/batch", items=items)["results"]
+    assert (failed["error"]["status"], done["text"]) == (413, "走啦。")
+
+
+def test_items_are_limited(serve):
+    client, item = serve(max_items=2), {"text": "好"}
+    answer(client, "/punctuate/batch", items=[item] * 2)
+    response = client.post("/punctuate/batch", json={"items": [item] * 3})
+    assert "3 items" in detail(response, 413, "too-large")
+
+
+def test_aliases_count_as_hints(serve):
+    client = serve(max_hints=2)
+    answer(client, "/understand", text="好", hints={"终点名称": ["家", "公司"]})
+    hints = {"终点名称": [{"value": "家", "aliases": ["屋企", "家里"]}]}
+    response = client.post("/understand", json={"text": "好", "hints": hints})
+    assert detail(response, 413, "too-large").startswith("hints: 3")
+
+
+def test_bytes_are_limited(serve):
+    client, body = serve(max_body_bytes=20), b'{"text": "a"}'
+    assert client.post("/punctuate", content=body.ljust(20)).status_code == 200
+    assert "20 bytes" in detail(client.post("/punctuate", content=body.ljust(21)), 413, "too-large")
+
+
+def test_text_that_could_never_meet_the_deadline_does_not_invite_a_retry(serve, slow_store):
+    client = serve(model_store=slow_store, deadline=3)
+    response = client.post("/punctuate", json={"text": "好" * 50_000})
+    assert "smaller parts" in detail(response, 413, "too-slow")
+    assert "retry-after" not in response.headers

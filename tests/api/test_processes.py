@@ -1,0 +1,136 @@
+"""Starting, stopping and replacing real servers."""
+
+import os
+import signal
+import socket
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+from tests.api.clients import answer, client_of, detail, metric, on_the_wire, receive, sending
+from tests.runtime.bundles import write_punctuator, write_store
+from tests.servers import environment, eventually, is_listening, running_server, serve_command
+
+NO_REUSE = {"Connection": "close"}
+
+
+def failure_to_start(*args, **env) -> str:
+    command = serve_command("--port", 0, *args)
+    run = subprocess.run(command, env=environment(env), capture_output=True, text=True, timeout=90)
+    assert run.returncode == 1
+    assert run.stderr.splitlines()[-1].startswith("judou: ") and "Traceback" not in run.stderr
+    return run.stderr
+
+
+def workers(server, count: int) -> list[int]:
+    eventually(lambda: len(server.logs("ready")) == count)
+    return [line["pid"] for line in server.logs("ready")]
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_corrupt_bundle_stops_start_up(tmp_path, count):
+    graph = write_store(tmp_path) / "navigation/1/fp32.onnx"
+    graph.write_bytes(b"half")
+    assert f"{graph} is corrupt" in failure_to_start("--model-store", tmp_path, "--workers", count)
+
+
+def test_cuda_that_is_not_there_stops_start_up():
+    assert "CUDA" in failure_to_start("--device", "cuda", CUDA_VISIBLE_DEVICES="")
+
+
+def test_a_port_in_use_stops_start_up():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"port {port}" in failure_to_start("--port", port)
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_sigterm_finishes_what_was_accepted(slow_store, count):
+    text = "好" * 600
+    headers, end, body = on_the_wire(text, "Expect: 100-continue").partition(b"\r\n\r\n")
+    with (
+        running_server("--model-store", slow_store, "--workers", count) as server,
+        sending(server, headers + end) as working,
+        sending(server, headers + end) as arriving,
+    ):
+        workers(server, count)
+        for accepted in (working, arriving):
+            assert b"100 Continue" in accepted.recv(100)
+        working.sendall(body)
+        server.process.terminate()
+        eventually(lambda: not is_listening(server.port))
+        arriving.sendall(body)
+        assert [receive(each).json()["text"] for each in (working, arriving)] == [f"{text}。"] * 2
+        assert server.process.wait(60) == 0
+
+
+def test_during_the_drain_delay_it_works_but_is_not_ready(store):
+    with (
+        running_server("--model-store", store, env={"JUDOU_DRAIN_DELAY": 600}) as server,
+        client_of(server) as client,
+    ):
+        assert client.get("/readyz").status_code == 200
+        server.process.terminate()
+        eventually(lambda: server.logs("draining"))
+        detail(client.get("/readyz"), 503, "not-ready")
+        assert client.get("/healthz").status_code == 200
+        response = client.post("/punctuate", json={"text": "走啦"})
+        assert (response.status_code, response.headers["connection"]) == (200, "close")
+        server.process.send_signal(signal.SIGINT)  # a second signal cuts it short
+        assert server.process.wait(60) == 0
+
+
+def test_a_killed_worker_is_replaced_and_metrics_cover_every_worker(store):
+    with (
+        running_server("--model-store", store, "--workers", 2) as server,
+        client_of(server, headers=NO_REUSE) as client,
+    ):
+        first, second = workers(server, 2)
+        for paused in map(psutil.Process, (first, second)):
+            paused.suspend()
+            answer(client, "/punctuate", text="走啦")
+            eventually(lambda: metric(client, "judou_requests_total", route="/punctuate"))
+            paused.resume()
+        assert [line["pid"] for line in server.logs("request")] == [second, first]
+        os.kill(first, signal.SIGKILL)
+        eventually(lambda: server.logs("replacing a worker"))
+        answer(client, "/punctuate", text="走啦")
+        replacement = workers(server, 3)[-1]
+        assert metric(client, "judou_requests_total", route="/punctuate") == 3
+        assert metric(client, "judou_model_workers", name="punctuation") == 2
+
+        server.process.kill()
+        eventually(
+            lambda: {line["pid"] for line in server.logs("draining")} == {second, replacement}
+        )
+        eventually(lambda: not is_listening(server.port))
+
+
+def test_reloading_under_load_fails_no_request(tmp_path):
+    store, seen = write_store(tmp_path), set()
+    with (
+        running_server("--model-store", store, env={"JUDOU_RELOAD_INTERVAL": 0.05}) as server,
+        client_of(server) as client,
+        ThreadPoolExecutor(4) as threads,
+    ):
+
+        def on_the_last_version() -> bool:
+            result = answer(client, "/understand", text="导航好")
+            seen.add((result["models"]["punctuation"], result["text"]))
+            return result["models"]["punctuation"] == "punctuation@4"
+
+        callers = [threads.submit(eventually, on_the_last_version) for _ in range(4)]
+        eventually(lambda: seen)
+        write_punctuator(store / "punctuation/2", {"好": "question"})
+        eventually(lambda: len(seen) == 2)
+        (store / "punctuation/3").mkdir()
+        (store / "punctuation/3/manifest.json").write_text("{")
+        eventually(lambda: server.logs("reload failed; the old files stay in service"))
+        write_punctuator(store / "punctuation/4")
+        assert all(caller.result() for caller in callers)
+    assert seen == {
+        ("punctuation@1", "导航好。"),
+        ("punctuation@2", "导航好？"),
+        ("punctuation@4", "导航好。"),
+    }

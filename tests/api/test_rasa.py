@@ -1,0 +1,64 @@
+import pytest
+from tests.api.clients import answer, without_confidences
+
+
+def parse(client, text):
+    return answer(client, "/model/parse", text=text, token=None, message_id="m1")
+
+
+def test_entities_index_the_text_as_it_was_sent(client):
+    assert without_confidences(parse(client, "喂导航去机 场")) == {
+        "text": "喂导航去机 场",
+        "intent": {"name": "navigate"},
+        "entities": [
+            {"entity": "操作", "value": "navigate", "start": 1, "end": 3, "extractor": "judou"},
+            {"entity": "终点名称", "value": "机场", "start": 4, "end": 7, "extractor": "judou"},
+        ],
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "intent"),
+    [
+        ("机场导航", "navigate"),
+        ("取消导航", "cancel"),
+        ("去机场", "inform"),
+        ("不是医院", "deny"),
+        ("不是医院是机场", "inform"),
+        ("今天天气不错", "nlu_fallback"),
+        ("", "nlu_fallback"),
+    ],
+)
+def test_the_intent_follows_from_the_triples(client, text, intent):
+    assert parse(client, text)["intent"]["name"] == intent
+
+
+def test_a_denied_value_has_a_role(client):
+    entities = parse(client, "不是医院是机场")["entities"]
+    assert [(e["value"], e.get("role")) for e in entities] == [("医院", "deny"), ("机场", None)]
+
+
+def test_another_slot_may_name_the_intent(serve):
+    assert parse(serve(rasa_intent_slot="终点名称"), "导航")["intent"]["name"] == "inform"
+
+
+@pytest.mark.parametrize(
+    ("payload", "intent", "entities"),
+    [
+        ("/greet", {"name": "greet", "confidence": 1}, []),
+        ("/greet@0.5", {"name": "greet", "confidence": 0.5}, []),
+        ('/pick{"序列号": [1, 2]}', {"name": "pick", "confidence": 1}, [1, 2]),
+        ('/go {"终点名称": "家"} ', {"name": "go", "confidence": 1}, ["家"]),
+        ('/go{"终点名称": ', {"name": "go", "confidence": 1}, []),
+    ],
+)
+def test_a_buttons_payload_passes_through(client, payload, intent, entities):
+    result = parse(client, payload)
+    assert (result["text"], result["intent"]) == (payload, intent)
+    assert [entity["value"] for entity in result["entities"]] == entities
+
+
+def test_a_payload_nested_too_deeply_keeps_its_intent(client):
+    for depth in (150, 199, 5000):
+        payload = f'/go{{"a": {"[" * depth}{"]" * depth}}}'
+        assert parse(client, payload)["intent"]["name"] == "go"
