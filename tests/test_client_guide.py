@@ -58,7 +58,7 @@ def test_the_python_client_retries_and_prints_what_the_guide_says(flaky_url, pip
         speech = names["speech"]
         assert names["keep"] == pipeline.punctuate(speech, mode="transcript").text
         _, redraw = names["caption"](speech, final=False)
-        settled = pipeline.punctuate(speech, final=False).settled
+        settled = pipeline.punctuate(speech, final=False, mode="transcript").settled
         assert re.sub("[，。？]", "", redraw) == speech[settled:]
         with pytest.raises(RuntimeError, match="unknown-domain"):
             names["call"]("/understand", text="好", domain="pizza")

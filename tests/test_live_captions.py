@@ -19,7 +19,7 @@ def heard(text):
 
 def test_unfinished_speech_has_no_mark_at_its_end_and_a_bounded_lag(pipeline):
     for text in heard(SPEECH):
-        result = pipeline.punctuate(text, final=False)
+        result = pipeline.punctuate(text, final=False, mode="transcript")
         assert all(mark.offset < len(text) for mark in result.marks)
         assert max(len(text) - 32, 0) <= result.settled < len(text)
 
@@ -44,8 +44,15 @@ def test_a_recent_close_call_holds_settled_back_but_an_old_one_does_not():
         scores[close_call] = [-0.7, -0.7, -9, -9]
         return count_settled(scores, NO_BIAS)
 
-    assert settled(close_call=85) == 85
-    assert settled(close_call=10) == settled(close_call=99) > 85
+    assert settled(close_call=90) == 90
+    assert settled(close_call=10) == settled(close_call=99) > 90
+
+
+def test_a_mark_that_the_final_mode_would_change_is_not_settled_however_old():
+    scores = np.tile(np.array([0, -9, -9, -9], np.float32), (60, 1))
+    rival = scores.copy()
+    rival[3] = [-9, 0, -9, -9]
+    assert count_settled(scores, NO_BIAS, rival) == 3
 
 
 def test_no_value_straddles_settled_and_the_newest_lies_past_it(pipeline):

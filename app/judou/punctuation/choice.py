@@ -13,8 +13,8 @@ _SHORTEST_PAUSE = 0.3  # seconds; fluent speech has gaps up to about this long
 _LONGEST_PAUSE = 2.0
 _EVIDENCE_PER_SECOND = np.array([0, 3, 6, 6], np.float32)  # log-odds, by kind of mark
 
-_ALWAYS_OPEN = 6  # units
-_OPEN_IF_CLOSE = 24
+_ALWAYS_OPEN = 5  # units
+_OPEN_IF_CLOSE = 16
 _CLEAR_LEAD = 0.7  # log-odds
 
 
@@ -41,10 +41,15 @@ def choose_kinds(scores: Scores, bias: Scores, *, final: bool) -> list[int]:
     return kinds
 
 
-def count_settled(scores: Scores, bias: Scores) -> int:
-    """Count the units of unfinished speech before the newest few or a recent close call."""
-    newest = max(len(scores) - _ALWAYS_OPEN, 0)
-    recent = max(len(scores) - _OPEN_IF_CLOSE, 0)
-    ranked = np.sort(scores[recent:newest] + bias, axis=1)
-    close_calls = np.flatnonzero(ranked[:, -1] - ranked[:, -2] < _CLEAR_LEAD)
-    return recent + int(close_calls[0]) if len(close_calls) else newest
+def count_settled(scores: Scores, bias: Scores, *rivals: Scores) -> int:
+    """Count the units of unfinished speech before the newest few, or the first that is in doubt.
+
+    A unit is in doubt if it is a recent close call, or if `rivals`, which are other biased scores
+    that the finished speech may get, choose another mark for it.
+    """
+    views = np.stack([scores + bias, *rivals])
+    ranked, kinds = np.sort(views, axis=2), views.argmax(axis=2)
+    close = (ranked[..., -1] - ranked[..., -2] < _CLEAR_LEAD).any(axis=0)
+    age = np.arange(len(scores), 0, -1)
+    in_doubt = (kinds != kinds[0]).any(axis=0) | (close & (age <= _OPEN_IF_CLOSE))
+    return int((in_doubt | (age <= _ALWAYS_OPEN)).argmax())
