@@ -40,7 +40,7 @@ class Pipeline:
         self._chain = Chain(load_models(store, pins or {}, device), loaded)
 
     @overload
-    def punctuate(self, items: str, /, **fields: Any) -> Punctuated: ...  # type: ignore[overload-overlap]
+    def punctuate(self, items: str, /, **fields: Any) -> Punctuated: ...
     @overload
     def punctuate(self, items: _Items, /, **fields: Any) -> list[Punctuated]: ...
     def punctuate(self, items: _Items, /, **fields: Any) -> Punctuated | list[Punctuated]:
@@ -48,7 +48,7 @@ class Pipeline:
         return results[0] if isinstance(items, str) else results
 
     @overload
-    def understand(self, items: str, /, **fields: Any) -> Understood: ...  # type: ignore[overload-overlap]
+    def understand(self, items: str, /, **fields: Any) -> Understood: ...
     @overload
     def understand(self, items: _Items, /, **fields: Any) -> list[Understood]: ...
     def understand(self, items: _Items, /, **fields: Any) -> Understood | list[Understood]:

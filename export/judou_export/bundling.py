@@ -12,8 +12,7 @@ import torch
 from judou.errors import JudouError
 from judou.runtime.bundle import Bundle, checksum
 from judou.runtime.manifest import BundleFile, Manifest, Precision
-from judou.runtime.onnx_scorer import OnnxScorer
-from judou.runtime.session import Session
+from judou.runtime.models import load_model
 from judou.runtime.store import BUILT_IN_STORE, list_versions
 from judou.scoring import Scorer, Window
 from judou_export.model_card import describe_bundle
@@ -82,7 +81,10 @@ def _write_model(recipe: Recipe, task: TrainingTask, model: TorchScorer, folder:
 
 
 def _scorer(bundle: Bundle, precision: Precision) -> Scorer:
-    return OnnxScorer(bundle, Session(bundle, "cpu", torch.get_num_threads(), precision))
+    """Always on the CPU, which can run a CUDA graph too, if slowly."""
+    graphs = {precision: bundle.manifest.graphs[precision].model_copy(update={"device": "cpu"})}
+    alone = Bundle(bundle.folder, bundle.manifest.model_copy(update={"graphs": graphs}))
+    return load_model(alone, "cpu", torch.get_num_threads()).scorer
 
 
 def _validated(draft: Bundle, task: TrainingTask) -> Manifest:

@@ -50,7 +50,7 @@ def adapt_vocabulary(
         "end": end,
     }
     # In their old order, because RoBERTa derives positions from the padding token's index.
-    rows = {token: vocabulary[token] for token in sorted(special.values(), key=vocabulary.get)}
+    rows = {t: vocabulary[t] for t in sorted(special.values(), key=vocabulary.__getitem__)}
     rows |= _latin_rows(vocabulary, recipe.latin_pieces) | han_rows(vocabulary)
     added = sorted({key for key in keys if key not in rows and _HAN.fullmatch(key)})
     kept = table[list(rows.values())]

@@ -51,7 +51,7 @@ class TorchScorer:
     def score(self, windows: Sequence[Window]) -> list[Scores]:
         self.model.eval()
         order = sorted(range(len(windows)), key=lambda index: len(windows[index].keys))
-        scores = {}
+        scores: dict[int, Scores] = {}
         for start in range(0, len(order), _BATCH_SIZE):
             indices = order[start : start + _BATCH_SIZE]
             batch = [windows[index] for index in indices]

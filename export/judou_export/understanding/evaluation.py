@@ -43,7 +43,7 @@ def evaluate_understanding(
 
 def _expected(turn: Turn) -> set[tuple[Hashable, ...]]:
     """Where a file gives positions, spans must match; otherwise values must."""
-    places = turn.offsets or [triple.value for triple in turn.triples]
+    places: Sequence[Hashable] = turn.offsets or [triple.value for triple in turn.triples]
     return {(t.slot, t.action, place) for t, place in zip(turn.triples, places, strict=True)}
 
 

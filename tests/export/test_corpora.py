@@ -1,0 +1,105 @@
+import hashlib
+import io
+import tarfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+import pytest
+
+from judou.text.units import unit_keys
+from judou_export.corpora.leaks import LeakFilter
+from judou_export.corpora.punctuated import read_documents
+from judou_export.corpora.registry import REGISTRY, CorpusError
+from judou_export.corpora.sources import Sources
+from judou_export.corpora.store import CorpusStore
+from judou_export.punctuation.sentences import label_document
+from judou_export.recipe import BUILT_IN_RECIPES, load_recipe
+from judou_export.variations import openly_licensed
+
+SUBTITLES = """1
+00:00:01,000 --> 00:00:02,000
+佢哋唔喺度啦
+
+2
+00:00:02,000 --> 00:00:03,000
+你搵邊個呀？
+
+3
+00:00:05,000 --> 00:00:06,000
+[關門聲]
+""".encode()
+
+
+def corpus(layout, content):
+    files = {"file": hashlib.sha256(content).hexdigest()}
+    fields = {"layout": layout, "repository": "owner/repo", "revision": "abc", "files": files}
+    return REGISTRY["kdconv"].model_copy(update=fields)
+
+
+@pytest.fixture
+def upstream(tmp_path, monkeypatch):
+    """A store that downloads from `tmp_path`."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, args=[0.01]).start()
+        url = f"http://127.0.0.1:{server.server_port}/{{revision}}"
+        yield CorpusStore(file_url=url + "-{path}", archive_url=url + ".tar.gz")
+        server.shutdown()
+
+
+def test_a_corpus_is_downloaded_once(upstream, tmp_path):
+    (tmp_path / "abc-file").write_text("早晨。", "utf-8")
+    wanted = corpus("lines", "早晨。".encode())
+    assert read_documents(wanted, upstream) == ["早晨。"]
+    (tmp_path / "abc-file").unlink()
+    assert read_documents(wanted, upstream) == ["早晨。"]
+
+
+def test_subtitles_come_from_the_repositorys_archive(upstream, tmp_path):
+    with tarfile.open(tmp_path / "abc.tar.gz", "w:gz") as archive:
+        member = tarfile.TarInfo("repo-abc/Subtitles/Films/one.srt")
+        member.size = len(SUBTITLES)
+        archive.addfile(member, io.BytesIO(SUBTITLES))
+    documents = read_documents(corpus("subtitles", SUBTITLES), upstream)
+    assert [label_document(text) for text in documents] == [
+        label_document("佢哋唔喺度啦，你搵邊個呀？")
+    ]
+
+
+def test_a_changed_file_is_refused(tmp_path):
+    (tmp_path / "owner/repo").mkdir(parents=True)
+    (tmp_path / "owner/repo/file").write_bytes(b"changed")
+    with pytest.raises(CorpusError, match="file does not match the checksum"):
+        CorpusStore(tmp_path).read(corpus("lines", b"original"))
+
+
+@pytest.mark.parametrize(
+    ("line", "leaks"),
+    [
+        ("佢话：今日天气咁好啊，出去", True),
+        ("今日天氣噉好呀", False),
+        ("完全唔同嘅另外一句說話", False),
+    ],
+)
+def test_eight_shared_units_leak_whatever_their_spelling(line, leaks):
+    protected = LeakFilter([unit_keys("今日天氣噉好呀出去行下")])
+    assert (label_document(f"{line}。", protected) == []) == leaks
+
+
+@pytest.mark.parametrize("name", [name for name in REGISTRY if REGISTRY[name].role == "test"])
+def test_no_recipe_can_read_a_test_set(name, tmp_path):
+    with pytest.raises(CorpusError, match="is a test set"):
+        Sources(CorpusStore(tmp_path)).documents(name)
+
+
+@pytest.mark.parametrize("name", sorted(file.stem for file in BUILT_IN_RECIPES.iterdir()))
+def test_built_in_recipes_name_known_corpora(name):
+    assert set(load_recipe(name).corpora) <= {*REGISTRY, "data", "wikipedia", "youtube"}
+
+
+def test_open_only_drops_corpora_without_an_open_licence():
+    recipe = load_recipe("punctuation")
+    dropped = set(recipe.corpora) - set(openly_licensed(recipe).corpora)
+    assert dropped == {"cantocaptions", "ctcpc", "ted-en-train"}

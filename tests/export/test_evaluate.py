@@ -1,0 +1,43 @@
+from pathlib import Path
+from types import SimpleNamespace
+
+from judou.results import Triple as Found
+from judou_export.corpora.turns import Triple, Turn
+from judou_export.punctuation.evaluation import evaluate_punctuation
+from judou_export.understanding.alignment import align
+from judou_export.understanding.evaluation import evaluate_understanding
+
+
+def test_marks_are_scored_by_kind_and_place():
+    answers = {"喂你好重2.5斤": "喂，你好，重2.5斤。", "去邊": None}
+    report = evaluate_punctuation(
+        ["喂，你好！重2.5斤。", "去邊？"], lambda texts: [answers[text] for text in texts]
+    )
+    assert report.headline == {"precision": 66.67, "recall": 50.0, "f1": 57.14}
+    assert report.tally.scores("comma") == {"precision": 50.0, "recall": 100.0, "f1": 66.67}
+
+
+def test_a_turn_is_right_only_if_all_its_triples_are():
+    def heard(text):
+        fields = {"value": text, "raw": text, "start": 0, "end": 2, "sentence": 0}
+        found = Found(action="inform", slot="to", confidence=0.9, **fields)
+        return SimpleNamespace(text=text, semantics=[found])
+
+    wanted = [Triple("inform", "to", "機場")]
+    turns = [Turn("機場", wanted), Turn("雞場", wanted), Turn("機場", []), Turn("機場", wanted)]
+    report = evaluate_understanding(turns, lambda texts: [*map(heard, texts)])
+    assert report.headline == {"accuracy": 50.0, "precision": 50.0, "recall": 66.67, "f1": 57.14}
+    assert report.notes[0] == "expected calibration error: 40.0 points"
+
+
+def test_a_misheard_value_is_found_through_the_manual_transcript():
+    turn = Turn("去雞場啦", [Triple("inform", "to", "機場")], "(side)去機場啦")
+    values = {"".join(tagged.value(*tagged.spans)) for tagged in align(turn)}
+    assert values == {"机场", "鸡场"}
+
+
+def test_evaluate_prints_the_table_and_the_errors(export):
+    Path("two.txt").write_text("多謝你。\n多，謝，你？\n", "utf-8")
+    lines = export("evaluate two.txt --errors").splitlines()
+    assert lines[:2] == ["- 多，謝，你？", "+ 多謝你。"]
+    assert lines[-1].split() == ["overall", "50.00", "25.00", "33.33", "4"]

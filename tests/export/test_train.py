@@ -1,0 +1,130 @@
+import json
+from pathlib import Path
+
+import httpx2
+import pytest
+import torch
+from tests.export.recipes import BILSTM, write_checkpoint, write_recipe
+from tests.servers import running_server
+
+from judou import JudouError, Pipeline
+from judou.runtime.bundle import open_bundle
+from judou_export.models import bilstm_graph
+from judou_export.training import Trainer
+
+ORDERS = "--data orders.jsonl --model-store store"
+CHAT = "--data chat.txt --model-store store"
+
+
+def bundle_at(output):
+    return open_bundle(Path(output.strip()))
+
+
+def orders(text):
+    result = Pipeline(model_store="store").understand(text, domain="cafe")
+    return [(triple.action, triple.slot, triple.value) for triple in result.semantics]
+
+
+def test_tiny_models_are_trained_exported_and_served(export):
+    punctuator = bundle_at(export(f"train {write_recipe('punctuation')} {CHAT}"))
+    export(f"train {write_recipe('cafe')} {ORDERS}")
+    with running_server("--model-store", Path("store").resolve()) as server:
+        request = {"text": "喂唔該要杯奶茶", "domain": "cafe"}
+        reply = httpx2.post(f"{server.url}/understand", json=request).json()
+    assert reply["text"].startswith("喂，唔該要杯奶茶")
+    assert [(triple["slot"], triple["value"]) for triple in reply["semantics"]] == [
+        ("drink", "奶茶")
+    ]
+    assert reply["models"] == {"punctuation": punctuator.id, "understanding": "cafe@1"}
+    assert len(list(Path("runs").glob("*/curves.png"))) == 2
+
+
+def test_an_interrupted_run_resumes_to_the_same_weights(export, monkeypatch):
+    command = f"train {write_recipe('cafe')} {ORDERS}"
+    whole = bundle_at(export(f"{command} --runs other"))
+    step, steps = Trainer._step, []
+
+    def failing_step(trainer, batch):
+        steps.append(batch)
+        if len(steps) == 30:
+            raise MemoryError
+        return step(trainer, batch)
+
+    monkeypatch.setattr(Trainer, "_step", failing_step)
+    monkeypatch.setattr("judou_export.training._CHECKPOINT_SECONDS", 0)
+    with pytest.raises(MemoryError):
+        export(command)
+    resumed = bundle_at(export(command))
+    assert resumed.manifest.graphs == whole.manifest.graphs
+    (checkpoint,) = Path("other").glob("*/checkpoint.pt")
+    assert len(steps) == torch.load(checkpoint)["state"]["batches_in_all"] + 1
+
+
+def test_a_graph_that_differs_from_torch_leaves_no_bundle(export, monkeypatch):
+    monkeypatch.setattr(bilstm_graph, "_GATE_ORDER", (0, 1, 2, 3))
+    with pytest.raises(JudouError, match="differ from torch"):
+        export(f"train {write_recipe('cafe')} {ORDERS}")
+    assert list(Path("store/cafe").iterdir()) == []
+
+
+@pytest.mark.parametrize("family", ["bilstm", "bert", "xlm-roberta", "t5"])
+def test_every_kind_of_tagger_learns_and_exports(export, family):
+    model = BILSTM if family == "bilstm" else write_checkpoint(family)
+    recipe = write_recipe("cafe", model, sections=["[denoising]", "[[stages]]"][family == "t5" :])
+    graphs = bundle_at(export(f"train {recipe} {ORDERS}")).manifest.graphs
+    assert orders("我想走咗咖啡") == [("deny", "drink", "咖啡")]
+    assert ("fp16" in graphs) == (family in ("bert", "xlm-roberta"))
+    assert "int8" not in graphs or not graphs["int8"].batchable
+
+
+def test_the_best_learning_rate_wins(export):
+    rates = "--learning-rate 1e-8 --learning-rate 0.02 --learning-rate 1e-7"
+    bundle = bundle_at(export(f"train {write_recipe('cafe')} {ORDERS} {rates}"))
+    assert bundle.manifest.recipe["stages"][0]["learning_rate"] == 0.02
+
+
+def test_a_student_learns_its_teachers_answers(export):
+    """The labels only ever end a line in a full stop, so doubt about it comes from the teacher."""
+    recipe = write_recipe("punctuation")
+    teacher = bundle_at(export(f"train {recipe} {CHAT}"))
+    Path("chat.txt").write_text(Path("chat.txt").read_text("utf-8").replace("？", "。"), "utf-8")
+    export(f"distil {recipe} {CHAT} --teacher {teacher.folder}")
+    pipeline = Pipeline(model_store="store")
+    doubted, agreed = pipeline.punctuate(["飲奶茶好唔好", "喂飲奶茶啦"], mode="utterance")
+    assert doubted.marks[-1].confidence < 0.75 < agreed.marks[-1].confidence
+
+
+def test_a_domain_needs_only_a_file_and_a_name(export):
+    export(f"train --task understanding --name cafe --epochs 1 {ORDERS}")
+    assert orders("唔該要杯檸檬水") == [("inform", "drink", "檸檬水")]
+    scores = export("evaluate orders.jsonl --domain cafe --model-store store --json")
+    assert json.loads(scores)["f1"] > 90
+
+
+def test_the_default_punctuator_adapts_to_a_house_style(export, pipeline):
+    lines = [
+        f"收到，請，回覆{thing}。" for thing in ["訊息", "電郵", "電話", "客人", "經理", "問題"] * 4
+    ]
+    Path("style.txt").write_text("\n".join(lines), "utf-8")
+    export("train --task punctuation --data style.txt --model-store store")
+    adapted = Pipeline(model_store="store")
+    assert "請，" not in pipeline.punctuate("收到請回覆同事").text
+    assert adapted.punctuate("收到請回覆同事").text == "收到，請，回覆同事。"
+    assert adapted.punctuate("where are you going").text == "where are you going?"
+
+
+def test_compare_prints_a_cell_for_each_order_of_data(export):
+    recipe = write_recipe("punctuation", write_checkpoint("bert"), sections=["[[stages]]"] * 2)
+    table = export(f"compare {recipe} --encoder bert --data chat.txt --data test=chat.txt")
+    header, _, row = (line.strip("| ").split(" | ") for line in table.splitlines())
+    assert header == ["Encoder", "written", "spoken", "written-then-spoken"]
+    assert row[0] == "bert"
+    assert [float(cell) > 80 for cell in row[1:]] == [True] * 3
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+def test_training_uses_cuda_when_there_is_one(export):
+    torch.cuda.reset_peak_memory_stats()
+    export(f"train {write_recipe('cafe')} {ORDERS}")
+    assert torch.cuda.max_memory_allocated() > 0
+    assert orders("我想走咗咖啡") == [("deny", "drink", "咖啡")]
