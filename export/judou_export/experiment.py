@@ -86,7 +86,9 @@ class Experiment:
     def _plan(self, recipe: Recipe, scorer: TorchScorer) -> list[tuple[Stage, Path, str]]:
         """List each stage with its folder and its seed."""
         start = [
-            recipe.model_dump(exclude={"description", "denoising", "stages"}),
+            recipe.model_dump(
+                exclude={"description", "denoising", "stages"}, exclude_defaults=True
+            ),
             [credit.source for credit in self.task.credits],
             self.task.labels,
             sorted(scorer.encoder.tokenizer.get_vocab().items()),

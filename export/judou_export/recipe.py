@@ -78,6 +78,7 @@ class Augmentation(_Section):
 
     joined: Times = 0.0
     swapped: Times = 0.0
+    renamed: Times = 0.0
     misheard: Times = 0.0
     templated: Times = 0.0
     small_talk: Times = 0.0

@@ -58,6 +58,8 @@ class Manifest(BaseModel):
     """Added to a punctuator's log-probabilities, by label, before it chooses."""
     least_confidence: float = 0.0
     """A tagger's spans below this are dropped."""
+    calibration: tuple[float, float] = (1.0, 0.0)
+    """The slope and intercept, in log-odds, from a span's confidence to the one reported."""
     closed_values: dict[str, list[ClosedValue]] = {}
     recipe: dict[str, Any]
     seed: int

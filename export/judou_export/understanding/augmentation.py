@@ -1,13 +1,18 @@
 """New tagged turns from old ones."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from random import Random
+from typing import TypeAlias
 
 from judou.text.marks import MarkKind
+from judou.understanding.matching.sounds import languages
 from judou_export.understanding.alignment import Tagged
 
+_Value: TypeAlias = tuple[str, ...]
+
 _MARKS = (MarkKind.COMMA, MarkKind.PERIOD, MarkKind.QUESTION)
+_HOMOPHONE_RATE = 0.15
 
 
 class Augmenter:
@@ -18,7 +23,7 @@ class Augmenter:
         closed_slots: Container[str],
     ) -> None:
         """`transcripts` are pairs of what was heard and what was said."""
-        self.values: dict[str, list[tuple[str, ...]]] = defaultdict(list)
+        self.values: dict[str, list[_Value]] = defaultdict(list)
         for turn in turns:
             for span in turn.spans:
                 if span.slot not in closed_slots:
@@ -28,14 +33,36 @@ class Augmenter:
             if len(heard) == len(said):
                 for wrong, right in zip(heard, said, strict=True):
                     self._confusions[right].append(wrong)
+        self._sound = languages()[0].blur
+        self._homophones: dict[str, list[str]] = defaultdict(list)
+        for key in (key for turn in turns for key in turn.keys):
+            self._homophones[self._sound(key)].append(key)
 
     def swap(self, turn: Tagged, random: Random) -> Tagged:
         """Give each open slot another turn's value, so that the tagger learns from context."""
+        return self._refill(turn, random.choice)
+
+    def rename(self, turn: Tagged, random: Random) -> Tagged:
+        """Give each open slot a new value: parts of two others, with some homophones."""
+
+        def invent(values: Sequence[_Value]) -> _Value:
+            head, tail = random.choices(values, k=2)
+            parts = head[: random.randint(1, len(head))] + tail[random.randrange(len(tail)) :]
+            return tuple(
+                random.choice(self._homophones[self._sound(key)])
+                if random.random() < _HOMOPHONE_RATE
+                else key
+                for key in parts
+            )
+
+        return self._refill(turn, invent)
+
+    def _refill(self, turn: Tagged, draw: Callable[[Sequence[_Value]], _Value]) -> Tagged:
         keys: list[str] = []
         spans, copied = [], 0
         for span in turn.spans:
             keys += turn.keys[copied : span.first]
-            value = random.choice(self.values.get(span.slot) or [turn.value(span)])
+            value = draw(self.values[span.slot]) if span.slot in self.values else turn.value(span)
             spans.append(span._replace(first=len(keys), last=len(keys) + len(value) - 1))
             keys += value
             copied = span.last + 1

@@ -1,7 +1,7 @@
 """Slot tagging as a training task."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import chain
 from random import Random
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from judou.scoring import Scorer, Window, score_whole
 from judou.text.marks import MarkKind
 from judou.text.units import unit_keys
-from judou.understanding.tags import OUTSIDE, TagScheme
+from judou.understanding.tags import OUTSIDE, Span, TagScheme
 from judou_export.corpora.registry import CorpusError
 from judou_export.corpora.sources import Sources
 from judou_export.corpora.turns import Turn
@@ -18,6 +18,7 @@ from judou_export.recipe import Recipe, Stage
 from judou_export.task import Example, hold_out, resample
 from judou_export.understanding.alignment import Tagged, align, heard_and_said
 from judou_export.understanding.augmentation import Augmenter, join, simulate_marks
+from judou_export.understanding.calibration import fit_calibration
 from judou_export.understanding.domain_file import Templates, load_domain
 
 _TEMPLATE_SAMPLE = 20_000  # enough to meet every label and nearly every word
@@ -64,6 +65,7 @@ class UnderstandingTask:
         if self._small_talk:
             extra += random.choices(self._small_talk, k=round(shares.small_talk * len(real)))
         extra += [augmenter.swap(t, random) for t in resample(real, shares.swapped, random)]
+        extra += [augmenter.rename(t, random) for t in resample(real, shares.renamed, random)]
         extra += [augmenter.mishear(t, random) for t in resample(real, shares.misheard, random)]
         turns = real + extra
         commands = [turn for turn in turns if turn.spans]
@@ -80,8 +82,15 @@ class UnderstandingTask:
         predictions = self._predict(scorer)
         results = {least: self._measure(predictions, least) for least in _THRESHOLDS}
         best = max(results, key=lambda least: results[least]["accuracy"] + results[least]["f1"])
+        judged = [
+            (span.confidence, _triple(tagged, span) in _expected(turn))
+            for tagged, turn in predictions
+            for span in tagged.spans
+            if span.confidence >= best
+        ]
         return {
             "least_confidence": best,
+            "calibration": fit_calibration(judged),
             "closed_values": self._domain.closed_values(),
             "scores": {"validation": results[best]},
         }
@@ -120,11 +129,16 @@ class UnderstandingTask:
         tally = Tally()
         for tagged, turn in predictions:
             spans = [span for span in tagged.spans if span.confidence >= least]
-            tally.add(
-                ((span.slot, span.action, tagged.value(span)) for span in spans),
-                ((slot, action, unit_keys(value)) for action, slot, value in turn.triples),
-            )
+            tally.add((_triple(tagged, span) for span in spans), _expected(turn))
         return {"accuracy": tally.accuracy(), "f1": tally.scores()["f1"]}
+
+
+def _triple(tagged: Tagged, span: Span) -> tuple[Hashable, ...]:
+    return span.slot, span.action, tagged.value(span)
+
+
+def _expected(turn: Turn) -> list[tuple[Hashable, ...]]:
+    return [(slot, action, unit_keys(value)) for action, slot, value in turn.triples]
 
 
 def _align_all(name: str, turns: Sequence[Turn]) -> list[Tagged]:
