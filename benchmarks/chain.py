@@ -1,0 +1,48 @@
+"""What the punctuator contributes to understanding: `python -m benchmarks.chain`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, product
+
+import numpy as np
+import typer
+
+from judou.pipeline import Chain
+from judou.requests import UnderstandRequest
+from judou.runtime.models import load_models
+from judou.runtime.store import PUNCTUATOR
+from judou.scoring import Scores, Window
+from judou_export.commands import options
+from judou_export.corpora.sources import Sources
+from judou_export.corpora.store import CorpusStore
+from judou_export.corpora.turns import Turn
+from judou_export.understanding.evaluation import evaluate_understanding, run_together
+
+
+class NoMarks:
+    window_size = 128
+
+    def score(self, windows: Sequence[Window]) -> list[Scores]:
+        no_mark = np.array([0, -20, -20, -20], np.float32)
+        return [np.tile(no_mark, (len(window.keys), 1)) for window in windows]
+
+
+def score(pipeline: Chain, turns: Sequence[Turn]) -> dict[str, float]:
+    return evaluate_understanding(
+        turns, lambda texts: pipeline.understand([UnderstandRequest(text=text) for text in texts])
+    ).headline
+
+
+def main(corpora: options.Corpora = None) -> None:
+    turns = [*chain(*Sources(CorpusStore(corpora), for_training=False).dialogues("navigation"))]
+    models = load_models(None, {}, "cpu")
+    unmarked = models | {PUNCTUATOR: replace(models[PUNCTUATOR], scorer=NoMarks())}
+    chains = {"with": Chain(models), "without": Chain(unmarked)}
+    print("| Turns joined | Punctuation | Accuracy | F1 |\n|---|---|---|---|")
+    for join, name in product((1, 2), chains):
+        scores = score(chains[name], run_together(turns, join))
+        print(f"| {join} | {name} | {scores['accuracy']:.1f} | {scores['f1']:.1f} |")
+
+
+if __name__ == "__main__":
+    typer.run(main)

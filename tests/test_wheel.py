@@ -1,0 +1,23 @@
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from tests.servers import environment
+
+SCRIPT = """
+import sys, judou
+print(judou.__file__, judou.Pipeline().punctuate("多謝你").text, "torch" in sys.modules, sep="\\n")
+"""
+
+
+def test_the_wheel_carries_all_that_it_needs(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=Path(__file__).parents[1], check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+    env = environment({"PYTHONPATH": tmp_path / "site", "PYTHONUTF8": 1})
+    output = subprocess.check_output([sys.executable, "-c", SCRIPT], cwd=tmp_path, env=env)
+    package = tmp_path / "site" / "judou"
+    assert output.decode().splitlines() == [str(package / "__init__.py"), "多謝你。", "False"]
+    assert (package / "api" / "static" / "index.html").exists()
