@@ -15,7 +15,7 @@ autoscaling:
   maxReplicas: 10
   # cpu, or queueWait, which needs the rule in helm/prometheus-adapter-values.yaml.
   metric: cpu
-  cpuPercent: 60
+  cpuPercent: 70
   queueWaitMilliseconds: 10
 
 server:
