@@ -20,6 +20,7 @@ _FILLER_WORDS = (
     "please thanks um uh er ok okay"
 )
 _FILLERS = [unit_keys(word) for word in _FILLER_WORDS.split()]
+_MOST_FILLERS = 4  # at each end
 _CHATTY = frozenset(unit_keys("不唔沒冇無未別我你嗎麼咩乜"))  # rare in names, common in talk
 
 # The least chance, by the tagger, that each unit of an unlisted answer is in some value.
@@ -45,16 +46,20 @@ def read_as_answer(
     if not 0 < end <= LONGEST_INEXACT or any(span.last >= end for span in names):
         return None
     chances = 1 - np.exp(scores[:end, resolver.domain.outside])
-    first, last = _without_fillers(passage.keys[:end], chances)
+    keys = passage.keys[:end]
+    # Names have such characters too (酒吧, 那曲), so a filler is what the tagger also sets apart.
+    first, last = _without_fillers(tuple(np.where(chances < chances.max() / 2, keys, "")))[-1]
     kinds = [kind for slot, kind in resolver.domain.plain_kinds.items() if slot in expect]
     kinds.sort(key=lambda kind: -scores[first, kind.begin])
-    for stretch, (action, slot, *_) in product([(0, end - 1), (first, last)], kinds):
-        match = resolver.resolve(slot, heard_in(passage, *stretch)).match
-        # A looser match of a name could take in a word such as "from".
-        if match and (match.cost <= ALIKE or slot in resolver.domain.closed):
-            return [Span(action, slot, *stretch, match.score), *commands]
+    for stretch, (action, slot, *_) in product(_without_fillers(keys), kinds):
+        heard = heard_in(passage, *stretch)
+        if stretch == (first, last) or resolver.listed_in(slot, heard):
+            match = resolver.resolve(slot, heard).match
+            # A looser match of a name could take in a word such as "from".
+            if match and (match.cost <= ALIKE or slot in resolver.domain.closed):
+                return [Span(action, slot, *stretch, match.score), *commands]
     own = slice(first, last + 1)
-    if any(span.slot in expect for span in names) or not _is_name(passage.keys[own], chances[own]):
+    if any(span.slot in expect for span in names) or not _is_name(keys[own], chances[own]):
         return None
     for action, slot, *_ in kinds:
         if slot not in resolver.domain.closed:
@@ -68,17 +73,14 @@ def _is_command(passage: Passage, span: Span, resolver: Resolver) -> bool:
     )
 
 
-def _without_fillers(keys: tuple[str, ...], chances: Scores) -> tuple[int, int]:
-    """Names have such characters too (酒吧, 那曲), so only those that the tagger sets apart go."""
-    aside = tuple(
-        key if chance < chances.max() / 2 else "" for key, chance in zip(keys, chances, strict=True)
-    )
-    first, end = 0, len(keys)
-    while filler := next((f for f in _FILLERS if aside[first : first + len(f)] == f), None):
-        first += len(filler)
-    while filler := next((f for f in _FILLERS if aside[first:end][-len(f) :] == f), None):
-        end -= len(filler)
-    return first, end - 1
+def _without_fillers(keys: tuple[str, ...]) -> list[tuple[int, int]]:
+    """The first and last unit, as more and more fillers are left off either end."""
+    firsts, ends = [0], [len(keys)]
+    for _ in range(_MOST_FILLERS):
+        after, before = keys[firsts[-1] :], keys[: ends[-1]]
+        firsts += [firsts[-1] + len(f) for f in _FILLERS if after[: len(f)] == f][:1]
+        ends += [ends[-1] - len(f) for f in _FILLERS if before[-len(f) :] == f][:1]
+    return [(first, end - 1) for first, end in product(firsts, ends) if first < end]
 
 
 def _is_name(keys: tuple[str, ...], chances: Scores) -> bool:

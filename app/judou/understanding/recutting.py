@@ -8,12 +8,12 @@ from judou.scoring import Scores
 from judou.text.passages import Passage
 from judou.understanding.cuts import near_cuts
 from judou.understanding.domain import Domain
+from judou.understanding.matching.sounds import ALIKE
+from judou.understanding.matching.spelling import NUMERALS, spell
 from judou.understanding.resolution import Resolution, Resolver, heard_in
 from judou.understanding.tags import Span
 
-# Inexact searches are dear, so only the likeliest few cuts over any unit get one.
-_SEARCHES_PER_UNIT = 3
-_MOST_SEARCHED_REGRET = 4.0
+_MOST_SEARCHED_REGRET = 2.0
 
 # What a match adds to a span's log-odds. Each character adds 1, but two may match by chance.
 _BY_CHANCE = 2
@@ -42,33 +42,41 @@ def _contenders(
     passage: Passage, scores: Scores, spans: Sequence[Span], resolver: Resolver
 ) -> Iterator[tuple[Span, bool]]:
     """The tagger's sure spans, then other cuts that are listed or worth a search."""
-    sure = {(span.first, span.last): span for span in spans if resolver.domain.is_sure(span)}
-    yield from ((span, True) for span in sure.values())
-    # Part of an unlisted name is another place: 机场 is not 机场二号航站楼.
-    joined = {
-        unit
-        for span in spans
-        if not resolver.is_complete(span.slot)
-        for unit in range(span.first, span.last)
-    }
-    searches = [0] * len(scores)
-    for regret, span in near_cuts(scores, resolver.domain):
-        source = resolver.listed_in(span.slot, heard_in(passage, span.first, span.last))
-        splits = span.first - 1 in joined or span.last in joined
-        if (span.first, span.last) in sure or (splits and source != "hint"):
+    sure = {_units(span): span for span in spans if resolver.domain.is_sure(span)}
+    owners = {unit: span for span in spans for unit in _units(span)}
+    searched: set[int] = set()  # inexact searches are dear, so a unit is in at most one more
+    for units, span in sure.items():
+        yield span, True
+        match = resolver.resolve(span.slot, heard_in(passage, span.first, span.last)).match
+        searched.update(units if match and match.cost <= ALIKE else ())
+    numerals = {span: _numerals(passage, span) for span in spans}
+    for regret, cut in near_cuts(scores, resolver.domain):
+        units = _units(cut)
+        source = resolver.listed_in(cut.slot, heard_in(passage, cut.first, cut.last))
+        worth_a_search = regret <= _MOST_SEARCHED_REGRET and searched.isdisjoint(units)
+        if units in sure or not (source or worth_a_search):
             continue
-        units = slice(span.first, span.last + 1)
-        if source:
-            yield span, False
-        elif regret <= _MOST_SEARCHED_REGRET and max(searches[units]) < _SEARCHES_PER_UNIT:
-            searches[units] = [count + 1 for count in searches[units]]
-            yield span, False
+        # Part of an unlisted name is another place, and so is any name without its number.
+        whole_only = source != "hint" and not resolver.is_complete(cut.slot)
+        touched = [owners[unit] for unit in (cut.first, cut.last) if unit in owners]
+        kept = (_units(span) if whole_only else numerals[span] for span in touched)
+        if all(unit in units for each in kept for unit in each):
+            searched.update(() if source else units)
+            yield cut, False
+
+
+def _units(span: Span) -> range:
+    return range(span.first, span.last + 1)
+
+
+def _numerals(passage: Passage, span: Span) -> list[int]:
+    return [at for at in _units(span) if not NUMERALS.isdisjoint(spell(heard_in(passage, at, at)))]
 
 
 def _support(slot: str, resolution: Resolution, resolver: Resolver) -> float:
     match, least = resolution.match, _UNMATCHED if resolver.is_complete(slot) else 0.0
     if not match:
-        return -inf if least and not resolution.candidates() else least
+        return -inf if least and not resolution.near else least
     if slot in resolver.domain.closed:
         return least if match.cost else _CLOSED_WORDING
     support = min(match.length - _BY_CHANCE - _PER_EDIT * match.cost, _MOST_SUPPORT)

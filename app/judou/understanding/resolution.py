@@ -16,7 +16,6 @@ from judou.understanding.scripts import differ_only_in_script, in_script_of
 Source: TypeAlias = Literal["hint", "closed_list", "ontology"]
 
 _MOST_CANDIDATES = 5
-_LEAST_CANDIDATE_SCORE = 0.5
 _SCRIPT_SAMPLE = 500  # characters; enough to tell, and a long text is not read again for each value
 
 
@@ -29,11 +28,7 @@ class Resolution(NamedTuple):
     near: Sequence[Match] = ()
 
     def candidates(self) -> list[Candidate]:
-        return [
-            Candidate(match.value, match.score)
-            for match in self.near[:_MOST_CANDIDATES]
-            if match.score >= _LEAST_CANDIDATE_SCORE or match == self.match
-        ]
+        return [Candidate(match.value, match.score) for match in self.near[:_MOST_CANDIDATES]]
 
 
 def heard_in(passage: Passage, first: int, last: int) -> str:
@@ -106,19 +101,22 @@ class Resolver:
         yield "hint", hinted, evidence.HOMOPHONOUS if known else evidence.HINTED
         if hinted and not hinted[0].cost:
             return  # several hints have this name, and the user must say which
+        cautious = evidence.cautious(len(self._ontology(slot) or ()))
         if known and any(match.id is not None for match in listed):
-            yield "ontology", listed, evidence.CAUTIOUS
+            yield "ontology", listed, cautious
         yield "closed_list", wordings, evidence.CLOSED
-        yield "ontology", listed, evidence.CAUTIOUS
+        yield "ontology", listed, cautious
         if self.is_complete(slot):
             yield "ontology", ranked([*hinted, *listed]), evidence.BOLD
 
     def _from_entry(
         self, slot: str, heard: str, match: Match, near: Sequence[Match], hinted: bool
     ) -> Resolution:
-        canonical, closed = match.id, self.domain.closed.get(slot)
-        if canonical is None and closed and (wordings := closed.exact(spell(match.value))):
-            canonical = wordings[0].id
+        canonical = match.id
+        for lexicon in self._ontology(slot), self.domain.closed.get(slot):
+            if canonical is None and lexicon:  # a hint may name an entry and leave its id out
+                ids = {each.id for each in lexicon.exact(spell(match.value))}
+                canonical = ids.pop() if len(ids) == 1 else None
         value = heard if differ_only_in_script(heard, match.value) else match.value
         others = [each for each in near if each[:2] != match[:2]]
         return Resolution(

@@ -1,23 +1,29 @@
-"""Finding the few spellings, of very many, that share pairs of sounds with one."""
+"""Finding the few spellings, of very many, that sound roughly like one."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
 
 from judou.understanding.matching.sounds import Language
 
 _EDGE = "\n"
-_MOST_POSTINGS = 20_000
+# Each stage of a search is dearer and more exact than the one before, and keeps fewer.
+_MOST_POSTINGS = 8000
 """A search reads no more than this, rarest pairs first, so its time does not grow with the list."""
+_RETRIEVED = 80
 
 
 class SoundIndex:
     def __init__(self, spellings: Sequence[str], language: Language) -> None:
         self._language = language
         self._lengths = np.fromiter(map(len, spellings), np.int32, len(spellings))
+        self._ends = np.cumsum(self._lengths + 1)
+        self._sounds = language.blur(_EDGE.join(["", *spellings, ""]))
         # One integer a posting, the pair above its row, so that a single sort builds the index.
-        postings = self._pairs(_EDGE.join(spellings)).astype(np.uint64)
+        postings = _pairs(self._sounds).astype(np.uint64)
         postings <<= 32
         postings |= np.repeat(np.arange(len(spellings), dtype=np.uint32), self._lengths + 1)
         postings.sort()
@@ -25,9 +31,19 @@ class SoundIndex:
         postings >>= 32
         self._sorted_pairs = postings.astype(np.uint32)
 
-    def search(self, spelling: str, most: int) -> list[int]:
-        """The rows that share most pairs with a spelling, and of those the nearest in length."""
-        pairs = self._pairs(spelling)
+    def search(self, spelling: str, most: int) -> list[tuple[float, int]]:
+        """The rows with most sounds in common with a spelling, each after its share of them."""
+        sounds = self._language.blur(spelling)
+        rows = self._sharing_pairs(sounds)
+        ends = self._ends[rows]
+        places = map(slice, (ends - self._lengths[rows]).tolist(), ends.tolist())
+        retrieved = [self._sounds[place] for place in places]
+        nearest = process.extract(sounds, retrieved, scorer=Indel.normalized_similarity, limit=most)
+        return [(share, rows.item(at)) for _, share, at in nearest]
+
+    def _sharing_pairs(self, sounds: str) -> NDArray[np.uint32]:
+        """The rows that share most pairs of sounds, and of those the nearest in length."""
+        pairs = _pairs(f"{_EDGE}{sounds}{_EDGE}")
         starts = self._sorted_pairs.searchsorted(pairs, "left").tolist()
         ends = self._sorted_pairs.searchsorted(pairs, "right").tolist()
         postings = sorted(map(self._rows.__getitem__, map(slice, starts, ends)), key=len)
@@ -36,14 +52,13 @@ class SoundIndex:
             read.append(each[:left])
             left -= len(read[-1])
         rows, shared = np.unique(np.concatenate(read), return_counts=True)
-        if len(rows) > most:
-            distance = np.abs(self._lengths[rows] - len(spelling)) - 4 * shared
-            rows = rows[np.argpartition(distance, most)[:most]]
-        found: list[int] = rows.tolist()
-        return found
+        if len(rows) <= _RETRIEVED:
+            return rows
+        distance = np.abs(self._lengths[rows] - len(sounds)) - 4 * shared
+        return rows[np.argpartition(distance, _RETRIEVED)[:_RETRIEVED]]
 
-    def _pairs(self, text: str) -> NDArray[np.uint32]:
-        """Hash each two neighbouring sounds. The first and last are paired with the edges."""
-        blurred = self._language.blur(f"{_EDGE}{text}{_EDGE}")
-        sounds = np.frombuffer(blurred.encode("utf-32-le"), np.uint32)
-        return sounds[:-1] * np.uint32(2_654_435_761) + sounds[1:]
+
+def _pairs(sounds: str) -> NDArray[np.uint32]:
+    """Hash each two neighbouring sounds."""
+    codes = np.frombuffer(sounds.encode("utf-32-le"), np.uint32)
+    return codes[:-1] * np.uint32(2_654_435_761) + codes[1:]

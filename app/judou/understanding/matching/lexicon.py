@@ -4,21 +4,19 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rapidfuzz import process
-from rapidfuzz.distance import Indel
-
 from judou.requests import Entry
 from judou.understanding.matching.edits import distance
 from judou.understanding.matching.index import SoundIndex
-from judou.understanding.matching.sounds import languages
+from judou.understanding.matching.sounds import Language, languages
 from judou.understanding.matching.spelling import spell
 
 LONGEST_INEXACT = 40
 """Comparing costs the square of a value's length, so longer ones must be spelt as listed."""
 
-# Each stage of a search is dearer and more exact than the one before, and keeps fewer.
-_RETRIEVED = 150
-_COMPARED = 8
+_MOST_NAMESAKES = 20
+_COMPARED = 6  # in each language
+_COMPARED_WITHIN = 0.2
+_LEAST_SCORE = 0.5
 
 
 class Match(NamedTuple):
@@ -38,15 +36,12 @@ class Match(NamedTuple):
 
 class Lexicon:
     def __init__(self, entries: Iterable[str | Entry]) -> None:
-        # A row for each name, in columns: a million small objects would slow garbage collection.
-        self._values: list[str] = []
-        self._ids: list[str | int | None] = []
-        self._names: list[str] = []
-        for entry in entries:
-            self._add(entry)
+        # A row for each name, in columns of tuples, which the garbage collector does not walk.
+        values, ids, names = _columns(entries)
+        self._values, self._ids, self._names = tuple(values), tuple(ids), tuple(names)
         spellings = [spell(name) for name in self._names]
-        self._order = sorted(range(len(spellings)), key=spellings.__getitem__)
-        self._spellings = [spellings[row] for row in self._order]
+        self._order = tuple(sorted(range(len(spellings)), key=spellings.__getitem__))
+        self._spellings = tuple([spellings[row] for row in self._order])
         self._indexes = [
             (language, SoundIndex(self._spellings, language))
             for language in (languages() if spellings else ())
@@ -59,7 +54,7 @@ class Lexicon:
         """The entries that have this spelling, or the first few if it is a common one."""
         first = bisect_left(self._spellings, spelling)
         end = bisect_right(self._spellings, spelling, first)
-        rows = range(first, min(end, first + _RETRIEVED))
+        rows = range(first, min(end, first + _MOST_NAMESAKES))
         return ranked(self._match(at, spelling, 0) for at in rows) if spelling else []
 
     def nearest(self, spelling: str) -> list[Match]:
@@ -68,36 +63,39 @@ class Lexicon:
         if matches or not 0 < len(spelling) <= LONGEST_INEXACT:
             return matches
         costs: dict[int, float] = {}
-        for language, index in self._indexes:
-            retrieved = {
-                at: language.blur(self._spellings[at])
-                for at in index.search(spelling, _RETRIEVED)
-                if len(self._spellings[at]) <= LONGEST_INEXACT
-            }
-            shortlist = process.extract(
-                language.blur(spelling),
-                retrieved,
-                scorer=Indel.normalized_similarity,
-                limit=_COMPARED,
-            )
-            for _, _, at in shortlist:
-                cost = distance(spelling, self._spellings[at], language)
-                costs[at] = min(cost, costs.get(at, cost))
+        for at, language in self._shortlist(spelling):
+            cost = distance(spelling, self._spellings[at], language)
+            costs[at] = min(cost, costs.get(at, cost))
         as_listed = sorted(costs, key=self._order.__getitem__)  # the first of equals wins
-        return ranked(self._match(at, spelling, costs[at]) for at in as_listed)
+        matches = [self._match(at, spelling, costs[at]) for at in as_listed]
+        return ranked(match for match in matches if match.score >= _LEAST_SCORE)
 
-    def _add(self, entry: str | Entry) -> None:
-        value, id_, aliases = (
-            (entry, None, []) if isinstance(entry, str) else (entry.value, entry.id, entry.aliases)
-        )
-        for name in (value, *aliases):
-            self._values.append(value)
-            self._ids.append(id_)
-            self._names.append(name)
+    def _shortlist(self, spelling: str) -> list[tuple[int, Language]]:
+        found = [
+            (share, at, language)
+            for language, index in self._indexes
+            for share, at in index.search(spelling, _COMPARED)
+            if len(self._spellings[at]) <= LONGEST_INEXACT
+        ]
+        best = max((share for share, _, _ in found), default=0)
+        return [(at, language) for share, at, language in found if share >= best - _COMPARED_WITHIN]
 
     def _match(self, at: int, heard: str, cost: float) -> Match:
         row, length = self._order[at], max(len(heard), len(self._spellings[at]))
         return Match(self._values[row], self._ids[row], self._names[row], cost, length)
+
+
+def _columns(entries: Iterable[str | Entry]) -> tuple[list[str], list[str | int | None], list[str]]:
+    values, ids, names = [], [], []
+    for entry in entries:
+        value, id_, aliases = (
+            (entry, None, []) if isinstance(entry, str) else (entry.value, entry.id, entry.aliases)
+        )
+        for name in (value, *aliases):
+            values.append(value)
+            ids.append(id_)
+            names.append(name)
+    return values, ids, names
 
 
 def ranked(matches: Iterable[Match]) -> list[Match]:

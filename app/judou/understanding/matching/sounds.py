@@ -1,6 +1,7 @@
 """How alike two characters sound, in Mandarin and in Cantonese."""
 
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +15,7 @@ READINGS_FILE = Path(__file__).with_name("readings.tsv")
 HOMOPHONE = 0.1
 _OTHER_TONE = 0.1
 _RARER_READING = 0.1
-_ACCENT = 0.1
+ACCENT = 0.05
 _NEAR_INITIAL, _OTHER_INITIAL = 0.2, 0.4
 _NEAR_FINAL, _OTHER_FINAL = 0.3, 0.4
 
@@ -23,7 +24,7 @@ ALIKE = 0.3
 UNLIKE = 1.0
 
 _PARTS = re.compile("([^aeiouv]*)(.*)")
-_FIRST_SOUND_CODE = 0xF0000  # private use, so that no spelling has one
+_FIRST_SOUND_CODE = 0xE000  # private use, so that no spelling has one
 
 
 class Phonology(NamedTuple):
@@ -54,7 +55,9 @@ class Syllable(NamedTuple):
     tone: str
     initial: str
     final: str
-    """The last two are as an accent leaves them."""
+    """It and the initial are as an accent leaves them."""
+    rarity: float = 0.0
+    """The cost of its not being the character's usual reading."""
 
 
 class Language:
@@ -62,12 +65,27 @@ class Language:
         """Each row holds some readings, the usual one first, and the characters that have them."""
         spelt = {toned for readings, _ in rows for toned in readings.split()}
         syllables = {toned: _syllable(toned, phonology.mergers) for toned in sorted(spelt)}
-        self._near = {(a, b) for group in phonology.near_initials for a in group for b in group}
+        self._initials = _cost_table(
+            {each.initial for each in syllables.values()},
+            lambda a, b: any(a in group and b in group for group in phonology.near_initials),
+            (_NEAR_INITIAL, _OTHER_INITIAL),
+        )
+        self._finals = _cost_table(
+            {each.final for each in syllables.values()},
+            lambda a, b: Levenshtein.distance(a, b) == 1,
+            (_NEAR_FINAL, _OTHER_FINAL),
+        )
         self._readings: dict[str, list[Syllable]] = {}
         self._codes: dict[int, int] = {}
         codes: dict[tuple[str, str], int] = {}
         for readings, characters in rows:
-            if own := [syllables[toned] for toned in readings.split()]:
+            own = [
+                syllables[toned]._replace(rarity=_RARER_READING * rank)
+                if rank
+                else syllables[toned]
+                for rank, toned in enumerate(readings.split())
+            ]
+            if own:
                 sound = own[0].initial, own[0].final
                 code = codes.setdefault(sound, _FIRST_SOUND_CODE + len(codes))
                 for character in characters:
@@ -82,23 +100,15 @@ class Language:
     def _cost(self, heard: str, meant: str) -> float:
         if heard == meant:
             return 0.0
-        ours, theirs = self._readings.get(heard, ()), self._readings.get(meant, ())
-        costs = [
-            self._syllable_cost(a, b) + _RARER_READING * (our_rank + their_rank)
-            for our_rank, a in enumerate(ours)
-            for their_rank, b in enumerate(theirs)
-        ]
-        return round(min([UNLIKE, *costs]), 2)
-
-    def _syllable_cost(self, a: Syllable, b: Syllable) -> float:
-        cost = HOMOPHONE + _OTHER_TONE * (a.tone != b.tone)
-        if (a.initial, a.final) == (b.initial, b.final):
-            return cost + _ACCENT * (a.toneless != b.toneless)
-        if a.initial != b.initial:
-            cost += _NEAR_INITIAL if (a.initial, b.initial) in self._near else _OTHER_INITIAL
-        if a.final != b.final:
-            cost += _NEAR_FINAL if Levenshtein.distance(a.final, b.final) == 1 else _OTHER_FINAL
-        return cost
+        least = UNLIKE
+        for toneless, tone, initial, final, rarity in self._readings.get(heard, ()):
+            for other in self._readings.get(meant, ()):
+                cost = self._initials[initial][other.initial] + self._finals[final][other.final]
+                cost = cost or ACCENT * (toneless != other.toneless)
+                cost += HOMOPHONE + _OTHER_TONE * (tone != other.tone) + rarity + other.rarity
+                if cost < least:
+                    least = round(cost, 2)
+        return least
 
 
 @cache
@@ -109,6 +119,15 @@ def languages() -> tuple[Language, Language]:
         Language([(pinyin, characters) for pinyin, _, characters in rows], _PINYIN),
         Language([(jyutping, characters) for _, jyutping, characters in rows], _JYUTPING),
     )
+
+
+def _cost_table(
+    parts: set[str], are_near: Callable[[str, str], bool], costs: tuple[float, float]
+) -> dict[str, dict[str, float]]:
+    near, other = costs
+    return {
+        a: {b: 0 if a == b else near if are_near(a, b) else other for b in parts} for a in parts
+    }
 
 
 def _syllable(toned: str, mergers: dict[str, str]) -> Syllable:
