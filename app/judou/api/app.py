@@ -53,7 +53,7 @@ def create_app(service: Service) -> Gateway:
         app.post(operation.path, **describe_operation(operation))(_endpoint(operation, service))
     app.include_router(status.router)
     app.get("/", include_in_schema=False)(_demo_page)
-    app.mount("/static", StaticFiles(directory=_STATIC, check_dir=False))
+    app.mount("/static", StaticFiles(directory=_STATIC))
     # FastAPI makes the spans, so traced requests must go the long way.
     return Gateway(app, service, {} if tracing else {each.path: each for each in OPERATIONS})
 

@@ -29,8 +29,8 @@ class Connection(HttpToolsProtocol):
         """Refuse a flood here. Starting a task for each refusal would leave no time for work."""
         gateway: Gateway = self.config.app  # type: ignore[assignment]
         refusal = None
-        if gateway.is_flooded() and self._is_plain_post():
-            refusal = gateway.turn_away(self.url.decode("latin-1"), self.headers)
+        if self._is_plain_post():
+            refusal = gateway.floodgate.turn_away(self.url, self.headers)
         self._turned_away = refusal is not None
         if refusal is None:
             super().on_headers_complete()

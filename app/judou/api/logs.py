@@ -2,13 +2,18 @@
 
 import logging
 import os
+import random
+import re
 import sys
 import time
 import traceback
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 
 from pydantic_core import to_json
+
+_SAFE_ID = re.compile(r"[\w.:-]{1,128}", re.ASCII)
 
 _threshold = logging.getLogger("judou")
 
@@ -32,6 +37,13 @@ def log(level: int, message: str, **fields: object) -> None:
         }
         with suppress(OSError):  # a full disk or a closed pipe must not fail requests
             os.write(sys.stderr.fileno(), to_json(line, fallback=str) + b"\n")
+
+
+def choose_request_id(headers: Iterable[tuple[bytes, bytes]]) -> str:
+    for name, value in headers:
+        if name == b"x-request-id" and (given := _SAFE_ID.fullmatch(value.decode("latin-1"))):
+            return given[0]
+    return f"{random.getrandbits(64):016x}"
 
 
 def trace_of(error: BaseException) -> list[str]:

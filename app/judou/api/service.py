@@ -34,8 +34,8 @@ class Service:
             self._work, max_queue=settings.max_queue, deadline=settings.deadline
         )
 
-    def is_flooded(self) -> bool:
-        return self._scheduler.is_full("short")
+    def room_for_turns(self) -> int:
+        return self._scheduler.room("short")
 
     async def fulfil(self, order: Order, hang_up: Callable[[], Awaitable[object]]) -> bytes:
         if not order.requests:

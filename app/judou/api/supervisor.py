@@ -41,7 +41,7 @@ class _Child:
 
 def supervise(settings: Settings, listener: socket.socket) -> None:
     children: list[_Child] = []
-    with tempfile.TemporaryDirectory(prefix="judou-metrics-") as folder:
+    with _metrics_folder() as folder:
         os.environ[SHARED_FOLDER_VARIABLE] = folder
         try:
             children += (_Child(settings, listener) for _ in range(settings.workers))
@@ -58,6 +58,13 @@ def supervise(settings: Settings, listener: socket.socket) -> None:
                 child.process.terminate()
             for child in children:
                 child.process.join()
+
+
+def _metrics_folder() -> tempfile.TemporaryDirectory[str]:
+    try:
+        return tempfile.TemporaryDirectory(prefix="judou-metrics-")
+    except OSError as error:
+        raise JudouError(f"several workers need a writable TMPDIR: {error}") from error
 
 
 def _replace_dead(children: list[_Child], settings: Settings, listener: socket.socket) -> None:

@@ -132,15 +132,15 @@ class Scheduler(Generic[_Order]):
         self._max_queue = max_queue
         self._deadline = deadline
 
-    def is_full(self, lane: str) -> bool:
-        return len(self.lanes[lane].waiting) >= self._max_queue
+    def room(self, lane: str) -> int:
+        return self._max_queue - len(self.lanes[lane].waiting)
 
     async def run(
         self, order: _Order, size: int, hang_up: Callable[[], Awaitable[object]]
     ) -> bytes:
         """Wait for the answer. `hang_up` returns when the caller has stopped waiting."""
         lane = next(self.lanes[name] for name, most in _LANE_SIZES.items() if size <= most)
-        if self.is_full(lane.name) or lane.seconds_to_finish(size) > self._deadline:
+        if not self.room(lane.name) or lane.seconds_to_finish(size) > self._deadline:
             raise OverloadedError("the queue is full")
         job = Job(order, size)
         lane.add(job)
