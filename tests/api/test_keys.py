@@ -52,6 +52,6 @@ def test_only_rasa_may_put_it_in_the_body(locked, path, token, status):
     assert locked.post(path, json=TURN | {"token": token}).status_code == status
 
 
-@pytest.mark.parametrize("path", ["/healthz", "/readyz", "/metrics", "/docs", "/openapi.json"])
+@pytest.mark.parametrize("path", ["/healthz", "/readyz", "/metrics", "/", "/docs", "/openapi.json"])
 def test_probes_metrics_and_docs_stay_open(locked, path):
     assert locked.get(path).status_code == 200

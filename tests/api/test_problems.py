@@ -1,9 +1,12 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 from tests.api.clients import answer, detail
 
 from judou.api.operations import OPERATIONS
+from judou.api.problems import Fault
 
 PATHS = [operation.path for operation in OPERATIONS]
 
@@ -109,3 +112,9 @@ def test_text_that_could_never_meet_the_deadline_does_not_invite_a_retry(serve, 
     response = client.post("/punctuate", json={"text": "好" * 50_000})
     assert "smaller parts" in detail(response, 413, "too-slow")
     assert "retry-after" not in response.headers
+
+
+def test_the_manual_lists_every_problem():
+    manual = (Path(__file__).parents[2] / "docs/api.md").read_text("utf-8")
+    listed = re.findall(r"^\| (\d{3}) \| `([\w-]+)`", manual, re.MULTILINE)
+    assert listed == [(str(fault.status), fault.slug) for fault in Fault]

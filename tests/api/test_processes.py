@@ -12,6 +12,10 @@ from tests.api.clients import answer, client_of, detail, metric, on_the_wire, re
 from tests.runtime.bundles import write_punctuator, write_store
 from tests.servers import environment, eventually, is_listening, running_server, serve_command
 
+from judou.api.supervisor import supervise
+from judou.errors import JudouError
+from judou.settings import Settings
+
 NO_REUSE = {"Connection": "close"}
 
 
@@ -43,6 +47,12 @@ def test_a_port_in_use_stops_start_up():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert f"port {port}" in failure_to_start("--port", port)
+
+
+def test_several_workers_need_somewhere_to_write(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "absent"))
+    with socket.socket() as listener, pytest.raises(JudouError, match="TMPDIR"):
+        supervise(Settings(workers=2), listener)
 
 
 @pytest.mark.parametrize("count", [1, 2])
