@@ -1,0 +1,105 @@
+"""Long texts, too many requests, and many requests."""
+
+import random
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import cycle
+from statistics import median
+from time import perf_counter
+
+from benchmarks.serving.bench import MANY_CLIENTS, Bench, Finding, middle
+from benchmarks.serving.load import Requests, Run, load
+from benchmarks.serving.servers import Server, judou
+from benchmarks.serving.texts import Texts
+
+_TURNS_A_SECOND = 200
+_FLOOD_CLIENTS = 600  # more than the queue and a batch can hold
+
+
+def length(bench: Bench) -> Iterator[Finding]:
+    def cost(characters: int) -> tuple[float, float]:
+        body = {"text": bench.texts.transcript(characters)}
+        with judou() as server:  # a new one, since a used one would reuse its memory
+            server.forget_peak()
+            before, began = server.megabytes(), perf_counter()
+            server.post("/punctuate", body)
+            return perf_counter() - began, server.megabytes("VmHWM") - before
+
+    runs = bench.alternate({size: partial(cost, size) for size in (100_000, 10_000)})
+    for index, measure in enumerate(["Seconds", "Megabytes added"]):
+        long, short = (median(run[index] for run in each) for each in runs.values())
+        measure += " for 100,000 characters against 10,000"
+        yield Finding(measure, f"{long:.3g} against {short:.3g}", long / short, at_most=12)
+
+
+def interference(bench: Bench) -> Iterator[Finding]:
+    sizes = (100_000, 3_000, 10_000, 30_000)
+    transcripts = cycle([{"text": bench.texts.transcript(size)} for size in sizes])
+
+    def turns(server: Server) -> Run:
+        seconds = 3 * bench.seconds
+        return load(server, bench.punctuate, clients=16, seconds=seconds, rate=_TURNS_A_SECOND)
+
+    def turns_beside_transcripts(server: Server) -> Run:
+        with ThreadPoolExecutor(1) as thread:
+            run = thread.submit(turns, server)
+            while not run.done():
+                server.post("/punctuate", next(transcripts))
+            return run.result()
+
+    with judou() as server:
+        trials = {each: partial(each, server) for each in (turns_beside_transcripts, turns)}
+        beside, alone = (middle(runs, "p99_ms") for runs in bench.alternate(trials).values())
+    measure = "p99 of turns beside long transcripts against alone"
+    yield Finding(measure, f"{beside:.1f} against {alone:.1f} ms", beside / alone, at_most=5)
+
+
+def overload(bench: Bench) -> Iterator[Finding]:
+    with judou() as server:
+        at_peak = bench.trial(server, bench.punctuate, MANY_CLIENTS)
+        rate = 4 * at_peak().goodput
+        flood = bench.trial(
+            server, bench.punctuate, _FLOOD_CLIENTS, stretch=3, rate=rate, allowed=(200, 429)
+        )
+        peaks, floods = bench.alternate({"peak": at_peak, "flood": flood}).values()
+    peak, kept = middle(peaks), middle(floods)
+    offered = median(run.answered / run.seconds for run in floods)
+    figures = f"{kept:,.0f} of {offered:,.0f} offered, against {peak:,.0f}; the rest 429"
+    yield Finding("Goodput at four times capacity against peak", figures, kept / peak, at_least=0.8)
+
+
+def memory(bench: Bench) -> Iterator[Finding]:
+    requests = Requests(_mixture(bench.texts))
+    sizes = []
+    with judou() as server:
+        for count in (20_000, 200_000):
+            while requests.sent.get(server, 0) < count:
+                load(server, requests, clients=64, seconds=2, allowed=(200, 404, 422))
+            sizes.append(server.megabytes())
+    early, late = sizes
+    measure = "Megabytes after 200,000 mixed requests against 20,000"
+    yield Finding(measure, f"{late:.0f} against {early:.0f}", late / early, at_most=1.1)
+
+
+def _mixture(texts: Texts) -> Iterator[tuple[str, object]]:
+    """Both routes, hints, batches, transcripts, faults, and words that never recur."""
+    chance = random.Random(0)
+    for index in range(1, 200_001):
+        utterance, turn = chance.choice(texts.utterances), chance.choice(texts.turns)
+        if index % 2000 == 0:
+            yield "/punctuate", {"text": texts.transcript(chance.randrange(300, 12_000))}
+        elif index % 100 == 0:
+            turns = chance.sample(texts.turns, chance.randrange(1, 12))
+            yield "/understand/batch", {"items": [{"text": each} for each in turns]}
+        elif index % 50 == 0:
+            yield "/understand", {"text": turn, chance.choice(["domain", "mode"]): f"no{index}"}
+        elif index % 25 == 0:
+            yield (
+                "/understand",
+                {"text": turn, "hints": {"终点名称": chance.sample(texts.turns, 5)}},
+            )
+        elif index % 4 == 0:
+            yield "/understand", {"text": turn}
+        else:
+            yield "/punctuate", {"text": f"{utterance} w{index}", "final": index % 3 > 0}
