@@ -32,6 +32,8 @@ class Run:
     socket_errors: int
     p50_ms: float
     p99_ms: float
+    loop_cpu: float
+    lanes_cpu: float
 
     @property
     def answered(self) -> int:
@@ -58,8 +60,10 @@ def load(
         print(requests.lines, end="", file=file, flush=True)
         script = ["-s", Path(__file__).with_suffix(".lua"), server.url, "--", file.name]
         command = pinned(CLIENT_CPU, "wrk", *options, *script, start, rate)
+        before = server.cpu_seconds()
         output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    run = Run(**json.loads(output.splitlines()[-1]))
+    loop, lanes = (now - then for now, then in zip(server.cpu_seconds(), before, strict=True))
+    run = Run(**json.loads(output.splitlines()[-1]), loop_cpu=loop, lanes_cpu=lanes)
     requests.sent[server] = start + run.answered
     if run.socket_errors or not run.answered or set(map(int, run.statuses)) - set(allowed):
         raise RuntimeError(f"{server.name} failed under load: {run}")

@@ -40,6 +40,12 @@ class Server:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(status.partition(f"{field}:")[2].split()[0]) * 1024 / 1e6
 
+    def cpu_seconds(self) -> tuple[float, float]:
+        """Used so far by the main thread, which runs the event loop, and by the other threads."""
+        main = next(thread for thread in self.process.threads() if thread.id == self.process.pid)
+        on_loop = main.user_time + main.system_time
+        return on_loop, sum(self.process.cpu_times()[:2]) - on_loop
+
     def forget_peak(self) -> None:
         Path(f"/proc/{self.process.pid}/clear_refs").write_text("5")
 

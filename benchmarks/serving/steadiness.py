@@ -68,6 +68,14 @@ def overload(bench: Bench) -> Iterator[Finding]:
     figures = f"{kept:,.0f} of {offered:,.0f} offered, against {peak:,.0f}; the rest 429"
     yield Finding("Goodput at four times capacity against peak", figures, kept / peak, at_least=0.8)
 
+    loop = median(run.loop_cpu / run.answered for run in peaks)
+    lanes = median(run.lanes_cpu / run.answered for run in peaks)
+    refusal = median(
+        (run.loop_cpu - loop * run.statuses["200"]) / run.statuses["429"] for run in floods
+    )
+    costs = {"an answer's HTTP": loop, "its graph and text": lanes, "a refusal": refusal}
+    yield Finding("CPU microseconds", ", ".join(f"{k} {v * 1e6:.0f}" for k, v in costs.items()))
+
 
 def memory(bench: Bench) -> Iterator[Finding]:
     requests = Requests(_mixture(bench.texts))
