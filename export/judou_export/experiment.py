@@ -97,7 +97,8 @@ class Experiment:
         digest = hashlib.sha256(json.dumps(start).encode())
         plan = []
         for index, stage in enumerate(filter(None, [recipe.denoising, *recipe.stages])):
-            digest.update(f"{stage is recipe.denoising}{stage.model_dump_json()}".encode())
+            settings = stage.model_dump_json(exclude_defaults=True)
+            digest.update(f"{stage is recipe.denoising}{settings}".encode())
             folder = self._runs / f"{recipe.name}-{digest.hexdigest()[:10]}"
             plan.append((stage, folder, f"{recipe.seed}/{index}"))
         return plan

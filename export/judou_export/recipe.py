@@ -60,6 +60,8 @@ class Stage(_Section):
     """How many times over each corpus is read in an epoch."""
     epochs: PositiveInt
     learning_rate: PositiveFloat
+    head_boost: PositiveFloat = 1.0
+    """How many times faster the head learns. It starts untrained, which holds a short run back."""
     weight_decay: Annotated[float, Field(ge=0)] = 0.01
     batch_size: PositiveInt = 32
     batch_units: PositiveInt = 2048

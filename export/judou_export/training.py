@@ -58,7 +58,7 @@ class Trainer:
         self._mixed_precision = cuda or _cpu_has_bfloat16()
         self._scaler = torch.amp.GradScaler(enabled=cuda)
         self._optimizer = torch.optim.AdamW(
-            self._model.parameters(), weight_decay=stage.weight_decay, fused=True
+            _parameter_groups(self._model, stage), weight_decay=stage.weight_decay, fused=True
         )
         self._progress = Progress(console=Console(stderr=True), transient=True)
         self._saved_at = time.monotonic()
@@ -90,7 +90,8 @@ class Trainer:
                 break
             started = time.monotonic()
             rate = stage.learning_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
-            self._optimizer.param_groups[0]["lr"] = rate
+            for group in self._optimizer.param_groups:
+                group["lr"] = rate * group["boost"]
             state.losses.append(self._step(batch))
             state.batch += 1
             state.batches_in_all += 1
@@ -158,6 +159,12 @@ def load_best(model: torch.nn.Module, folder: Path) -> bool:
     if found := (folder / _BEST).exists():
         model.load_state_dict(torch.load(folder / _BEST, map_location="cpu"))
     return found
+
+
+def _parameter_groups(model: torch.nn.Module, stage: Stage) -> list[dict[str, Any]]:
+    body = [weight for name, weight in model.named_parameters() if not name.startswith("head.")]
+    head = model.get_submodule("head").parameters()
+    return [{"params": body, "boost": 1}, {"params": head, "boost": stage.head_boost}]
 
 
 def _cpu_has_bfloat16() -> bool:

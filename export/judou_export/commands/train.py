@@ -29,6 +29,9 @@ def train(
         list[float] | None, typer.Option(min=1e-9, help="Repeat it to search on validation data.")
     ] = None,
     epochs: Annotated[int | None, typer.Option(min=1, help="For each stage.")] = None,
+    head_boost: Annotated[
+        float | None, typer.Option(min=1, help="Multiplies the head's learning rate.")
+    ] = None,
     minutes: Annotated[
         float | None, typer.Option(min=0.001, help="A budget for each stage.")
     ] = None,
@@ -45,10 +48,8 @@ def train(
     if task == "understanding" and not name:
         raise typer.BadParameter("a tagger needs its domain's name", param_hint="--name")
     chosen = _recipe(recipe or _OWN_DATA_RECIPES[str(task)], name, encoder)
-    if epochs:
-        chosen = with_stage_settings(chosen, epochs=epochs)
-    if minutes:
-        chosen = with_stage_settings(chosen, minutes=minutes)
+    settings = {"epochs": epochs, "minutes": minutes, "head_boost": head_boost}
+    chosen = with_stage_settings(chosen, **{key: given for key, given in settings.items() if given})
     if open_only:
         chosen = openly_licensed(chosen)
     searched = [with_stage_settings(chosen, learning_rate=rate) for rate in learning_rate or ()]
