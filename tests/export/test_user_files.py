@@ -47,6 +47,11 @@ def test_punctuated_text_is_read_however_it_was_saved(saved, name, saving):
     assert read_user_lines(saved(name.upper(), saving(LINES[name]))) == ["喂，早晨。", "去邊？"]
 
 
+def test_spaces_around_a_name_are_not_part_of_it(saved):
+    text = json.dumps({"text": "停", "semantic": [[" inform", "control ", "停"]]})
+    assert read_user_turns(saved("a.jsonl", text))[0][0].triples == [("inform", "control", "停")]
+
+
 def test_another_encoding_must_be_named(saved):
     with pytest.raises(CorpusError, match="--encoding"):
         read_user_lines(saved("big5.txt", "早晨。", "big5"))
@@ -60,6 +65,7 @@ def test_another_encoding_must_be_named(saved):
         ("a.json", "[\n[\n{,", "line 3"),
         ("a.json", "[]", "has no turns"),
         ("a.jsonl", json.dumps(TURN) + "\n\n{", "line 3"),
+        ("a.txt", "陳 B-singer\n\n張 B-Singer", "entry 2: slot 'Singer' is 'singer' elsewhere"),
         ("a.txt", "播 O\n陳 I-singer", "line 2: I-singer does not follow"),
         ("a.txt", "播 O\n\n陳 singer", "line 3: expected a token and a tag"),
     ],

@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple, TypeAlias
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from judou.errors import describe
+from judou.text.folding import fold_word
 from judou_export.corpora.registry import Corpus, CorpusError
 from judou_export.corpora.store import CorpusStore
 from judou_export.corpora.user_files import UserFile
@@ -33,7 +34,7 @@ class Turn:
 Dialogue: TypeAlias = list[Turn]
 
 
-class _JsonTurn(BaseModel):
+class _JsonTurn(BaseModel, str_strip_whitespace=True):
     text: str = Field(validation_alias=AliasChoices("text", "asr_1best"))
     semantic: list[Triple] = Field(validation_alias=AliasChoices("semantic", "semantics"))
     manual_transcript: str | None = None
@@ -52,11 +53,23 @@ def read_user_turns(file: UserFile) -> list[Dialogue]:
     text = file.read()
     try:
         dialogues = list(readers.get(file.path.suffix.lower(), _read_columns)(text))
+        _check_spellings(dialogues)
     except CorpusError as error:
         raise CorpusError(f"{file.path}: {error}") from error
     if not any(dialogues):
         raise CorpusError(f"{file.path} has no turns")
     return dialogues
+
+
+def _check_spellings(dialogues: list[Dialogue]) -> None:
+    """A name typed in two ways would silently become two labels."""
+    spellings: dict[tuple[str, str], str] = {}
+    for number, dialogue in enumerate(dialogues, 1):
+        for action, slot, _ in (triple for turn in dialogue for triple in turn.triples):
+            for role, name in (("action", action), ("slot", slot)):
+                first = spellings.setdefault((role, fold_word(name).rstrip(".。")), name)
+                if first != name:
+                    raise CorpusError(f"entry {number}: {role} {name!r} is {first!r} elsewhere")
 
 
 def _read_json(text: str) -> Iterator[Dialogue]:
@@ -78,7 +91,8 @@ def _parse(text: str, first_line: int) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        raise CorpusError(f"line {first_line + error.lineno - 1}: {error.msg}") from error
+        line = first_line + error.lineno - 1
+        raise CorpusError(f"line {line}: not JSON: {error.msg}") from error
 
 
 def _turn(fields: Any, place: str) -> Turn:
