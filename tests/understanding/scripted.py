@@ -43,11 +43,12 @@ class Fixed:
         return np.split(self._rows, np.cumsum([len(window.keys) for window in windows]))[:-1]
 
 
-def understand(markup, ontology=None, **fields):
+def understand(markup, ontology=None, calibration=(1, 0), **fields):
     text, rows = _read(markup)
     unmarked = np.full((len(rows), len(MarkKind)), np.log(_NEVER), np.float32)
     unmarked[:, MarkKind.NONE] = 0
-    models = {"punctuation": _model("punctuation", unmarked), "trips": _model("trips", rows)}
+    tagger = _model("trips", rows, calibration=calibration)
+    models = {"punctuation": _model("punctuation", unmarked), "trips": tagger}
     chain = Chain(models, {"trips": ontology} if ontology else {})
     return chain.understand([UnderstandRequest(text=text, domain="trips", **fields)])[0]
 
@@ -76,10 +77,12 @@ def _read(markup):
     return text, np.array(rows, np.float32).reshape(-1, len(LABELS))
 
 
-def _model(name, rows):
+def _model(name, rows, **tuned):
     closed = {
         slot: [ClosedValue(canonical=key, wordings=own) for key, own in meanings.items()]
         for slot, meanings in _CLOSED.items()
     }
-    manifest = Manifest.model_construct(labels=LABELS, closed_values=closed, least_confidence=0.7)
+    manifest = Manifest.model_construct(
+        labels=LABELS, closed_values=closed, least_confidence=0.7, **tuned
+    )
     return Model(Bundle(Path(name, "1"), manifest), Fixed(rows), "cpu", "fp32")

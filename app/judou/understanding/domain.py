@@ -8,6 +8,7 @@ from judou.errors import UnknownSlotError
 from judou.requests import Entry
 from judou.runtime.manifest import Manifest
 from judou.scoring import Scores
+from judou.understanding.calibration import calibrate
 from judou.understanding.matching.lexicon import Lexicon
 from judou.understanding.matching.sounds import languages
 from judou.understanding.ontology import Ontology
@@ -43,6 +44,7 @@ class Domain:
         }
         self._scheme = TagScheme(manifest.labels)
         self._least_confidence = manifest.least_confidence
+        self._calibration = manifest.calibration
         languages()  # now, rather than during the first request with hints
 
     def spans(self, scores: Scores) -> list[Span]:
@@ -50,6 +52,9 @@ class Domain:
 
     def is_sure(self, span: Span) -> bool:
         return span.confidence >= self._least_confidence
+
+    def chance_right(self, span: Span) -> float:
+        return calibrate(span.confidence, *self._calibration)
 
     def check_slots(self, field: str, slots: Iterable[str]) -> None:
         for slot in slots:

@@ -92,7 +92,7 @@ def _triple(
         canonical=resolution.canonical,
         start=start,
         end=end,
-        confidence=round(span.confidence, 4),
+        confidence=round(resolver.domain.chance_right(span), 4),
         sentence=bisect_right(sentences, start, key=attrgetter("start")) - 1,
         resolved_by=resolution.source,
         candidates=resolution.candidates(),
