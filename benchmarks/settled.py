@@ -42,6 +42,17 @@ def stability(replies: Sequence[Punctuated]) -> Stability:
     return Stability(len(promised.keys() | changed), len(changed))
 
 
+def feed(pipeline: Pipeline, texts: Sequence[str], step: int = 3) -> tuple[int, int, list[int]]:
+    """Return the settled marks, those that changed, and each partial result's lag."""
+    counts, lags = [], []
+    for text in map(strip_marks, texts):
+        heard = [text[:end] for end in range(step, len(text) + step, step)]
+        replies = pipeline.punctuate(heard, final=False)
+        counts.append(stability([*replies, pipeline.punctuate(text)]))
+        lags += [len(each) - reply.settled for each, reply in zip(heard, replies, strict=True)]
+    return *np.sum(counts, axis=0), lags
+
+
 def main(corpora: Corpora = None, model_store: Path | None = None, step: int = 3) -> None:
     """Feed validation speech STEP characters at a time, and then as a final result."""
     pipeline = Pipeline(model_store=model_store)
@@ -49,13 +60,7 @@ def main(corpora: Corpora = None, model_store: Path | None = None, step: int = 3
     print("| Utterances a text | Settled marks | Changed later | Mean lag | 95th percentile |")
     print("|---|---|---|---|---|")
     for join in _JOINS:
-        counts, lags = [], []
-        for text in map(strip_marks, run_together(utterances, join)):
-            heard = [text[:end] for end in range(step, len(text) + step, step)]
-            replies = pipeline.punctuate(heard, final=False)
-            counts.append(stability([*replies, pipeline.punctuate(text)]))
-            lags += [len(each) - reply.settled for each, reply in zip(heard, replies, strict=True)]
-        marks, changed = np.sum(counts, axis=0)
+        marks, changed, lags = feed(pipeline, run_together(utterances, join), step)
         print(
             f"| {join} | {marks} | {changed} ({changed / max(marks, 1):.1%}) "
             f"| {np.mean(lags):.1f} | {np.percentile(lags, 95):.0f} |"

@@ -5,6 +5,10 @@ import pytest
 
 from judou.punctuation.choice import count_settled
 from judou.results import Mark, Punctuated
+from judou.runtime.store import find_bundles
+from judou_export.corpora.sources import Sources
+from judou_export.corpora.store import CorpusStore
+from judou_export.punctuation.evaluation import run_together
 
 SPEECH = (
     "你食咗飯未呀我哋一齊去啦我今朝七點就起身搭巴士返工點知塞車塞咗成個鐘"
@@ -17,11 +21,12 @@ def heard(text):
     return [text[:end] for end in range(1, len(text) + 1)]
 
 
-def test_unfinished_speech_has_no_mark_at_its_end_and_a_bounded_lag(pipeline):
-    for text in heard(SPEECH):
-        result = pipeline.punctuate(text, final=False, mode="transcript")
+def test_unfinished_speech_has_no_mark_at_its_end_and_lags_by_a_window_at_most(pipeline):
+    window_size = find_bundles(None, {})["punctuation"].manifest.window_size
+    for text in heard(SPEECH * 3):
+        result = pipeline.punctuate(text, final=False)
         assert all(mark.offset < len(text) for mark in result.marks)
-        assert max(len(text) - 32, 0) <= result.settled < len(text)
+        assert max(len(text) - window_size, 0) <= result.settled < len(text)
 
 
 def test_a_final_result_has_no_settled_offset(pipeline):
@@ -38,21 +43,22 @@ def test_an_earlier_line_is_finished_and_settled(pipeline):
     assert (result.text, result.settled) == (pipeline.punctuate("🙂多謝你").text + "\n如果", 5)
 
 
-def test_a_recent_close_call_holds_settled_back_but_an_old_one_does_not():
-    def settled(close_call):
-        scores = np.tile(np.array([0, -9, -9, -9], np.float32), (100, 1))
-        scores[close_call] = [-0.7, -0.7, -9, -9]
-        return count_settled(scores, NO_BIAS)
-
-    assert settled(close_call=90) == 90
-    assert settled(close_call=10) == settled(close_call=99) > 90
+@pytest.mark.parametrize(
+    ("unit", "lead", "settled"),
+    [(90, 1, 90), (60, 1, 96), (60, 0, 60), (10, 0, 96)],
+    ids=["recent", "older", "a tie", "in a full window"],
+)
+def test_a_close_call_holds_settled_back_while_it_could_still_turn(unit, lead, settled):
+    scores = np.tile(np.array([0, -9, -9, -9], np.float32), (100, 1))
+    scores[unit, 1] = -lead
+    assert count_settled(scores, NO_BIAS, window_size=64) == settled
 
 
 def test_a_mark_that_the_final_mode_would_change_is_not_settled_however_old():
     scores = np.tile(np.array([0, -9, -9, -9], np.float32), (60, 1))
     rival = scores.copy()
     rival[3] = [-9, 0, -9, -9]
-    assert count_settled(scores, NO_BIAS, rival) == 3
+    assert count_settled(scores, NO_BIAS, rival, window_size=64) == 3
 
 
 def test_no_value_straddles_settled_and_the_newest_lies_past_it(pipeline):
@@ -75,3 +81,10 @@ def test_the_benchmark_counts_marks_that_appear_vanish_or_change_once_settled():
         reply(None, {2: "，", 4: "，", 8: "。", 12: "。"}),
     ]
     assert benchmark.stability(replies) == (4, 3)
+
+
+def test_under_two_percent_of_settled_marks_change(pipeline, corpora):
+    benchmark = pytest.importorskip("benchmarks.settled")
+    utterances = Sources(CorpusStore(corpora)).documents("ud-cantonese")
+    marks, changed, _ = benchmark.feed(pipeline, run_together(utterances, 3)[::2])
+    assert changed < 0.02 * marks

@@ -81,8 +81,8 @@ class Chain:
 
     def _mark(self, readings: Sequence[Reading]) -> list[list[MarkedPassage]]:
         inputs = [punctuator_inputs(reading) for reading in readings]
-        scores = score_groups(self._punctuator.scorer, inputs)
+        scorer = self._punctuator.scorer
         return [
-            mark_passages(reading, each, self._biases)
-            for reading, each in zip(readings, scores, strict=True)
+            mark_passages(reading, scores, self._biases, scorer.window_size)
+            for reading, scores in zip(readings, score_groups(scorer, inputs), strict=True)
         ]

@@ -6,6 +6,7 @@ import numpy as np
 
 from judou.scoring import Scores
 from judou.text.marks import MarkKind
+from judou.text.windows import plan_windows
 
 LABELS = [kind.name.lower() for kind in MarkKind]
 
@@ -13,9 +14,8 @@ _SHORTEST_PAUSE = 0.3  # seconds; fluent speech has gaps up to about this long
 _LONGEST_PAUSE = 2.0
 _EVIDENCE_PER_SECOND = np.array([0, 3, 6, 6], np.float32)  # log-odds, by kind of mark
 
-_ALWAYS_OPEN = 5  # units
-_OPEN_IF_CLOSE = 16
-_CLEAR_LEAD = 0.7  # log-odds
+_ALWAYS_OPEN = 4  # units
+_DRIFT = 20  # more speech seldom moves a unit's log-odds by more than this divided by its age
 
 
 def bias_vector(biases: Mapping[str, float]) -> Scores:
@@ -41,15 +41,15 @@ def choose_kinds(scores: Scores, bias: Scores, *, final: bool) -> list[int]:
     return kinds
 
 
-def count_settled(scores: Scores, bias: Scores, *rivals: Scores) -> int:
+def count_settled(scores: Scores, bias: Scores, *rivals: Scores, window_size: int) -> int:
     """Count the units of unfinished speech before the newest few, or the first that is in doubt.
 
-    A unit is in doubt if it is a recent close call, or if `rivals`, which are other biased scores
-    that the finished speech may get, choose another mark for it.
+    A unit is in doubt if it is a close call in the window that is still filling, or if `rivals`,
+    which are other biased scores that the finished speech may get, choose another mark for it.
     """
     views = np.stack([scores + bias, *rivals])
     ranked, kinds = np.sort(views, axis=2), views.argmax(axis=2)
-    close = (ranked[..., -1] - ranked[..., -2] < _CLEAR_LEAD).any(axis=0)
     age = np.arange(len(scores), 0, -1)
-    in_doubt = (kinds != kinds[0]).any(axis=0) | (close & (age <= _OPEN_IF_CLOSE))
-    return int((in_doubt | (age <= _ALWAYS_OPEN)).argmax())
+    close = (ranked[..., -1] - ranked[..., -2] < _DRIFT / age).any(axis=0)
+    close[: plan_windows(len(scores), window_size)[-1].keep_start] = False
+    return int((close | (kinds != kinds[0]).any(axis=0) | (age <= _ALWAYS_OPEN)).argmax())

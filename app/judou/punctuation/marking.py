@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from judou.punctuation.choice import choose_kinds, count_settled, weigh_pauses
 from judou.punctuation.reading import Reading
 from judou.scoring import Scores
@@ -31,21 +33,31 @@ class MarkedPassage:
 
 
 def mark_passages(
-    reading: Reading, scores: Sequence[Scores], biases: Mapping[Mode, Scores]
+    reading: Reading, scores: Sequence[Scores], biases: Mapping[Mode, Scores], window_size: int
 ) -> list[MarkedPassage]:
-    return [
-        _mark(reading, passage, each, biases[reading.mode(passage)])
-        for passage, each in zip(reading.passages, scores, strict=True)
-    ]
+    remaining = iter(scores)
+    marked = []
+    for passage in reading.passages:
+        views = [(next(remaining), biases[mode]) for mode in reading.modes(passage)]
+        marked.append(_mark(reading, passage, views, window_size))
+    return marked
 
 
-def _mark(reading: Reading, passage: Passage, scores: Scores, bias: Scores) -> MarkedPassage:
+def _mark(
+    reading: Reading, passage: Passage, views: list[tuple[Scores, Scores]], window_size: int
+) -> MarkedPassage:
+    """`views` are the scores and the bias for each of the passage's modes."""
     if reading.timeline:
-        scores = weigh_pauses(scores, reading.timeline.pauses(passage.units))
+        pauses = reading.timeline.pauses(passage.units)
+        views = [(weigh_pauses(scores, pauses), bias) for scores, bias in views]
+    scores, bias = views[0]
     finished = reading.is_finished(passage)
     inserted = [
         MarkKind.NONE if gap.mark_at is None else kind
         for kind, gap in zip(choose_kinds(scores, bias, final=finished), passage.gaps, strict=True)
     ]
-    settled = len(reading.text) if finished else passage.units[count_settled(scores, bias)].start
-    return MarkedPassage(passage, inserted, scores, settled)
+    if finished:
+        return MarkedPassage(passage, inserted, scores, len(reading.text))
+    rivals = [np.add(*view) for view in views[1:]]
+    settled = count_settled(scores, bias, *rivals, window_size=window_size)
+    return MarkedPassage(passage, inserted, scores, passage.units[settled].start)

@@ -21,9 +21,13 @@ class Reading:
     def is_finished(self, passage: Passage) -> bool:
         return self.request.final or passage.end < len(self.text)
 
-    def mode(self, passage: Passage) -> Mode:
-        running = len(passage.units) > _LONGEST_GUESS or not self.is_finished(passage)
-        return "transcript" if self.request.mode == "auto" and running else self.request.mode
+    def modes(self, passage: Passage) -> list[Mode]:
+        """The mode to read it in now, then any other that it would get if it ended here."""
+        if self.request.mode != "auto":
+            return [self.request.mode]
+        if len(passage.units) > _LONGEST_GUESS:
+            return ["transcript"]
+        return ["auto"] if self.is_finished(passage) else ["transcript", "auto"]
 
     def times(self, start: int, end: int) -> tuple[float | None, float | None]:
         return self.timeline.times(start, end) if self.timeline else (None, None)
@@ -40,6 +44,7 @@ def read(request: PunctuateRequest) -> Reading:
 def punctuator_inputs(reading: Reading) -> list[Window]:
     """Marks already in the text are withheld, so punctuating a result again changes nothing."""
     return [
-        Window(passage.keys, [MODE_CUES[reading.mode(passage)]] * len(passage.units))
+        Window(passage.keys, [MODE_CUES[mode]] * len(passage.units))
         for passage in reading.passages
+        for mode in reading.modes(passage)
     ]
