@@ -21,6 +21,6 @@ def plot_latency(curves: Mapping[str, Mapping[int, list[Run]]], folder: Path) ->
         panel.yaxis.set_major_formatter(FormatStrFormatter("%g"))
         panel.grid(alpha=0.3)
     panels[0].set(ylabel="latency, ms")
-    panels[0].legend()
+    panels[0].legend(loc="upper left")
     figure.suptitle(f"/punctuate on one core, with {', '.join(map(str, by_clients))} clients")
     figure.savefig(folder / "latency.png")

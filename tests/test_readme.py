@@ -1,0 +1,60 @@
+"""The README's examples, run as they are printed, and the docs' links."""
+
+import doctest
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from tests.servers import environment, running_server
+
+ROOT = Path(__file__).parents[1]
+README = ROOT / "README.md"
+
+
+def block(language):
+    pattern = rf"^```{language}\n(.*?)^```"
+    (found,) = re.findall(pattern, README.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+    return found
+
+
+def shell(command):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    env = environment({"PATH": path})
+    return subprocess.check_output(command, shell=True, env=env, encoding="utf-8")
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not on PATH")
+def test_the_request_gets_the_reply_shown():
+    with running_server() as server:
+        reply = shell(block("sh").replace("http://127.0.0.1:8000", server.url))
+    shown = json.loads(block("json"), parse_float=lambda n: pytest.approx(float(n), abs=0.002))
+    assert json.loads(reply) == shown
+
+
+def test_the_command_prints_what_is_shown():
+    command, output = block("console").removeprefix("$ ").split("\n", 1)
+    assert shell(command) == output
+
+
+def test_the_library_gives_what_is_shown():
+    results = doctest.testfile(str(README), module_relative=False, encoding="utf-8")
+    assert results.attempted
+    assert not results.failed
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", [README, *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
