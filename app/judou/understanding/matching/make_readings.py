@@ -28,7 +28,8 @@ def readings_table() -> str:
     for phrase, syllables in PHRASES_DICT.items():
         for character, (syllable, *_) in zip(phrase, syllables, strict=False):
             in_phrases[character].append(syllable)
-    pinyin, jyutping = defaultdict(list), defaultdict(list)
+    pinyin: dict[str, list[str]] = defaultdict(list)
+    jyutping: dict[str, list[str]] = defaultdict(list)
     for character in sorted(map(chr, PINYIN_DICT), key=lambda each: (fold_han(each) != each, each)):
         [(_, cantonese)] = ToJyutping.get_jyutping_candidates(character)
         if cantonese or ord(character) in _COMMON:
