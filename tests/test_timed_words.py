@@ -56,12 +56,12 @@ def test_fluent_words_get_the_marks_of_their_text(pipeline):
 
 def test_a_long_pause_makes_a_boundary_where_the_words_alone_do_not(pipeline):
     def words(pause):
-        return {"words": spoken("我", "想", "去") + spoken("食飯", start=1.5 + pause)}
+        return {"words": spoken("佢", "話") + spoken("唔得閒", start=1 + pause)}
 
     fluent, breathing, paused = pipeline.punctuate(map(words, (0, 0.25, 2)))
     assert [mark.offset for mark in fluent.marks] == [5]
     assert breathing.marks == fluent.marks
-    assert [mark.offset for mark in paused.marks] == [3, 5]
+    assert [mark.offset for mark in paused.marks] == [2, 5]
 
 
 def test_a_pause_does_not_break_a_number(pipeline):
