@@ -9,8 +9,9 @@ serve: .venv/serve.installed
 serve-gpu: .venv-gpu/serve-gpu.installed
 	exec .venv-gpu/bin/judou serve --port $(PORT) --device cuda
 
+# One thread each, or the test processes would fight over the cores.
 test: lint
-	.venv/bin/pytest
+	OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/dev.installed
 	.venv/bin/ruff check
@@ -27,7 +28,7 @@ lint: .venv/dev.installed
 
 # As constraints, so that a CPU build of torch does not bring the CUDA libraries with it.
 .venv/dev.installed: requirements/dev.txt pyproject.toml | .venv/bin/pip
-	.venv/bin/pip install --quiet --constraint $< --editable '.[export,tracing,dev]'
+	.venv/bin/pip install --quiet --no-compile --constraint $< --editable '.[export,tracing,dev]'
 	touch $@
 
 .venv-gpu/serve-gpu.installed: requirements/serve-gpu.txt pyproject.toml | .venv-gpu/bin/pip
