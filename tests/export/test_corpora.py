@@ -68,6 +68,20 @@ def test_subtitles_come_from_the_repositorys_archive(upstream, tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("layout", "content", "documents"),
+    [
+        ("tagged-words", "今天/t  用/v  1/2/m  杯/q  水/n  。/w\n", ["今天用1/2杯水。"]),
+        ("reviews", "房间很大。早餐一般。\n房间很大。早餐一般。\r\n", ["房间很大。早餐一般。"]),
+        ("reviews", "房间很大，早餐一般。\n很好。。。真的。\n不错。下次 再来。\n", []),
+    ],
+)
+def test_prose_is_read_as_plain_punctuated_text(layout, content, documents, tmp_path):
+    (tmp_path / "owner/repo").mkdir(parents=True)
+    (tmp_path / "owner/repo/file").write_bytes(content.encode())
+    assert read_documents(corpus(layout, content.encode()), CorpusStore(tmp_path)) == documents
+
+
 def test_a_changed_file_is_refused(tmp_path):
     (tmp_path / "owner/repo").mkdir(parents=True)
     (tmp_path / "owner/repo/file").write_bytes(b"changed")

@@ -22,6 +22,8 @@ from judou_export.corpora.user_files import UserFile
 
 _SPACE_BETWEEN_HAN = regex.compile(r"(?<=\p{Han}) +(?=\p{Han})")
 _ENDED = regex.compile(r"[。．？！.?!][^\p{L}\p{N}]*+$")
+_PART_OF_SPEECH = regex.compile(r"/[A-Za-z]+ *")
+_CARELESS_MARKS = regex.compile(r"\p{Han}{30}|[\s.,~～…]|[。，！？]{2}")
 _SENTENCES_PER_TALK = 40
 
 
@@ -64,6 +66,16 @@ def _lccc(data: bytes) -> Iterator[str]:
         yield "\n".join(turn.replace(" ", "") for turn in line.split("\t"))
 
 
+def _tagged_words(data: bytes) -> Iterator[str]:
+    return (_PART_OF_SPEECH.sub("", line) for line in _lines(data))
+
+
+def _reviews(data: bytes) -> Iterator[str]:
+    """Keep those whose writers tell a full stop from a comma."""
+    reviews = dict.fromkeys(map(str.strip, _lines(data)))
+    return (text for text in reviews if "。" in text[:-1] and not _CARELESS_MARKS.search(text))
+
+
 def _ted(marks: dict[str, str], space: str, data: bytes) -> Iterator[str]:
     rows = [line.split("\t") for line in _lines(data) if "\t" in line]
     text = space.join(token + marks.get(tag, "") for token, tag in rows).replace(" '", "'")
@@ -82,8 +94,10 @@ _READERS: dict[str, Callable[[bytes], Iterable[str]]] = {
     "last-column": partial(_column, -1),
     "lccc": _lccc,
     "lines": _lines,
+    "reviews": _reviews,
     "second-column": partial(_column, 1),
     "subtitles": read_subtitles,
+    "tagged-words": _tagged_words,
     "ted-chinese": partial(_ted, {mark: mark for mark in "，。？"}, ""),
     "ted-english": partial(_ted, {"COMMA": ",", "PERIOD": ".", "QUESTION": "?"}, " "),
 }
