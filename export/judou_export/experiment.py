@@ -39,7 +39,8 @@ class Experiment:
         kind = PunctuationTask if recipe.task == "punctuation" else UnderstandingTask
         self.task = kind(recipe, sources)
         if recipe.start_from:
-            self.task.credits += built_in_bundle(recipe.start_from).manifest.corpora
+            inherited = built_in_bundle(recipe.start_from).manifest.corpora
+            self.task.credits += [each for each in inherited if each not in self.task.credits]
         if teacher and teacher.bundle.manifest.labels != self.task.labels:
             raise RecipeError(f"the teacher {teacher.bundle.folder} has other labels")
 

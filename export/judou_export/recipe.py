@@ -96,7 +96,7 @@ class Recipe(_Section):
     window_size: Annotated[int, Field(ge=12, le=160)] = 128
     model: Annotated[BiLstmRecipe | TransformerRecipe, Field(discriminator="kind")]
     start_from: str | None = None
-    """A built-in bundle whose model, vocabulary and weights to go on from."""
+    """A built-in bundle, NAME or NAME@VERSION, whose vocabulary and weights to go on from."""
     denoising: Stage | None = None
     """Before tagging, learn to write the manual transcript from the ASR text."""
     stages: Annotated[list[Stage], Field(min_length=1)]
@@ -144,8 +144,12 @@ def load_recipe(source: str, **overrides: object) -> Recipe:
         raise RecipeError(f"{source}: {describe(error)}") from error
 
 
-def built_in_bundle(name: str) -> Bundle:
-    bundles = find_bundles(None, {})
+def built_in_bundle(reference: str) -> Bundle:
+    """Find NAME@VERSION, or the highest version of NAME."""
+    name, _, version = reference.partition("@")
+    if version and not version.isdecimal():
+        raise RecipeError(f"{reference!r} does not end in a version number")
+    bundles = find_bundles(None, {name: int(version)} if version else {})
     if name not in bundles:
         raise RecipeError(f"{name!r} is not one of the built-in bundles: {', '.join(bundles)}")
     return bundles[name]

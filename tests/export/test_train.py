@@ -10,6 +10,7 @@ from tests.servers import running_server
 from judou import JudouError, Pipeline
 from judou.runtime.bundle import open_bundle
 from judou_export.models import bilstm_graph
+from judou_export.recipe import built_in_bundle
 from judou_export.training import Trainer
 
 ORDERS = "--data orders.jsonl --model-store store"
@@ -111,6 +112,12 @@ def test_the_default_punctuator_adapts_to_a_house_style(export, pipeline):
     assert "請，" not in pipeline.punctuate("收到請回覆同事").text
     assert adapted.punctuate("收到請回覆同事").text == "收到，請，回覆同事。"
     assert adapted.punctuate("where are you going").text == "where are you going?"
+
+
+def test_a_recipe_can_start_from_one_version_of_a_built_in_bundle():
+    assert built_in_bundle("punctuation@1").id == "punctuation@1"
+    with pytest.raises(JudouError, match="does not end in a version number"):
+        built_in_bundle("punctuation@latest")
 
 
 def test_compare_prints_a_cell_for_each_order_of_data(export):
