@@ -34,7 +34,13 @@ class ParityError(JudouError):
 
 
 def write_bundle(
-    recipe: Recipe, task: TrainingTask, trained: TorchScorer, store: Path, *, validate: bool = True
+    recipe: Recipe,
+    task: TrainingTask,
+    trained: TorchScorer,
+    store: Path,
+    *,
+    validate: bool = True,
+    fp32_only: bool = False,
 ) -> Bundle:
     """Without `validate`, every graph is kept and no threshold is tuned."""
     home = store / recipe.name
@@ -43,7 +49,7 @@ def write_bundle(
     with tempfile.TemporaryDirectory(prefix=".", dir=home) as staging:
         folder = Path(staging) / "bundle"
         folder.mkdir()
-        draft = Bundle(folder, _write_model(recipe, task, trained, folder))
+        draft = Bundle(folder, _write_model(recipe, task, trained, folder, fp32_only))
         examples = task.examples(recipe.stages[-1], Random(recipe.seed))
         sample = Random(recipe.seed).sample(examples, min(_PARITY_WINDOWS, len(examples)))
         for precision in draft.manifest.graphs.keys() & _TOLERANCES.keys():
@@ -63,7 +69,9 @@ def check_parity(
         raise ParityError(f"the graph's probabilities differ from torch's by {difference:.4f}")
 
 
-def _write_model(recipe: Recipe, task: TrainingTask, model: TorchScorer, folder: Path) -> Manifest:
+def _write_model(
+    recipe: Recipe, task: TrainingTask, model: TorchScorer, folder: Path, fp32_only: bool
+) -> Manifest:
     tokenizer = folder / "tokenizer.json"
     model.encoder.tokenizer.save(str(tokenizer), pretty=False)
     return Manifest(
@@ -73,7 +81,7 @@ def _write_model(recipe: Recipe, task: TrainingTask, model: TorchScorer, folder:
         window_size=recipe.window_size,
         tokenizer=BundleFile(file=tokenizer.name, sha256=checksum(tokenizer)),
         special_tokens=model.encoder.special,
-        graphs=write_graphs(model.model, folder),
+        graphs=write_graphs(model.model, folder, fp32_only=fp32_only),
         recipe=recipe.model_dump(mode="json", exclude_none=True),
         seed=recipe.seed,
         corpora=task.credits,

@@ -50,8 +50,10 @@ def compare(
         row = [checkpoint]
         for stages in _ORDERS.values():
             cell = with_encoder(base, checkpoint).model_copy(update={"stages": base.stages[stages]})
+            task, (trained, _) = experiment.task, experiment.train(cell)
             with TemporaryDirectory() as store:
-                write_bundle(cell, experiment.task, experiment.train(cell)[0], Path(store))
+                # Full precision and no tuned thresholds, so that cells differ only in training.
+                write_bundle(cell, task, trained, Path(store), validate=False, fp32_only=True)
                 row.append(f"{_utterance_f1(Pipeline(model_store=store), references):.1f}")
         typer.echo(f"| {' | '.join(row)} |")
 

@@ -16,7 +16,9 @@ from judou_export.models.generative import GenerativeTagger
 from judou_export.models.transformer import TransformerTagger
 
 
-def write_graphs(model: nn.Module, folder: Path) -> dict[Precision, Graph]:
+def write_graphs(
+    model: nn.Module, folder: Path, *, fp32_only: bool = False
+) -> dict[Precision, Graph]:
     """Only encoders get int8 and fp16: a BiLSTM gains more from batching, and T5 overflows."""
     full = folder / "model.onnx"
     if isinstance(model, BiLstmTagger):
@@ -26,7 +28,7 @@ def write_graphs(model: nn.Module, folder: Path) -> dict[Precision, Graph]:
         with warnings.catch_warnings(action="ignore"):
             model.write_graph(full)
     graphs: dict[Precision, Graph] = {"fp32": _entry(full, "any", batchable=True)}
-    if isinstance(model, TransformerTagger):
+    if isinstance(model, TransformerTagger) and not fp32_only:
         small, half = folder / "model.int8.onnx", folder / "model.fp16.onnx"
         with warnings.catch_warnings(action="ignore"):
             # Seven-bit weights, because eight saturate on processors without VNNI.
