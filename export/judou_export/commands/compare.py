@@ -1,5 +1,6 @@
 """`compare`: the punctuation paper's table of encoders by data orders."""
 
+import logging
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -19,6 +20,8 @@ _PAPERS_ENCODERS = [
     "FacebookAI/xlm-roberta-base",
 ]
 _ORDERS = {"written": slice(0, 1), "spoken": slice(1, 2), "written-then-spoken": slice(0, 2)}
+
+logger = logging.getLogger(__name__)
 
 
 def compare(
@@ -48,13 +51,14 @@ def compare(
     typer.echo(f"| Encoder | {' | '.join(_ORDERS)} |\n|---|---|---|---|")
     for checkpoint in encoder or _PAPERS_ENCODERS:
         row = [checkpoint]
-        for stages in _ORDERS.values():
+        for order, stages in _ORDERS.items():
             cell = with_encoder(base, checkpoint).model_copy(update={"stages": base.stages[stages]})
             task, (trained, _) = experiment.task, experiment.train(cell)
             with TemporaryDirectory() as store:
                 # Full precision and no tuned thresholds, so that cells differ only in training.
                 write_bundle(cell, task, trained, Path(store), validate=False, fp32_only=True)
                 row.append(f"{_utterance_f1(Pipeline(model_store=store), references):.1f}")
+            logger.info("%s, %s: F1 %s", checkpoint, order, row[-1])  # a row can take an hour
         typer.echo(f"| {' | '.join(row)} |")
 
 
