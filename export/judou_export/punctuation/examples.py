@@ -8,8 +8,7 @@ from judou.text.modes import MODE_CUES, Mode
 from judou_export.punctuation.sentences import Labelled, join
 from judou_export.task import Example
 
-# Chosen so that single utterances and long runs each make about two fifths of the units.
-_SINGLE, _FEW = 0.78, 0.12
+_SHORT_RUNS = 0.12  # a share of the examples; those neither single nor short are long runs
 
 
 def example(text: Labelled, mode: Mode) -> Example:
@@ -17,16 +16,16 @@ def example(text: Labelled, mode: Mode) -> Example:
 
 
 def cut_examples(
-    sentences: Sequence[Labelled], size: int, random: Random, *, singly: bool = False
+    sentences: Sequence[Labelled], size: int, random: Random, *, single_share: float
 ) -> Iterator[Example]:
     """`auto` sees every kind of text, so it learns to tell them apart."""
     position = 0
     while position < len(sentences):
         draw = random.random()
         mode: Mode
-        if singly or draw < _SINGLE:
+        if draw < single_share:
             count, mode = 1, "auto" if random.random() < 0.5 else "utterance"
-        elif draw < _SINGLE + _FEW:
+        elif draw < single_share + _SHORT_RUNS:
             count, mode = random.randint(2, 4), "auto" if random.random() < 0.35 else "transcript"
         else:
             count, mode = random.randint(5, 12), "auto" if random.random() < 0.35 else "transcript"

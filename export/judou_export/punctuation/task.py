@@ -28,6 +28,7 @@ class PunctuationTask:
     def __init__(self, recipe: Recipe, sources: Sources) -> None:
         self.labels = LABELS
         self._window_size, self._singly = recipe.window_size, recipe.single_utterances
+        self._single_share = 1.0 if self._singly else recipe.single_share
         self.credits = [sources.credit(name) for name in [*recipe.corpora, *recipe.validation]]
         validation = [text for name in recipe.validation for text in sources.documents(name)]
         training = {}
@@ -56,7 +57,9 @@ class PunctuationTask:
             documents = resample(self._training[name], times, random)
             random.shuffle(documents)
             sentences = [*chain.from_iterable(documents)]
-            examples += cut_examples(sentences, self._window_size, random, singly=self._singly)
+            examples += cut_examples(
+                sentences, self._window_size, random, single_share=self._single_share
+            )
         return examples
 
     def validate(self, scorer: Scorer) -> float:
