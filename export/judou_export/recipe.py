@@ -107,7 +107,7 @@ class Recipe(_Section):
     single_utterances: bool = False
     """Show a punctuator no running text, as the paper does."""
     single_share: Share = 0.78
-    """Otherwise, the share of examples that are one sentence. The default is 2 in 5 of the units."""
+    """Otherwise, the share of examples that are one sentence, and not a run of them."""
     domain: str | None = None
     """A tagger's domain file: a built-in name or a path."""
     augmentation: Augmentation = Augmentation()
