@@ -15,7 +15,7 @@ _LONGEST_PAUSE = 2.0
 _EVIDENCE_PER_SECOND = np.array([0, 3, 6, 6], np.float32)  # log-odds, by kind of mark
 
 _ALWAYS_OPEN = 4  # units
-_DRIFT = 20  # more speech seldom moves a unit's log-odds by more than this divided by its age
+_DRIFT = 28  # more speech seldom moves a unit's log-odds by more than this divided by its age
 
 
 def bias_vector(biases: Mapping[str, float]) -> Scores:
