@@ -1,7 +1,6 @@
 """Writing a trained model as a bundle: whole and checked, or not at all."""
 
 import logging
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
@@ -10,6 +9,7 @@ import numpy as np
 import torch
 
 from judou.errors import JudouError
+from judou.files import atomic_write
 from judou.runtime.bundle import Bundle, checksum
 from judou.runtime.manifest import BundleFile, Manifest, Precision
 from judou.runtime.models import load_model
@@ -45,9 +45,8 @@ def write_bundle(
     """Without `validate`, every graph is kept and no threshold is tuned."""
     home = store / recipe.name
     home.mkdir(parents=True, exist_ok=True)
-    # A store's readers skip dot folders, and renaming within one file system is atomic.
-    with tempfile.TemporaryDirectory(prefix=".", dir=home) as staging:
-        folder = Path(staging) / "bundle"
+    target = home / str(_next_version(home))
+    with atomic_write(target) as folder:
         folder.mkdir()
         draft = Bundle(folder, _write_model(recipe, task, trained, folder, fp32_only))
         examples = task.examples(recipe.stages[-1], Random(recipe.seed))
@@ -57,7 +56,7 @@ def write_bundle(
             check_parity(trained, exported, [e.window for e in sample], _TOLERANCES[precision])
         manifest = _validated(draft, task) if validate else draft.manifest
         describe_bundle(Bundle(folder, manifest), recipe.name)
-        return Bundle(folder.rename(home / str(_next_version(home))), manifest)
+    return Bundle(target, manifest)
 
 
 def check_parity(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from judou.files import atomic_write
 from judou.runtime.bundle import MANIFEST_FILE, Bundle
 from judou.runtime.manifest import Manifest
 from judou_export.corpora.registry import REGISTRY
@@ -19,9 +20,8 @@ def describe_bundle(bundle: Bundle, name: str) -> None:
         "README.md": _model_card(name, bundle.manifest),
     }
     for file, content in files.items():
-        partial = bundle.folder / f".{file}"
-        partial.write_text(content, "utf-8")
-        partial.replace(bundle.folder / file)
+        with atomic_write(bundle.folder / file) as draft:
+            draft.write_text(content, "utf-8")
 
 
 def _model_card(name: str, manifest: Manifest) -> str:

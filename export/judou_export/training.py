@@ -12,6 +12,7 @@ import torch
 from rich.console import Console
 from rich.progress import Progress
 
+from judou.files import atomic_write
 from judou.scoring import Scorer
 from judou_export.batching import make_batches
 from judou_export.loss import batch_loss
@@ -174,6 +175,5 @@ def _cpu_has_bfloat16() -> bool:
 
 def _save_atomically(content: dict[str, Any], file: Path) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
-    partial = file.with_suffix(".partial")
-    torch.save(content, partial)
-    partial.replace(file)
+    with atomic_write(file) as draft, draft.open("wb") as output:
+        torch.save(content, output)

@@ -10,6 +10,7 @@ from io import TextIOWrapper
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from judou.files import atomic_write
 from judou.transcripts.records import TranscriptError
 
 STANDARD_STREAM = Path("-")
@@ -71,20 +72,10 @@ def _progress(binary: BinaryIO, size: int | None) -> Iterator[BinaryIO]:
 
 
 def _replace(chunks: Iterable[str], output: Path) -> None:
-    draft = output.with_name(f".judou-{os.urandom(6).hex()}")
-    try:
-        with draft.open("xb") as stream:
-            if output.exists():
-                shutil.copymode(output, draft)
-            _write(chunks, stream)
-            os.fsync(stream.fileno())
-        draft.replace(output)
-    except OSError as error:
-        if error.filename == str(draft):
-            error.filename = str(output)
-        raise
-    finally:
-        draft.unlink(missing_ok=True)
+    with atomic_write(output) as draft, draft.open("xb") as stream:
+        if output.exists():
+            shutil.copymode(output, draft)
+        _write(chunks, stream)
 
 
 def _write(chunks: Iterable[str], stream: BinaryIO) -> None:

@@ -10,6 +10,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 from urllib.request import urlopen
 
+from judou.files import atomic_write
 from judou_export.corpora.registry import Corpus, CorpusError
 
 # Recogniser output for dubbed series: larger than all the rest, and the noisiest.
@@ -52,10 +53,8 @@ class CorpusStore:
 
 def _download(url: str, file: Path) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
-    partial = file.with_name(f"{file.name}.partial")
-    with urlopen(url, timeout=60) as reply, partial.open("wb") as output:
+    with atomic_write(file) as draft, urlopen(url, timeout=60) as reply, draft.open("wb") as output:
         shutil.copyfileobj(reply, output)
-    partial.replace(file)
 
 
 def _subtitle_files(archive: bytes) -> list[bytes]:

@@ -11,6 +11,7 @@ from typing import Annotated, TextIO
 import typer
 
 from judou.errors import JudouError
+from judou.files import atomic_write
 from judou_export.corpora.user_files import UserFile
 from judou_export.labelling.asking import fill_journal
 from judou_export.labelling.endpoint import Endpoint, EndpointError
@@ -38,11 +39,12 @@ def annotate(
     llm = Endpoint(endpoint, model)
     with closing(Journal(_journal_beside(output, file), model)) as journal:
         failure = fill_journal(journal, chain.from_iterable(map(pieces, lines)), llm, concurrency)
-        draft = output.with_name(f"{output.name}.partial")
         try:
-            with draft.open("w", encoding="utf-8", newline="\n") as corpus:
+            with (
+                atomic_write(output) as draft,
+                draft.open("w", encoding="utf-8", newline="\n") as corpus,
+            ):
                 summary = _write((label(line, journal) for line in lines), corpus)
-            draft.replace(output)
         except OSError as error:
             raise JudouError(f"cannot write {output}: {error.strerror}") from error
     print(summary)
