@@ -9,7 +9,7 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judou.pipeline import Chain
+from judou.pipeline import Engine
 from judou.requests import PunctuateRequest, UnderstandRequest
 from judou.runtime.models import load_models
 from judou.text.marks import KIND_OF_MARK, MarkKind
@@ -44,10 +44,10 @@ class MarksEverywhere:
 
 
 @pytest.fixture(scope="module")
-def chains():
+def engines():
     models = load_models(None, {}, "cpu")
-    return {"trained": Chain(models)} | {
-        kind.name: Chain(
+    return {"trained": Engine(models)} | {
+        kind.name: Engine(
             models | {"punctuation": replace(models["punctuation"], scorer=MarksEverywhere(kind))}
         )
         for kind in (MarkKind.COMMA, MarkKind.PERIOD)
@@ -55,21 +55,21 @@ def chains():
 
 
 @pytest.fixture(scope="module", params=["trained", "COMMA", "PERIOD"])
-def chain(chains, request):
-    return chains[request.param]
+def engine(engines, request):
+    return engines[request.param]
 
 
-def punctuate(chain, text, **fields):
-    return chain.punctuate([PunctuateRequest(text=text, **fields)])[0]
+def punctuate(engine, text, **fields):
+    return engine.punctuate([PunctuateRequest(text=text, **fields)])[0]
 
 
-def understand(chain, text, **fields):
-    return chain.understand([UnderstandRequest(text=text, **fields)])[0]
+def understand(engine, text, **fields):
+    return engine.understand([UnderstandRequest(text=text, **fields)])[0]
 
 
 @given(text=messy, mode=modes, final=st.booleans(), route=st.sampled_from([punctuate, understand]))
-def test_deleting_the_marks_gives_back_the_input(chain, text, mode, final, route):
-    result = route(chain, text, mode=mode, final=final)
+def test_deleting_the_marks_gives_back_the_input(engine, text, mode, final, route):
+    result = route(engine, text, mode=mode, final=final)
     characters = list(result.text)
     for mark in result.marks:
         assert characters.pop(mark.offset) == mark.mark
@@ -77,36 +77,36 @@ def test_deleting_the_marks_gives_back_the_input(chain, text, mode, final, route
 
 
 @given(text=messy)
-def test_no_mark_splits_a_grapheme_or_touches_another(chain, text):
+def test_no_mark_splits_a_grapheme_or_touches_another(engine, text):
     edges = {cluster.end() for cluster in regex.finditer(r"\X", text)}
-    for mark in punctuate(chain, text).marks:
+    for mark in punctuate(engine, text).marks:
         assert mark.offset in edges
         assert KIND_OF_MARK.keys().isdisjoint(text[mark.offset - 1 : mark.offset + 1])
 
 
 @given(before=speech, whole=st.sampled_from(WHOLE), after=speech)
-def test_no_mark_goes_inside_a_number_address_word_or_tag(chain, before, whole, after):
-    assert whole in punctuate(chain, before + whole + after).text
+def test_no_mark_goes_inside_a_number_address_word_or_tag(engine, before, whole, after):
+    assert whole in punctuate(engine, before + whole + after).text
 
 
 @given(text=messy, mode=modes)
-def test_punctuating_again_changes_nothing(chain, text, mode):
-    once = punctuate(chain, text, mode=mode).text
-    assert punctuate(chain, once, mode=mode).text == once
+def test_punctuating_again_changes_nothing(engine, text, mode):
+    once = punctuate(engine, text, mode=mode).text
+    assert punctuate(engine, once, mode=mode).text == once
 
 
 @given(
     words=st.lists(st.sampled_from(["Where", "is", "my", "iPad", "it", "works", "5"]), min_size=1)
 )
-def test_english_gets_ascii_marks(chain, words):
-    result = punctuate(chain, " ".join(words))
+def test_english_gets_ascii_marks(engine, words):
+    result = punctuate(engine, " ".join(words))
     assert result.marks
     assert result.text.isascii()
 
 
 @given(text=st.text(" \t\r\n\u3000\xa0"))
-def test_blank_text_comes_back_unchanged(chains, text):
-    result = understand(chains["trained"], text)
+def test_blank_text_comes_back_unchanged(engines, text):
+    result = understand(engines["trained"], text)
     assert (result.text, result.marks, result.semantics) == (text, [], [])
 
 
@@ -123,33 +123,33 @@ RESPELLINGS = {
 }
 
 
-def places(chain, text):
+def places(engine, text):
     """Marks and spans, placed by the letters and digits that follow them."""
 
     def place(offset):
         return sum(map(str.isalnum, text[offset:]))
 
-    result = understand(chain, text)
+    result = understand(engine, text)
     return (
-        [(place(mark.offset), mark.mark) for mark in punctuate(chain, text).marks],
+        [(place(mark.offset), mark.mark) for mark in punctuate(engine, text).marks],
         [(place(t.start), place(t.end), t.slot, t.canonical) for t in result.semantics],
     )
 
 
 @pytest.mark.parametrize("respell", RESPELLINGS.values(), ids=RESPELLINGS)
 @given(text=st.lists(st.sampled_from([*PHRASES, "去K11商場", "第2個"]), max_size=4).map("".join))
-def test_spelling_does_not_move_marks_or_spans(chains, respell, text):
-    assert places(chains["trained"], respell(text)) == places(chains["trained"], text)
+def test_spelling_does_not_move_marks_or_spans(engines, respell, text):
+    assert places(engines["trained"], respell(text)) == places(engines["trained"], text)
 
 
 @given(length=st.integers(1, 300))
-def test_every_unit_of_a_long_text_is_read(chains, length):
-    assert punctuate(chains["PERIOD"], "好" * length).text == "好。" * length
+def test_every_unit_of_a_long_text_is_read(engines, length):
+    assert punctuate(engines["PERIOD"], "好" * length).text == "好。" * length
 
 
 @given(text=messy)
-def test_values_are_slices_of_the_input_and_hold_no_new_mark(chain, text):
-    result = understand(chain, text)
+def test_values_are_slices_of_the_input_and_hold_no_new_mark(engine, text):
+    result = understand(engine, text)
     for triple in result.semantics:
         assert triple.raw == text[triple.start : triple.end]
         assert not [mark for mark in result.marks if triple.start < mark.offset < triple.end]
@@ -158,8 +158,8 @@ def test_values_are_slices_of_the_input_and_hold_no_new_mark(chain, text):
 
 
 @pytest.mark.parametrize("place", ["人民广场", "上海虹桥火车站", "銅鑼灣時代廣場"])
-def test_a_wrong_mark_neither_splits_nor_loses_a_value(chains, place):
-    models = chains["trained"].models
+def test_a_wrong_mark_neither_splits_nor_loses_a_value(engines, place):
+    models = engines["trained"].models
     for at in range(3, 2 + len(place)):
         scorer = MarksEverywhere(MarkKind.NONE)
 
@@ -169,7 +169,7 @@ def test_a_wrong_mark_neither_splits_nor_loses_a_value(chains, place):
             return [scores]
 
         scorer.score = score
-        chain = Chain(models | {"punctuation": replace(models["punctuation"], scorer=scorer)})
-        result = understand(chain, f"导航去{place}")
+        engine = Engine(models | {"punctuation": replace(models["punctuation"], scorer=scorer)})
+        result = understand(engine, f"导航去{place}")
         assert result.text == f"导航去{place}。"
         assert [triple.value for triple in result.semantics] == ["导航", place]

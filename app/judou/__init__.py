@@ -4,7 +4,7 @@ The names below are the public library. Every submodule is internal.
 """
 
 from judou.errors import JudouError
-from judou.library import Pipeline
+from judou.pipeline import Pipeline
 from judou.results import Punctuated, Understood
 
 __all__ = ["JudouError", "Pipeline", "Punctuated", "Understood"]

@@ -10,9 +10,9 @@ import typer
 from typer import Argument, Option
 
 from judou import JudouError, Pipeline
-from judou.api.command import serve
 from judou.requests import DEFAULT_DOMAIN
 from judou.runtime.session import Device
+from judou.server.command import serve
 from judou.settings import load_settings
 from judou.text.modes import Mode
 from judou.transcripts.formats import Format

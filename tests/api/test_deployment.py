@@ -81,9 +81,9 @@ def ontology(tmp_path):
 
 def test_an_included_list_is_watched_and_nothing_loads_until_it_changes(serve, ontology):
     client = serve(ontology={"navigation": ontology})
-    chain = client.service.deployment.chain
+    engine = client.service.deployment.engine
     refresh(client)
-    assert client.service.deployment.chain is chain
+    assert client.service.deployment.engine is engine
     assert destination(client) == "官园批发市集"
     ontology.with_name("places.txt").write_text("关园批发市集\n", "utf-8")
     refresh(client)

@@ -44,7 +44,7 @@ def test_a_fault_is_logged_with_its_stack_and_without_its_message(serve, logged,
         raise KeyError(requests[0].text)
 
     client = serve()
-    monkeypatch.setattr(client.service.deployment.chain, "punctuate", fail)
+    monkeypatch.setattr(client.service.deployment.engine, "punctuate", fail)
     response = client.post("/punctuate", json={"text": SECRET})
     detail(response, 500, "internal-error")
     lines = logged()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from judou.pipeline import Chain
+from judou.pipeline import Engine
 from judou.requests import UnderstandRequest
 from judou.runtime.bundle import Bundle
 from judou.runtime.manifest import ClosedValue, Manifest
@@ -49,8 +49,8 @@ def understand(markup, ontology=None, calibration=(1, 0), **fields):
     unmarked[:, MarkKind.NONE] = 0
     tagger = _model("trips", rows, calibration=calibration)
     models = {"punctuation": _model("punctuation", unmarked), "trips": tagger}
-    chain = Chain(models, {"trips": ontology} if ontology else {})
-    return chain.understand([UnderstandRequest(text=text, domain="trips", **fields)])[0]
+    engine = Engine(models, {"trips": ontology} if ontology else {})
+    return engine.understand([UnderstandRequest(text=text, domain="trips", **fields)])[0]
 
 
 def values(markup, ontology=None, **fields):

@@ -9,7 +9,7 @@ from pathlib import Path
 from judou.api import metrics
 from judou.api.logs import log
 from judou.errors import BundleError, JudouError
-from judou.pipeline import Chain
+from judou.pipeline import Engine
 from judou.runtime.bundle import Bundle
 from judou.runtime.cpus import threads_per_worker
 from judou.runtime.models import Model, load_model
@@ -65,8 +65,8 @@ class Deployment:
         }
 
     def _install(self, models: Mapping[str, Model], ontologies: Mapping[str, Ontology]) -> None:
-        # A batch reads `chain` once, so it sees the old or the new, and never a mixture.
-        self.chain = Chain(models, ontologies)
+        # A batch reads `engine` once, so it sees the old or the new, and never a mixture.
+        self.engine = Engine(models, ontologies)
         for serving, count in ((self.models, 0), (models, 1)):
             for name, model in serving.items():
                 labels = name, model.bundle.version, model.device, model.precision

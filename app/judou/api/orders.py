@@ -51,7 +51,7 @@ def admit(request: PunctuateRequest, service: Service) -> int:
     field = "text" if request.words is None else "words"
     _check_limit(field, size, "characters", settings.max_characters)
     if isinstance(request, UnderstandRequest):
-        service.deployment.chain.check(request)
+        service.deployment.engine.check(request)
         if request.hints:
             spellings = list(_hinted_spellings(request))
             _check_limit("hints", len(spellings), "values and aliases", settings.max_hints)

@@ -1,4 +1,4 @@
-"""One worker's service: requests gathered into lists for the chain."""
+"""One worker's service: requests gathered into lists for the engine."""
 
 import asyncio
 import logging
@@ -18,7 +18,7 @@ from judou.settings import Settings
 
 @dataclass(slots=True)
 class Order:
-    """What one HTTP request needs from the chain."""
+    """What one HTTP request needs from the engine."""
 
     requests: Sequence[PunctuateRequest]
     size: int
@@ -62,7 +62,7 @@ class Service:
         current_shift.set(shift)
         requests = [request for job in jobs for request in job.order.requests]
         began = perf_counter()
-        results = iter(self._run_chain(requests))
+        results = iter(self._run_engine(requests))
         chained = perf_counter()
         bodies = [job.order.render([next(results) for _ in job.order.requests]) for job in jobs]
 
@@ -76,14 +76,14 @@ class Service:
             metrics.queue_seconds(lane.name).observe(job.waited)
         return bodies
 
-    def _run_chain(self, requests: list[PunctuateRequest]) -> list[Punctuated]:
-        chain = self.deployment.chain
+    def _run_engine(self, requests: list[PunctuateRequest]) -> list[Punctuated]:
+        engine = self.deployment.engine
         turns = [each for each in requests if isinstance(each, UnderstandRequest)]
         texts = [each for each in requests if not isinstance(each, UnderstandRequest)]
-        understood = chain.understand(turns) if turns else []
+        understood = engine.understand(turns) if turns else []
         for turn, result in zip(turns, understood, strict=True):
             metrics.turns(turn.domain, "triples" if result.semantics else "no_triple").inc()
-        from_turns, from_texts = iter(understood), iter(chain.punctuate(texts) if texts else [])
+        from_turns, from_texts = iter(understood), iter(engine.punctuate(texts) if texts else [])
         return [
             next(from_turns if isinstance(each, UnderstandRequest) else from_texts)
             for each in requests

@@ -49,10 +49,10 @@ def prometheus_metrics() -> Response:
 async def models(request: Request) -> Models:
     service = _service(request)
     check_key(service.settings.api_key, request)
-    chain = service.deployment.chain
-    checksums = {domain: ontology.checksum for domain, ontology in chain.ontologies.items()}
+    engine = service.deployment.engine
+    checksums = {domain: ontology.checksum for domain, ontology in engine.ontologies.items()}
     return Models(
-        models=[_describe(model, checksums.get(name)) for name, model in chain.models.items()],
+        models=[_describe(model, checksums.get(name)) for name, model in engine.models.items()],
         limits=Limits.model_validate(service.settings, from_attributes=True),
         reload_errors=service.deployment.reload_errors,
     )

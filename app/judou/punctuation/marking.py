@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from judou.punctuation.choice import choose_kinds, count_settled, weigh_pauses
-from judou.punctuation.reading import Reading
+from judou.punctuation.parsing import ParsedRequest
 from judou.scoring import Scores
 from judou.text.marks import MarkKind
 from judou.text.modes import Mode
@@ -33,31 +33,31 @@ class MarkedPassage:
 
 
 def mark_passages(
-    reading: Reading, scores: Sequence[Scores], biases: Mapping[Mode, Scores], window_size: int
+    parsed: ParsedRequest, scores: Sequence[Scores], biases: Mapping[Mode, Scores], window_size: int
 ) -> list[MarkedPassage]:
     remaining = iter(scores)
     marked = []
-    for passage in reading.passages:
-        views = [(next(remaining), biases[mode]) for mode in reading.modes(passage)]
-        marked.append(_mark(reading, passage, views, window_size))
+    for passage in parsed.passages:
+        views = [(next(remaining), biases[mode]) for mode in parsed.modes(passage)]
+        marked.append(_mark(parsed, passage, views, window_size))
     return marked
 
 
 def _mark(
-    reading: Reading, passage: Passage, views: list[tuple[Scores, Scores]], window_size: int
+    parsed: ParsedRequest, passage: Passage, views: list[tuple[Scores, Scores]], window_size: int
 ) -> MarkedPassage:
     """`views` are the scores and the bias for each of the passage's modes."""
-    if reading.timeline:
-        pauses = reading.timeline.pauses(passage.units)
+    if parsed.timeline:
+        pauses = parsed.timeline.pauses(passage.units)
         views = [(weigh_pauses(scores, pauses), bias) for scores, bias in views]
     scores, bias = views[0]
-    finished = reading.is_finished(passage)
+    finished = parsed.is_finished(passage)
     inserted = [
         MarkKind.NONE if gap.mark_at is None else kind
         for kind, gap in zip(choose_kinds(scores, bias, final=finished), passage.gaps, strict=True)
     ]
     if finished:
-        return MarkedPassage(passage, inserted, scores, len(reading.text))
+        return MarkedPassage(passage, inserted, scores, len(parsed.text))
     rivals = [np.add(*view) for view in views[1:]]
     settled = count_settled(scores, bias, *rivals, window_size=window_size)
     return MarkedPassage(passage, inserted, scores, passage.units[settled].start)

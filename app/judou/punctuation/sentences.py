@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import exp
 
 from judou.punctuation.marking import MarkedPassage
-from judou.punctuation.reading import Reading
+from judou.punctuation.parsing import ParsedRequest
 from judou.results import Mark, Punctuated, Sentence
 from judou.text.marks import CHINESE_MARKS, ENGLISH_MARKS, SENTENCE_ENDS
 from judou.text.markup import tidy
@@ -13,24 +13,24 @@ _ABBREVIATIONS = frozenset({"mr", "mrs", "ms", "dr", "prof", "st", "vs", "e.g", 
 
 
 def write(
-    reading: Reading, passages: Sequence[MarkedPassage], models: dict[str, str]
+    parsed: ParsedRequest, passages: Sequence[MarkedPassage], models: dict[str, str]
 ) -> Punctuated:
     marks: list[Mark] = []
     sentences = []
     for marked in passages:
         for units, start, end in _sentence_spans(marked):
             own_marks = _marks(marked, units)
-            text = _insert(reading, own_marks, start, end)
-            sentences.append(Sentence(text, start, end, *reading.times(start, end)))
+            text = _insert(parsed, own_marks, start, end)
+            sentences.append(Sentence(text, start, end, *parsed.times(start, end)))
             marks += own_marks
-    settled = passages[-1].settled if passages else len(reading.text)
+    settled = passages[-1].settled if passages else len(parsed.text)
     return Punctuated(
-        text=_insert(reading, marks, 0, len(reading.text)),
+        text=_insert(parsed, marks, 0, len(parsed.text)),
         marks=marks,
         sentences=sentences,
         models=models,
-        settled=None if reading.request.final else settled,
-        source_text=reading.text if reading.timeline else None,
+        settled=None if parsed.request.final else settled,
+        source_text=parsed.text if parsed.timeline else None,
     )
 
 
@@ -64,10 +64,10 @@ def _marks(marked: MarkedPassage, sentence: range) -> list[Mark]:
     ]
 
 
-def _insert(reading: Reading, marks: Sequence[Mark], start: int, end: int) -> str:
+def _insert(parsed: ParsedRequest, marks: Sequence[Mark], start: int, end: int) -> str:
     pieces = []
     for mark in marks:
-        pieces += [reading.text[start : mark.offset], mark.mark]
+        pieces += [parsed.text[start : mark.offset], mark.mark]
         start = mark.offset
-    text = "".join(pieces) + reading.text[start:end]
-    return tidy(text) if reading.request.tidy else text
+    text = "".join(pieces) + parsed.text[start:end]
+    return tidy(text) if parsed.request.tidy else text

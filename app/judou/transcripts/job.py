@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from judou.library import Pipeline
+from judou.pipeline import Pipeline
 from judou.results import Punctuated
 from judou.text.modes import Mode
 from judou.transcripts.answers import Outcome, answer

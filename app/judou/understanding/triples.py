@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from judou.punctuation.marking import MarkedPassage
-from judou.punctuation.reading import Reading
+from judou.punctuation.parsing import ParsedRequest
 from judou.punctuation.sentences import write
 from judou.requests import UnderstandRequest
 from judou.results import Sentence, Triple, Understood
@@ -26,13 +26,13 @@ def tagger_inputs(passages: Sequence[MarkedPassage]) -> list[Window]:
 
 def write_triples(
     request: UnderstandRequest,
-    reading: Reading,
+    parsed: ParsedRequest,
     passages: Sequence[MarkedPassage],
     scores: Sequence[Scores],
     domain: Domain,
     models: dict[str, str],
 ) -> Understood:
-    resolver = Resolver(domain, request.hints or {}, reading.text)
+    resolver = Resolver(domain, request.hints or {}, parsed.text)
     found = [
         (marked, span)
         for marked, each in zip(passages, scores, strict=True)
@@ -40,9 +40,9 @@ def write_triples(
     ]
     for marked, span in found:
         marked.withdraw(span.first, span.last)
-    result = write(reading, passages, models)
+    result = write(parsed, passages, models)
     triples = [
-        _triple(reading, marked.passage, span, resolver, result.sentences) for marked, span in found
+        _triple(parsed, marked.passage, span, resolver, result.sentences) for marked, span in found
     ]
     settled = result.settled
     if settled is not None:  # a value that reaches past it may still grow
@@ -75,7 +75,7 @@ def _spans(
 
 
 def _triple(
-    reading: Reading,
+    parsed: ParsedRequest,
     passage: Passage,
     span: Span,
     resolver: Resolver,
@@ -83,12 +83,12 @@ def _triple(
 ) -> Triple:
     start, end = passage.units[span.first].start, passage.units[span.last].end
     resolution = resolver.resolve(span.slot, heard_in(passage, span.first, span.last))
-    start_time, end_time = reading.times(start, end)
+    start_time, end_time = parsed.times(start, end)
     return Triple(
         action=span.action,
         slot=span.slot,
         value=resolution.value,
-        raw=reading.text[start:end],
+        raw=parsed.text[start:end],
         canonical=resolution.canonical,
         start=start,
         end=end,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from judou.punctuation.marking import MarkedPassage
-from judou.punctuation.reading import read
+from judou.punctuation.parsing import parse_request
 from judou.punctuation.sentences import write
 from judou.requests import PunctuateRequest
 from judou.results import Sentence
@@ -43,9 +43,9 @@ def pieces(line: str) -> list[str]:
 
 def label(line: str, journal: Journal) -> LabelledLine:
     """Copy the LLM's marks into the original, by the rules that the service follows."""
-    reading = read(PunctuateRequest(text=line))
+    parsed = parse_request(PunctuateRequest(text=line))
     marked, holes = [], []
-    for passage in reading.passages:
+    for passage in parsed.passages:
         units = passage.units
         kinds: list[int] = []
         for (start, _, keep_start, keep_end), piece in _cut(passage):
@@ -61,7 +61,7 @@ def label(line: str, journal: Journal) -> LabelledLine:
         ]
         certain = np.zeros((len(units), len(MarkKind)), np.float32)
         marked.append(MarkedPassage(passage, inserted, certain, passage.end))
-    result = write(reading, marked, models={})
+    result = write(parsed, marked, models={})
     return LabelledLine(result.text, result.sentences, holes)
 
 

@@ -1,4 +1,4 @@
-"""A request, read into the passages that the models will see."""
+"""A request, parsed into the passages that the models will see."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ _LONGEST_GUESS = 64  # units; anything longer is surely running speech
 
 
 @dataclass(slots=True)
-class Reading:
+class ParsedRequest:
     request: PunctuateRequest
     text: str
     passages: list[Passage]
@@ -33,18 +33,18 @@ class Reading:
         return self.timeline.times(start, end) if self.timeline else (None, None)
 
 
-def read(request: PunctuateRequest) -> Reading:
+def parse_request(request: PunctuateRequest) -> ParsedRequest:
     if request.text is not None:
-        return Reading(request, request.text, split_passages(request.text))
+        return ParsedRequest(request, request.text, split_passages(request.text))
     timeline = Timeline(request.words or [])
     passages = split_passages(timeline.text, timeline.speaker_changes())
-    return Reading(request, timeline.text, passages, timeline)
+    return ParsedRequest(request, timeline.text, passages, timeline)
 
 
-def punctuator_inputs(reading: Reading) -> list[Window]:
+def punctuator_inputs(parsed: ParsedRequest) -> list[Window]:
     """Marks already in the text are withheld, so punctuating a result again changes nothing."""
     return [
         Window(passage.keys, [MODE_CUES[mode]] * len(passage.units))
-        for passage in reading.passages
-        for mode in reading.modes(passage)
+        for passage in parsed.passages
+        for mode in parsed.modes(passage)
     ]

@@ -1,4 +1,4 @@
-"""What the punctuator contributes to understanding: `python -m benchmarks.chain`."""
+"""What the punctuator contributes to understanding: `python -m benchmarks.marks_for_tagging`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +7,7 @@ from itertools import chain, product
 import numpy as np
 import typer
 
-from judou.pipeline import Chain
+from judou.pipeline import Engine
 from judou.requests import UnderstandRequest
 from judou.runtime.models import load_models
 from judou.runtime.store import PUNCTUATOR
@@ -27,7 +27,7 @@ class NoMarks:
         return [np.tile(no_mark, (len(window.keys), 1)) for window in windows]
 
 
-def score(pipeline: Chain, turns: Sequence[Turn]) -> dict[str, float]:
+def score(pipeline: Engine, turns: Sequence[Turn]) -> dict[str, float]:
     return evaluate_understanding(
         turns, lambda texts: pipeline.understand([UnderstandRequest(text=text) for text in texts])
     ).headline
@@ -37,10 +37,10 @@ def main(corpora: options.Corpora = None) -> None:
     turns = [*chain(*Sources(CorpusStore(corpora), for_training=False).dialogues("navigation"))]
     models = load_models(None, {}, "cpu")
     unmarked = models | {PUNCTUATOR: replace(models[PUNCTUATOR], scorer=NoMarks())}
-    chains = {"with": Chain(models), "without": Chain(unmarked)}
+    engines = {"with": Engine(models), "without": Engine(unmarked)}
     print("| Turns joined | Punctuation | Accuracy | F1 |\n|---|---|---|---|")
-    for join, name in product((1, 2), chains):
-        scores = score(chains[name], run_together(turns, join))
+    for join, name in product((1, 2), engines):
+        scores = score(engines[name], run_together(turns, join))
         print(f"| {join} | {name} | {scores['accuracy']:.1f} | {scores['f1']:.1f} |")
 
 

@@ -1,0 +1,1 @@
+"""Running the service as processes: workers, signals and connections."""
