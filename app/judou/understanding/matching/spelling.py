@@ -5,15 +5,11 @@ import re
 import regex
 
 from judou.text.folding import fold_han, fold_word
+from judou.text.numbers import DIGITS, MAGNITUDES, SHORT_FORMS, integer_value
 
-DIGITS = "零一二三四五六七八九"
 NUMERALS = frozenset(DIGITS + "十")
 
-_MAGNITUDES = {"十": 10, "百": 100, "千": 1000, "万": 10_000}
-_NUMBER_FORMS = {
-    **dict(zip("0123456789", DIGITS, strict=True)),
-    **{"〇": "零", "幺": "一", "廿": "二十", "卅": "三十"},
-}
+_NUMBER_FORMS = dict(zip("0123456789", DIGITS, strict=True)) | SHORT_FORMS
 _HAN = regex.compile(r"\p{Han}")
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[^\w\s,](?=\d)")
 _NUMBER = re.compile(f"[{DIGITS}两十][{DIGITS}两十百千万]+")
@@ -48,19 +44,6 @@ def _separator(mark: re.Match[str]) -> str:
 
 def _digit_by_digit(number: re.Match[str]) -> str:
     numerals = number[0].replace("两", "二")
-    if len(numerals) <= _LONGEST_QUANTITY and not _MAGNITUDES.keys().isdisjoint(numerals):
-        numerals = str(_quantity(numerals)).translate(_FOLDING)
+    if len(numerals) <= _LONGEST_QUANTITY and not MAGNITUDES.keys().isdisjoint(numerals):
+        numerals = str(integer_value(numerals)).translate(_FOLDING)
     return "十" if numerals == "一零" else numerals
-
-
-def _quantity(numerals: str) -> int:
-    total, digits, place = 0, 0, 1
-    for numeral in numerals:
-        if magnitude := _MAGNITUDES.get(numeral):
-            lower = total % magnitude  # 二十万: the 二十 is multiplied too
-            total += ((lower + digits) or 1) * magnitude - lower
-            digits, place = 0, magnitude // 10
-        else:
-            digits = digits * 10 + DIGITS.index(numeral)
-            place = place if digits else 1
-    return total + digits * place  # 一百八 is 180, but 一百零八 is 108

@@ -1,0 +1,29 @@
+import pytest
+
+from judou.text.numbers import inside_numbers, integer_value
+from judou.text.units import find_units
+
+
+@pytest.mark.parametrize(
+    ("numerals", "value"),
+    [
+        ("二百九十八", 298),
+        ("二九八", 298),
+        ("一百八", 180),
+        ("一百零八", 108),
+        ("廿三", 23),
+        ("么〇两", 102),
+        ("二十万", 200_000),
+        ("一亿二千万零五", 120_000_005),
+    ],
+)
+def test_numerals_add_up(numerals, value):
+    assert integer_value(numerals) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "inside"),
+    [("有三十五个", [1, 2]), ("三点半见", [0, 1]), ("第3號", [0, 1]), ("什么一样", [])],
+)
+def test_units_that_continue_a_number(text, inside):
+    assert list(inside_numbers(find_units(text))) == inside
