@@ -73,8 +73,8 @@ def invent_names(count: int, random: Random) -> list[str]:
 def mishear(name: str, random: Random) -> str:
     """Swap one character for another that sounds like it."""
     mandarin, at = languages()[0], random.randrange(len(name))
-    sounds = mandarin.blur("".join(CHARACTERS))
-    sound = mandarin.blur(name[at])
+    sounds = mandarin.phonetic_key("".join(CHARACTERS))
+    sound = mandarin.phonetic_key(name[at])
     alike = [c for c, own in zip(CHARACTERS, sounds, strict=True) if own == sound and c != name[at]]
     return name[:at] + random.choice(alike or [name[at]]) + name[at + 1 :]
 

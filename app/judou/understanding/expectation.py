@@ -21,11 +21,13 @@ _FILLER_WORDS = (
 )
 _FILLERS = [unit_keys(word) for word in _FILLER_WORDS.split()]
 _MOST_FILLERS = 4  # at each end
-_CHATTY = frozenset(unit_keys("不唔沒冇無未別我你嗎麼咩乜"))  # rare in names, common in talk
+_CONVERSATIONAL = frozenset(
+    unit_keys("不唔沒冇無未別我你嗎麼咩乜")
+)  # rare in names, common in talk
 
 # The least chance, by the tagger, that each unit of an unlisted answer is in some value.
 _LEAST_CHANCE = 0.02
-_LEAST_CHANCE_IF_CHATTY = 0.5
+_LEAST_CHANCE_IF_CONVERSATIONAL = 0.5
 _LEAST_SHARE_OF_BEST = 0.03
 
 
@@ -84,6 +86,6 @@ def _without_fillers(keys: tuple[str, ...]) -> list[tuple[int, int]]:
 
 
 def _is_name(keys: tuple[str, ...], chances: Scores) -> bool:
-    chatty = not _CHATTY.isdisjoint(keys) or keys in _FILLERS
-    least = _LEAST_CHANCE_IF_CHATTY if chatty else _LEAST_CHANCE
+    conversational = not _CONVERSATIONAL.isdisjoint(keys) or keys in _FILLERS
+    least = _LEAST_CHANCE_IF_CONVERSATIONAL if conversational else _LEAST_CHANCE
     return bool(chances.min() >= max(least, _LEAST_SHARE_OF_BEST * chances.max()))

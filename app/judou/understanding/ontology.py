@@ -1,13 +1,25 @@
-"""An ontology: the values that a domain's slots are known to take."""
+"""An ontology: the values that a domain's slots are known to take, and its files."""
 
+import csv
+import hashlib
+import json
 import logging
-from collections.abc import Mapping, Sequence
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from judou.errors import OntologyError
+from pydantic import ValidationError
+
+from judou.errors import OntologyError, describe
+from judou.requests import Entry
 from judou.understanding.matching.lexicon import Lexicon
-from judou.understanding.ontology_files import OPEN_SLOTS, OntologyReader
+
+OPEN_SLOTS = ""
+
+_JSON_START = re.compile(r'\s*(\{|\[\s*["{])')
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +46,7 @@ class Ontology:
 
 
 def load_ontology(path: Path, *, complete: bool = False, encoding: str = "utf-8") -> Ontology:
-    reader = OntologyReader(encoding)
+    reader = _Reader(encoding)
     lexicons = {}
     for slots, entries in reader.listings(path):
         shared = Lexicon(entries)
@@ -42,3 +54,92 @@ def load_ontology(path: Path, *, complete: bool = False, encoding: str = "utf-8"
             raise OntologyError(f"{path} has no entries")
         lexicons.update(dict.fromkeys(slots, shared))
     return Ontology(lexicons, complete, reader.digest.hexdigest()[:8], reader.files)
+
+
+class _Listing(NamedTuple):
+    """Entries, read as they are asked for, and the slots that share them."""
+
+    slots: list[str]
+    entries: Iterator[str | Entry]
+
+
+class _Reader:
+    def __init__(self, encoding: str) -> None:
+        self._encoding = encoding
+        self.files: list[Path] = []
+        self.digest = hashlib.sha256()
+
+    def listings(self, path: Path) -> list[_Listing]:
+        content = self._parse(path)
+        if isinstance(content, list):
+            return [_Listing([OPEN_SLOTS], _entries(content, str(path)))]
+        slots = content.get("slots", content) if isinstance(content, dict) else None
+        if not isinstance(slots, dict) or not slots:
+            raise OntologyError(f'{path} must be a list of entries or an object with "slots"')
+        listings = []
+        sharing: dict[Path, list[str]] = {}
+        for slot, source in slots.items():
+            if isinstance(source, str):
+                sharing.setdefault(path.parent / source.replace("\\", "/"), []).append(slot)
+            else:
+                listings.append(_Listing([slot], _entries(source, f"{path}, slot {slot!r}")))
+        return listings + [
+            _Listing(names, _entries(self._parse(file), str(file)))
+            for file, names in sharing.items()
+        ]
+
+    def _parse(self, path: Path) -> Any:
+        text = self._read(path)
+        if path.suffix.lower() != ".json" and not _JSON_START.match(text):
+            return list(_words(text, path))
+        try:
+            return json.loads(text, object_pairs_hook=_without_repeats)
+        except ValueError as error:
+            raise OntologyError(f"{path} is not valid JSON: {error}") from error
+
+    def _read(self, path: Path) -> str:
+        try:
+            text = path.read_text(self._encoding).removeprefix("\ufeff")
+        except UnicodeError as error:
+            message = f"{path} is not {self._encoding} text; name its encoding with --encoding"
+            raise OntologyError(message) from error
+        except (OSError, LookupError) as error:
+            raise OntologyError(f"cannot read {path}: {error}") from error
+        self.files.append(path)
+        self.digest.update(hashlib.sha256(text.encode()).digest())
+        return text
+
+
+def _words(text: str, path: Path) -> Iterator[str]:
+    """One value a line. A spreadsheet quotes some, and pads its rows with empty cells."""
+    is_csv = path.suffix.lower() == ".csv"
+    for number, line in enumerate(text.splitlines(), 1):
+        delimiter = ";" if ";" in line and "," not in line else ","
+        cells = next(csv.reader([line], delimiter=delimiter)) if is_csv else line.split("\t")
+        values = [value for cell in cells if (value := cell.strip())]
+        if values and values[0].startswith("# "):
+            continue
+        if len(values) > 1:
+            raise OntologyError(
+                f"{path}, line {number}: {len(values)} columns, but a word list has one value "
+                "a line; give ids and aliases in JSON"
+            )
+        yield from values
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):  # the last would silently win
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"{key!r} is given twice in one object")
+    return fields
+
+
+def _entries(items: Any, place: str) -> Iterator[str | Entry]:
+    if not isinstance(items, list):
+        raise OntologyError(f"{place} must be a list of entries")
+    for number, item in enumerate(items, 1):
+        try:
+            yield item if isinstance(item, str) else Entry.model_validate(item)
+        except ValidationError as error:
+            raise OntologyError(f"{place}, entry {number}: {describe(error)}") from error

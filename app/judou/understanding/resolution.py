@@ -3,20 +3,23 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
+import opencc
+
 from judou.requests import Entry
 from judou.results import Candidate
+from judou.text.folding import fold_han
 from judou.text.markup import unspace
 from judou.text.passages import Passage
-from judou.understanding import evidence
 from judou.understanding.domain import Domain
+from judou.understanding.matching import acceptance
 from judou.understanding.matching.lexicon import Lexicon, Match, ranked
 from judou.understanding.matching.spelling import spell
-from judou.understanding.scripts import differ_only_in_script, in_script_of
 
 Source: TypeAlias = Literal["hint", "closed_list", "ontology"]
 
 _MOST_CANDIDATES = 5
 _SCRIPT_SAMPLE = 500  # characters; enough to tell, and a long text is not read again for each value
+_TO_SIMPLIFIED, _TO_TRADITIONAL = opencc.OpenCC("hk2s"), opencc.OpenCC("s2hk")
 
 
 class Resolution(NamedTuple):
@@ -78,14 +81,14 @@ class Resolver:
         if not known:
             wordings, listed = _nearest(closed, spelling), _nearest(ontology, spelling)
         near = ranked([*hinted, *listed])
-        for source, matches, standard in self._attempts(slot, hinted, wordings, listed, known):
-            if not (match := evidence.choose(heard, matches, standard)):
+        for source, matches, rule in self._attempts(slot, hinted, wordings, listed, known):
+            if not (match := acceptance.choose(heard, matches, rule)):
                 continue
             if source != "closed_list":
                 return self._from_entry(slot, heard, match, near, match in hinted)
             if not match.cost:
                 return Resolution(heard, match.id, None, match)
-            match = match._replace(value=in_script_of(self._text[:_SCRIPT_SAMPLE], match.value))
+            match = match._replace(value=_in_script_of(self._text[:_SCRIPT_SAMPLE], match.value))
             return Resolution(match.value, match.id, source, match, [match])
         return Resolution(heard, near=near)
 
@@ -96,18 +99,18 @@ class Resolver:
         wordings: list[Match],
         listed: list[Match],
         known: bool,
-    ) -> Iterator[tuple[Source, list[Match], evidence.Standard]]:
+    ) -> Iterator[tuple[Source, list[Match], acceptance.MatchRule]]:
         """In order of rank. A value that is known as heard yields only to a hint that sounds so."""
-        yield "hint", hinted, evidence.HOMOPHONOUS if known else evidence.HINTED
+        yield "hint", hinted, acceptance.HOMOPHONOUS if known else acceptance.HINTED
         if hinted and not hinted[0].cost:
             return  # several hints have this name, and the user must say which
-        cautious = evidence.cautious(len(self._ontology(slot) or ()))
+        strict = acceptance.strict_rule(len(self._ontology(slot) or ()))
         if known and any(match.id is not None for match in listed):
-            yield "ontology", listed, cautious
-        yield "closed_list", wordings, evidence.CLOSED
-        yield "ontology", listed, cautious
+            yield "ontology", listed, strict
+        yield "closed_list", wordings, acceptance.CLOSED
+        yield "ontology", listed, strict
         if self.is_complete(slot):
-            yield "ontology", ranked([*hinted, *listed]), evidence.BOLD
+            yield "ontology", ranked([*hinted, *listed]), acceptance.NEAREST
 
     def _from_entry(
         self, slot: str, heard: str, match: Match, near: Sequence[Match], hinted: bool
@@ -117,7 +120,7 @@ class Resolver:
             if canonical is None and lexicon:  # a hint may name an entry and leave its id out
                 ids = {each.id for each in lexicon.exact(spell(match.value))}
                 canonical = ids.pop() if len(ids) == 1 else None
-        value = heard if differ_only_in_script(heard, match.value) else match.value
+        value = heard if _differ_only_in_script(heard, match.value) else match.value
         others = [each for each in near if each[:2] != match[:2]]
         return Resolution(
             value, canonical, "hint" if hinted else "ontology", match, [match, *others]
@@ -130,3 +133,18 @@ class Resolver:
 
 def _nearest(lexicon: Lexicon | None, spelling: str) -> list[Match]:
     return lexicon.nearest(spelling) if lexicon else []
+
+
+def _differ_only_in_script(heard: str, listed: str) -> bool:
+    return len(heard) == len(listed) and all(
+        ours == theirs or (not theirs.isascii() and fold_han(ours) == fold_han(theirs))
+        for ours, theirs in zip(heard, listed, strict=True)
+    )
+
+
+def _in_script_of(text: str, wording: str) -> str:
+    """Simplified, unless the text has a character that is only Traditional."""
+    simplified: str = _TO_SIMPLIFIED.convert(wording)
+    if _TO_SIMPLIFIED.convert(text) == text:
+        return simplified
+    return wording if simplified != wording else str(_TO_TRADITIONAL.convert(wording))

@@ -14,7 +14,7 @@ from judou.text.marks import MarkKind
 from judou.text.passages import Passage
 from judou.understanding.domain import Domain
 from judou.understanding.expectation import read_as_answer
-from judou.understanding.recutting import recut
+from judou.understanding.rescoring import rescore_spans
 from judou.understanding.resolution import Resolver, heard_in
 from judou.understanding.tags import Span
 
@@ -65,7 +65,7 @@ def _spans(
     if expect and (answered := read_as_answer(passage, scores, spans, resolver, expect)):
         return answered
     if resolver.has_lists:
-        return recut(passage, scores, spans, resolver)
+        return rescore_spans(passage, scores, spans, resolver)
     return [
         span
         for span in spans

@@ -33,7 +33,7 @@ class Augmenter:
             if len(heard) == len(said):
                 for wrong, right in zip(heard, said, strict=True):
                     self._confusions[right].append(wrong)
-        self._sound = languages()[0].blur
+        self._sound = languages()[0].phonetic_key
         self._homophones: dict[str, list[str]] = defaultdict(list)
         for key in (key for turn in turns for key in turn.keys):
             self._homophones[self._sound(key)].append(key)

@@ -57,11 +57,11 @@ def contrast(heard: str, listed: str, edits: Sequence[Edit]) -> Contrast:
 
 def _without_mishearings(spelling: str, edits: Sequence[Edit]) -> str:
     """A numeral or negation that only stands for a like-sounding word is a mishearing."""
-    mended = list(spelling)
+    corrected = list(spelling)
     for at, heard, listed, cost in edits:
         if cost <= ALIKE and not {heard, listed} <= NUMERALS:  # 四 and 十 sound alike too
-            mended[at] = listed
-    return "".join(mended)
+            corrected[at] = listed
+    return "".join(corrected)
 
 
 def _negations(spelling: str, words: set[str]) -> int:

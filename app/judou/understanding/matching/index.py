@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel
 from judou.understanding.matching.sounds import Language
 
 _EDGE = "\n"
-# Each stage of a search is dearer and more exact than the one before, and keeps fewer.
+# Each stage of a search is slower and more exact than the one before, and keeps fewer.
 _MOST_POSTINGS = 8000
 """A search reads no more than this, rarest pairs first, so its time does not grow with the list."""
 _RETRIEVED = 80
@@ -21,7 +21,7 @@ class SoundIndex:
         self._language = language
         self._lengths = np.fromiter(map(len, spellings), np.int32, len(spellings))
         self._ends = np.cumsum(self._lengths + 1)
-        self._sounds = language.blur(_EDGE.join(["", *spellings, ""]))
+        self._sounds = language.phonetic_key(_EDGE.join(["", *spellings, ""]))
         # One integer a posting, the pair above its row, so that a single sort builds the index.
         postings = _pairs(self._sounds).astype(np.uint64)
         postings <<= 32
@@ -33,7 +33,7 @@ class SoundIndex:
 
     def search(self, spelling: str, most: int) -> list[tuple[float, int]]:
         """The rows with most sounds in common with a spelling, each after its share of them."""
-        sounds = self._language.blur(spelling)
+        sounds = self._language.phonetic_key(spelling)
         rows = self._sharing_pairs(sounds)
         ends = self._ends[rows]
         places = map(slice, (ends - self._lengths[rows]).tolist(), ends.tolist())

@@ -93,7 +93,7 @@ class Language:
                     self._codes[ord(character)] = code
         self.cost = lru_cache(maxsize=1 << 15)(self._cost)
 
-    def blur(self, spelling: str) -> str:
+    def phonetic_key(self, spelling: str) -> str:
         """Write characters that usually sound alike as the same code point."""
         return spelling.translate(self._codes)
 

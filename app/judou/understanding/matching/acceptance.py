@@ -12,15 +12,15 @@ from judou.understanding.matching.lexicon import Match
 from judou.understanding.matching.sounds import ACCENT, ALIKE, HOMOPHONE, UNLIKE
 from judou.understanding.matching.spelling import spell
 
-_SIMILAR = 0.5  # the dearest edit that still keeps half of a syllable
-_HEAD = 2  # names of a kind differ at the start: 南京火车站, 南昌火车站
+_SIMILAR = 0.5  # the costliest edit that still keeps half of a syllable
+_PREFIX = 2  # names of a kind differ at the start: 南京火车站, 南昌火车站
 _SHORTEST_WITH_UNLIKE = 8
-_FEW = 1000
+_SHORT_LIST = 1000
 
 
-class Standard(NamedTuple):
+class MatchRule(NamedTuple):
     accepts: Callable[[Match, Sequence[Edit]], bool]
-    lead: float
+    margin: float
     """How much more any other entry must cost."""
     tolerates: Contrast = Contrast.NONE
     least_score: float = 0.7
@@ -31,26 +31,26 @@ def _sounds_the_same(_: Match, changes: Sequence[Edit]) -> bool:
 
 
 def _is_strong(
-    match: Match, changes: Sequence[Edit], per_character: float = 0.35, at_head: float = _SIMILAR
+    match: Match, changes: Sequence[Edit], per_character: float = 0.35, in_prefix: float = _SIMILAR
 ) -> bool:
     """The more of a name was heard right, the more of it may be wrong."""
     elsewhere = UNLIKE if match.length >= _SHORTEST_WITH_UNLIKE else _SIMILAR
     replaced = [edit for edit in changes if edit.heard and edit.listed]
     return (
-        match.cost <= round(per_character * (match.length - _HEAD), 2)
+        match.cost <= round(per_character * (match.length - _PREFIX), 2)
         and sum(edit.cost > _SIMILAR for edit in changes) <= 1
-        and all(edit.cost <= (at_head if edit.at < _HEAD else elsewhere) for edit in replaced)
+        and all(edit.cost <= (in_prefix if edit.at < _PREFIX else elsewhere) for edit in replaced)
     )
 
 
 def _is_likely(match: Match, changes: Sequence[Edit]) -> bool:
     """A short list has few chance homophones, but no rivals to show that an ending is common."""
-    return _sounds_the_same(match, changes) or _is_strong(match, changes, 0.275, at_head=ALIKE)
+    return _sounds_the_same(match, changes) or _is_strong(match, changes, 0.275, in_prefix=ALIKE)
 
 
-def _is_strong_among_few(match: Match, changes: Sequence[Edit]) -> bool:
+def _is_strong_in_short_list(match: Match, changes: Sequence[Edit]) -> bool:
     """A name of two characters must keep its tones: 陕西 is not 山西."""
-    long_enough = match.length > _HEAD or match.cost <= round(HOMOPHONE + ACCENT, 2)
+    long_enough = match.length > _PREFIX or match.cost <= round(HOMOPHONE + ACCENT, 2)
     return long_enough and _is_likely(match, changes)
 
 
@@ -61,36 +61,36 @@ def _is_same_wording(match: Match, changes: Sequence[Edit]) -> bool:
     return clipped or similar
 
 
-HOMOPHONOUS = Standard(_sounds_the_same, lead=0.1)
-HINTED = Standard(_is_likely, lead=0.1)
-CLOSED = Standard(_is_same_wording, lead=0.1, least_score=0.6)
-CAUTIOUS = Standard(_is_strong, lead=0.5)
-CAUTIOUS_AMONG_FEW = Standard(_is_strong_among_few, lead=0.3)
-BOLD = Standard(lambda *_: True, lead=0, tolerates=Contrast.DETAIL, least_score=0.5)
+HOMOPHONOUS = MatchRule(_sounds_the_same, margin=0.1)
+HINTED = MatchRule(_is_likely, margin=0.1)
+CLOSED = MatchRule(_is_same_wording, margin=0.1, least_score=0.6)
+STRICT = MatchRule(_is_strong, margin=0.5)
+STRICT_SHORT_LIST = MatchRule(_is_strong_in_short_list, margin=0.3)
+NEAREST = MatchRule(lambda *_: True, margin=0, tolerates=Contrast.DETAIL, least_score=0.5)
 
 
-def cautious(names: int) -> Standard:
+def strict_rule(names: int) -> MatchRule:
     """In a long list, some entry sounds like a short name by chance."""
-    return CAUTIOUS_AMONG_FEW if names <= _FEW else CAUTIOUS
+    return STRICT_SHORT_LIST if names <= _SHORT_LIST else STRICT
 
 
-def choose(heard: str, matches: Sequence[Match], standard: Standard) -> Match | None:
+def choose(heard: str, matches: Sequence[Match], rule: MatchRule) -> Match | None:
     """The best of some ranked matches, unless it is too weak or another is as good."""
     if matches and not matches[0].cost:
         return _choose_exact(heard, [match for match in matches if not match.cost])
-    good = [match for match in matches if match.score >= standard.least_score]
-    fitting = _fitting(heard, good, standard.tolerates)
+    good = [match for match in matches if match.score >= rule.least_score]
+    fitting = _fitting(heard, good, rule.tolerates)
     best, changes, difference = next(fitting, (None, [], Contrast.NONE))
-    if not best or not standard.accepts(best, changes):
+    if not best or not rule.accepts(best, changes):
         return None
     # Of 第一医院 and 第二医院, neither is 医院 by more than a guess.
-    lead = max(standard.lead, HOMOPHONE if difference else 0)
+    margin = max(rule.margin, HOMOPHONE if difference else 0)
     rivals = [
         match
         for match in matches[matches.index(best) + 1 :]
-        if round(abs(match.cost - best.cost), 2) < lead and _identity(match) != _identity(best)
+        if round(abs(match.cost - best.cost), 2) < margin and _identity(match) != _identity(best)
     ]
-    return None if any(_fitting(heard, rivals, standard.tolerates)) else best
+    return None if any(_fitting(heard, rivals, rule.tolerates)) else best
 
 
 def _fitting(

@@ -2,13 +2,13 @@
 
 import pytest
 
-from judou.understanding.evidence import BOLD, CAUTIOUS_AMONG_FEW, cautious, choose
+from judou.understanding.matching.acceptance import NEAREST, STRICT_SHORT_LIST, choose, strict_rule
 from judou.understanding.matching.lexicon import Lexicon
 from judou.understanding.matching.spelling import spell
 
 
-def chosen(heard, entries, standard=CAUTIOUS_AMONG_FEW):
-    match = choose(heard, Lexicon(entries).nearest(spell(heard)), standard)
+def chosen(heard, entries, rule=STRICT_SHORT_LIST):
+    match = choose(heard, Lexicon(entries).nearest(spell(heard)), rule)
     return match and match.value
 
 
@@ -34,7 +34,7 @@ def test_a_mishearing_is_corrected(heard, listed):
     assert chosen(heard, [listed, "海洋公园"]) == listed
 
 
-@pytest.mark.parametrize("standard", [CAUTIOUS_AMONG_FEW, BOLD], ids=["cautious", "bold"])
+@pytest.mark.parametrize("rule", [STRICT_SHORT_LIST, NEAREST], ids=["strict", "nearest"])
 @pytest.mark.parametrize(
     ("heard", "listed"),
     [
@@ -54,8 +54,8 @@ def test_a_mishearing_is_corrected(heard, listed):
         ("North Harbour Plaza", "South Harbour Plaza"),
     ],
 )
-def test_no_match_crosses_a_number_an_opposite_or_a_negation(heard, listed, standard):
-    assert chosen(heard, [listed], standard) is None
+def test_no_match_crosses_a_number_an_opposite_or_a_negation(heard, listed, rule):
+    assert chosen(heard, [listed], rule) is None
 
 
 @pytest.mark.parametrize(
@@ -75,19 +75,19 @@ def test_no_match_crosses_a_number_an_opposite_or_a_negation(heard, listed, stan
 )
 def test_only_a_complete_list_takes_a_merely_similar_name(heard, listed):
     assert chosen(heard, [listed]) is None
-    assert chosen(heard, [listed], BOLD) == listed
+    assert chosen(heard, [listed], NEAREST) == listed
 
 
 def test_a_long_list_does_not_correct_a_name_of_two_characters():
-    assert chosen("保山", ["宝山"], cautious(names=100)) == "宝山"
-    assert chosen("保山", ["宝山"], cautious(names=5000)) is None
-    assert chosen("保山区", ["宝山区"], cautious(names=5000)) == "宝山区"
+    assert chosen("保山", ["宝山"], strict_rule(names=100)) == "宝山"
+    assert chosen("保山", ["宝山"], strict_rule(names=5000)) is None
+    assert chosen("保山区", ["宝山区"], strict_rule(names=5000)) == "宝山区"
 
 
 def test_rivals_show_that_a_shared_ending_is_no_evidence():
-    standard = cautious(names=5000)
-    assert chosen("锦州南站", ["广州南站"], standard) == "广州南站"
-    assert chosen("锦州南站", ["广州南站", "郑州南站"], standard) is None
+    rule = strict_rule(names=5000)
+    assert chosen("锦州南站", ["广州南站"], rule) == "广州南站"
+    assert chosen("锦州南站", ["广州南站", "郑州南站"], rule) is None
 
 
 def test_two_entries_that_sound_alike_leave_the_choice_to_the_user():
@@ -99,8 +99,8 @@ def test_an_entry_with_another_number_is_no_rival():
 
 
 def test_a_complete_list_does_not_guess_a_number():
-    assert chosen("人民医院", ["第一人民医院", "第二人民医院"], BOLD) is None
+    assert chosen("人民医院", ["第一人民医院", "第二人民医院"], NEAREST) is None
 
 
 def test_a_complete_list_does_not_take_an_unlike_name():
-    assert chosen("海洋公园", ["人民医院", "花园酒店"], BOLD) is None
+    assert chosen("海洋公园", ["人民医院", "花园酒店"], NEAREST) is None

@@ -1,19 +1,23 @@
-"""Letting hints and the ontology move a value's ends, where the tagger was unsure of them."""
+"""Rescoring spans by how well they match hints and the ontology, where the tagger was unsure."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from math import exp, inf
+from typing import NamedTuple
+
+import numpy as np
 
 from judou.scoring import Scores
 from judou.text.passages import Passage
-from judou.understanding.cuts import near_cuts
 from judou.understanding.domain import Domain
+from judou.understanding.matching.lexicon import LONGEST_INEXACT
 from judou.understanding.matching.sounds import ALIKE
 from judou.understanding.matching.spelling import NUMERALS, spell
 from judou.understanding.resolution import Resolution, Resolver, heard_in
 from judou.understanding.tags import Span
 
-_MOST_SEARCHED_REGRET = 2.0
+_MOST_PENALTY = 7.0
+_MOST_SEARCHED_PENALTY = 2.0
 
 # What a match adds to a span's log-odds. Each character adds 1, but two may match by chance.
 _BY_CHANCE = 2
@@ -24,45 +28,80 @@ _CLOSED_WORDING = 1.0
 _UNMATCHED = -3.0  # in a complete ontology
 
 
-def recut(
+class _Alternative(NamedTuple):
+    penalty: float
+    """The log-probability that its tags lose against the best ones, the tag after it included."""
+    span: Span
+
+
+def rescore_spans(
     passage: Passage, scores: Scores, spans: Sequence[Span], resolver: Resolver
 ) -> list[Span]:
     """The likeliest spans, once each is credited with how well it matches a list."""
     weighed = []
-    for span, tagged in _contenders(passage, scores, spans, resolver):
+    for span, tagged in _candidates(passage, scores, spans, resolver):
         resolution = resolver.resolve(span.slot, heard_in(passage, span.first, span.last))
         if tagged or resolution.match:
             support = _support(span.slot, resolution, resolver)
             weight = _log_odds(span, scores, resolver.domain) + support
-            weighed.append((span if tagged else _believed(span, support), weight))
-    return _heaviest_apart(weighed)
+            weighed.append((span if tagged else _with_support(span, support), weight))
+    return _best_disjoint(weighed)
 
 
-def _contenders(
+def _candidates(
     passage: Passage, scores: Scores, spans: Sequence[Span], resolver: Resolver
 ) -> Iterator[tuple[Span, bool]]:
-    """The tagger's sure spans, then other cuts that are listed or worth a search."""
+    """The tagger's sure spans, then other spans that are listed or worth a search."""
     sure = {_units(span): span for span in spans if resolver.domain.is_sure(span)}
     owners = {unit: span for span in spans for unit in _units(span)}
-    searched: set[int] = set()  # inexact searches are dear, so a unit is in at most one more
+    searched: set[int] = set()  # inexact searches are slow, so a unit is in at most one more
     for units, span in sure.items():
         yield span, True
         match = resolver.resolve(span.slot, heard_in(passage, span.first, span.last)).match
         searched.update(units if match and match.cost <= ALIKE else ())
     numerals = {span: _numerals(passage, span) for span in spans}
-    for regret, cut in near_cuts(scores, resolver.domain):
-        units = _units(cut)
-        source = resolver.listed_in(cut.slot, heard_in(passage, cut.first, cut.last))
-        worth_a_search = regret <= _MOST_SEARCHED_REGRET and searched.isdisjoint(units)
+    for penalty, other in _alternatives(scores, resolver.domain):
+        units = _units(other)
+        source = resolver.listed_in(other.slot, heard_in(passage, other.first, other.last))
+        worth_a_search = penalty <= _MOST_SEARCHED_PENALTY and searched.isdisjoint(units)
         if units in sure or not (source or worth_a_search):
             continue
         # Part of an unlisted name is another place, and so is any name without its number.
-        whole_only = source != "hint" and not resolver.is_complete(cut.slot)
-        touched = [owners[unit] for unit in (cut.first, cut.last) if unit in owners]
+        whole_only = source != "hint" and not resolver.is_complete(other.slot)
+        touched = [owners[unit] for unit in (other.first, other.last) if unit in owners]
         kept = (_units(span) if whole_only else numerals[span] for span in touched)
         if all(unit in units for each in kept for unit in each):
             searched.update(() if source else units)
-            yield cut, False
+            yield other, False
+
+
+def _alternatives(scores: Scores, domain: Domain) -> list[_Alternative]:
+    """Each likely stretch of units with its likeliest action and slot, least penalty first."""
+    best: dict[tuple[int, int], _Alternative] = {}
+    for other in sorted(_all_alternatives(scores, domain)):
+        best.setdefault((other.span.first, other.span.last), other)
+    return list(best.values())
+
+
+def _all_alternatives(scores: Scores, domain: Domain) -> Iterator[_Alternative]:
+    penalties = scores.max(axis=1, keepdims=True) - scores
+    begins = penalties[:, [kind.begin for kind in domain.kinds]]
+    # A span ends where the next unit is outside, or begins another.
+    endings = [*np.minimum(begins.min(axis=1), penalties[:, domain.outside]).tolist()[1:], 0.0]
+    for first, index in np.argwhere(begins <= _MOST_PENALTY).tolist():
+        action, slot, begin, inside = domain.kinds[index]
+        penalty, weakest = penalties.item(first, begin), scores.item(first, begin)
+        for last in range(first, min(first + LONGEST_INEXACT, len(scores))):
+            if last > first:
+                penalty += penalties.item(last, inside)
+                weakest = min(weakest, scores.item(last, inside))
+            if penalty > _MOST_PENALTY:
+                break
+            if penalty + endings[last] <= _MOST_PENALTY:
+                confidence = exp(min(weakest, -endings[last]))
+                yield _Alternative(
+                    penalty + endings[last], Span(action, slot, first, last, confidence)
+                )
 
 
 def _units(span: Span) -> range:
@@ -90,12 +129,12 @@ def _log_odds(span: Span, scores: Scores, domain: Domain) -> float:
     return float(own[0, kind.begin] + own[1:, kind.inside].sum() - own[:, domain.outside].sum())
 
 
-def _believed(span: Span, support: float) -> Span:
+def _with_support(span: Span, support: float) -> Span:
     raised = span.confidence * exp(support)
     return span._replace(confidence=raised / (raised + 1 - span.confidence))
 
 
-def _heaviest_apart(weighed: list[tuple[Span, float]]) -> list[Span]:
+def _best_disjoint(weighed: list[tuple[Span, float]]) -> list[Span]:
     """Weighted interval scheduling: the spans that do not overlap and weigh most, in order."""
     weighed.sort(key=lambda each: each[0].last)
     lasts = [span.last for span, _ in weighed]
