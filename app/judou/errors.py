@@ -2,7 +2,7 @@
 
 from pydantic import ValidationError
 
-_MOST_FAULTS = 5
+_MOST_DESCRIBED = 5
 
 
 class JudouError(Exception):
@@ -35,9 +35,9 @@ class UnknownSlotError(JudouError):
 
 
 def describe(error: ValidationError) -> str:
-    """Name each faulty field and its fault, without repeating the input."""
-    faults = error.errors(include_input=False, include_url=False)
+    """Name each invalid field and what is wrong with it, without repeating the input."""
+    errors = error.errors(include_input=False, include_url=False)
     return "; ".join(
-        f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ")
-        for fault in faults[:_MOST_FAULTS]
+        f"{'.'.join(map(str, each['loc']))}: {each['msg']}".removeprefix(": ")
+        for each in errors[:_MOST_DESCRIBED]
     )

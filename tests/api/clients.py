@@ -13,13 +13,15 @@ from tests.servers import Server
 
 from judou.api.app import create_app
 from judou.api.service import Service
+from judou.server.reloading import Reloader
 from judou.settings import Settings
 
 
 class LocalClient(TestClient):
     def __init__(self, **settings) -> None:
         usual = {"device": "cpu", "threads": 1, "reload_interval": 0}
-        self.service = Service(Settings(**usual | settings))
+        chosen = Settings(**usual | settings)
+        self.service = Service(chosen, Reloader(chosen))
         super().__init__(create_app(self.service))
 
 

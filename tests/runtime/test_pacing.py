@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from judou.runtime import pacing
-from judou.runtime.pacing import PacedScorer, Shift, current_shift
-from judou.runtime.scheduling import AbandonedError, TooSlowError
+from judou.runtime.pacing import PacedScorer, TimeBudget, current_budget
+from judou.runtime.queue import AbandonedError, TooSlowError
 from judou.scoring import Window
 
 WINDOWS = [Window(["好"] * (50 + index % 7), [index] * (50 + index % 7)) for index in range(100)]
@@ -28,7 +28,7 @@ def model(monkeypatch):
 
 
 def score(model, is_wanted=lambda: True, deadline=10):
-    current_shift.set(Shift(is_wanted, deadline, started=0))
+    current_budget.set(TimeBudget(is_wanted, deadline, started=0))
     return PacedScorer(model, "stage").score(WINDOWS)
 
 

@@ -16,10 +16,10 @@ from starlette.responses import FileResponse
 from starlette.staticfiles import StaticFiles
 
 from judou.api import status
-from judou.api.gateway import QUIET_ROUTES, Gateway, refuse, respond
+from judou.api.errors import ApiError, ErrorType
+from judou.api.middleware import QUIET_ROUTES, RequestLogger, error_response, respond
 from judou.api.openapi import DESCRIPTION, complete_document, describe_operation
-from judou.api.operations import OPERATIONS, Operation
-from judou.api.problems import Fault, Refusal
+from judou.api.routes import OPERATIONS, Operation
 from judou.api.service import Service
 from judou.errors import JudouError
 
@@ -27,7 +27,7 @@ _STATIC = Path(__file__).with_name("static")
 _TRACING_VARIABLES = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
 
 
-def create_app(service: Service) -> Gateway:
+def create_app(service: Service) -> RequestLogger:
     tracing = _is_tracing()
     app: FastAPI = FastAPIOffline(
         title="judou",
@@ -37,7 +37,11 @@ def create_app(service: Service) -> Gateway:
         static_url="/docs/static",
         swagger_ui_parameters={"validatorUrl": None},
         lifespan=_lifespan,
-        exception_handlers={Refusal: _refuse, HTTPException: _refuse_route, Exception: _refuse},
+        exception_handlers={
+            ApiError: _handle_error,
+            HTTPException: _handle_routing_error,
+            Exception: _handle_error,
+        },
         telemetry={
             "tracing": tracing,
             "auto_configure": tracing,
@@ -55,7 +59,7 @@ def create_app(service: Service) -> Gateway:
     app.get("/", include_in_schema=False)(_demo_page)
     app.mount("/static", StaticFiles(directory=_STATIC))
     # FastAPI makes the spans, so traced requests must go the long way.
-    return Gateway(app, service, {} if tracing else {each.path: each for each in OPERATIONS})
+    return RequestLogger(app, service, {} if tracing else {each.path: each for each in OPERATIONS})
 
 
 def _is_tracing() -> bool:
@@ -68,10 +72,9 @@ def _is_tracing() -> bool:
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     service: Service = app.state.service
-    watchers = [asyncio.create_task(job) for job in (service.watch_files(), service.watch_queues())]
+    sampler = asyncio.create_task(service.sample_queues())
     yield
-    for watcher in watchers:
-        watcher.cancel()
+    sampler.cancel()
 
 
 def _endpoint(operation: Operation, service: Service) -> Callable[[Request], Awaitable[Response]]:
@@ -85,13 +88,13 @@ async def _demo_page() -> FileResponse:
     return FileResponse(_STATIC / "index.html")
 
 
-async def _refuse(request: Request, error: Exception) -> Response:
-    return refuse(request, error)
+async def _handle_error(request: Request, error: Exception) -> Response:
+    return error_response(request, error)
 
 
-async def _refuse_route(request: Request, error: HTTPException) -> Response:
-    fault = Fault.METHOD_NOT_ALLOWED if error.status_code == 405 else Fault.NOT_FOUND
+async def _handle_routing_error(request: Request, error: HTTPException) -> Response:
+    error_type = ErrorType.METHOD_NOT_ALLOWED if error.status_code == 405 else ErrorType.NOT_FOUND
     detail = f"nothing answers {request.method} at this path; /docs lists the routes"
-    response = refuse(request, Refusal(fault, detail))
+    response = error_response(request, ApiError(error_type, detail))
     response.headers.update(error.headers or {})
     return response

@@ -6,8 +6,8 @@ from typing import Any
 
 from starlette.requests import Request
 
-from judou.api.problems import Fault, Refusal
-from judou.runtime.scheduling import AbandonedError
+from judou.api.errors import ApiError, ErrorType
+from judou.runtime.queue import AbandonedError
 from judou.settings import Settings
 
 ARRIVED = "judou.arrived"
@@ -24,7 +24,7 @@ async def read_body(request: Request, settings: Settings) -> bytes:
             return await _receive(request, settings)
     except TimeoutError:
         detail = f"the body took more than {settings.deadline:g} seconds to arrive"
-        raise Refusal(Fault.REQUEST_TIMEOUT, detail) from None
+        raise ApiError(ErrorType.REQUEST_TIMEOUT, detail) from None
 
 
 def parse_object(body: bytes) -> dict[str, Any]:
@@ -33,13 +33,13 @@ def parse_object(body: bytes) -> dict[str, Any]:
         fields = json.loads(body.decode().removeprefix("\ufeff"))
     except UnicodeDecodeError as error:
         detail = f"the body is not UTF-8: {error.reason} at byte {error.start}"
-        raise Refusal(Fault.MALFORMED_BODY, detail) from None
+        raise ApiError(ErrorType.MALFORMED_BODY, detail) from None
     except ValueError as error:
-        raise Refusal(Fault.MALFORMED_BODY, f"the body is not JSON: {error}") from None
+        raise ApiError(ErrorType.MALFORMED_BODY, f"the body is not JSON: {error}") from None
     except RecursionError:
-        raise Refusal(Fault.MALFORMED_BODY, "the body is nested too deeply") from None
+        raise ApiError(ErrorType.MALFORMED_BODY, "the body is nested too deeply") from None
     if not isinstance(fields, dict):
-        raise Refusal(Fault.INVALID_REQUEST, "the body must be a JSON object")
+        raise ApiError(ErrorType.INVALID_REQUEST, "the body must be a JSON object")
     return fields
 
 
@@ -56,4 +56,4 @@ async def _receive(request: Request, settings: Settings) -> bytes:
 def _check_size(size: int, settings: Settings) -> None:
     if size > settings.max_body_bytes:
         detail = f"the body is larger than the limit of {settings.max_body_bytes} bytes"
-        raise Refusal(Fault.TOO_LARGE, detail)
+        raise ApiError(ErrorType.TOO_LARGE, detail)

@@ -8,8 +8,8 @@ from fastapi import FastAPI
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
-from judou.api.operations import OPERATIONS, Operation
-from judou.api.problems import MEDIA_TYPE, Fault, Problem
+from judou.api.errors import MEDIA_TYPE, ErrorType, Problem
+from judou.api.routes import OPERATIONS, Operation
 
 DESCRIPTION = (
     "Punctuation and action-slot-value triples for Cantonese and Mandarin ASR text. Offsets count "
@@ -29,7 +29,7 @@ _SCHEMES = {
 def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
     return {
         status: {
-            "description": ". ".join(fault.title for fault in Fault if fault.status == status),
+            "description": ". ".join(each.title for each in ErrorType if each.status == status),
             "content": {MEDIA_TYPE: {"schema": {"$ref": _REFERENCE.format(model="Problem")}}},
         }
         for status in statuses

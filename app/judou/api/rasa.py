@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import BaseModel, Field, JsonValue
 from pydantic_core import from_json
 
-from judou.api.orders import admit
-from judou.api.service import Order, Service
+from judou.api.service import Service, ValidRequest
+from judou.api.validation import check_limits
 from judou.requests import Text, UnderstandRequest
 from judou.results import Punctuated, Triple, Understood
 
@@ -46,12 +46,12 @@ class RasaResult(BaseModel):
     entities: list[RasaEntity]
 
 
-def order_parse(fields: dict[str, Any], service: Service) -> Order:
+def validate_parse(fields: dict[str, Any], service: Service) -> ValidRequest:
     text, settings = RasaRequest.model_validate(fields).text, service.settings
     request = UnderstandRequest(text=text, domain=settings.rasa_domain)
-    size = admit(request, service)
+    size = check_limits(request, service)
     if pressed := read_payload(text):
-        return Order([], 0, lambda _: pressed.model_dump_json().encode())
+        return ValidRequest([], 0, lambda _: pressed.model_dump_json().encode())
 
     def render(results: list[Punctuated]) -> bytes:
         (result,) = results
@@ -60,7 +60,7 @@ def order_parse(fields: dict[str, Any], service: Service) -> Order:
         entities = [_entity(triple) for triple in triples]
         return RasaResult(text=text, intent=intent, entities=entities).model_dump_json().encode()
 
-    return Order([request], size, render)
+    return ValidRequest([request], size, render)
 
 
 def choose_intent(triples: Sequence[Triple], intent_slot: str) -> RasaIntent:

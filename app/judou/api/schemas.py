@@ -4,22 +4,22 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from judou.api.problems import Problem
+from judou.api.errors import Problem
 from judou.requests import PunctuateRequest, UnderstandRequest
 from judou.results import Punctuated, Understood
 
 
-class Batch(BaseModel, extra="forbid"):
+class BatchRequest(BaseModel, extra="forbid"):
     """Its items are checked one by one, so that a bad one spares the rest."""
 
     items: list[Any]
 
 
-class PunctuateBatch(Batch):
+class PunctuateBatch(BatchRequest):
     items: list[PunctuateRequest]
 
 
-class UnderstandBatch(Batch):
+class UnderstandBatch(BatchRequest):
     items: list[UnderstandRequest]
 
 

@@ -1,35 +1,42 @@
 """One worker's service: requests gathered into lists for the engine."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from time import perf_counter
+from typing import Protocol
 
-from judou.api import metrics
-from judou.api.deployment import Deployment
-from judou.api.logs import log, trace_of
+from judou.monitoring import metrics
+from judou.pipeline import Engine
 from judou.requests import PunctuateRequest, UnderstandRequest
 from judou.results import Punctuated
-from judou.runtime.pacing import Shift, current_shift
-from judou.runtime.scheduling import Job, Lane, Scheduler
+from judou.runtime.pacing import TimeBudget, current_budget
+from judou.runtime.queue import Queue, QueueEntry, Scheduler
 from judou.settings import Settings
 
 
 @dataclass(slots=True)
-class Order:
+class ValidRequest:
     """What one HTTP request needs from the engine."""
 
-    requests: Sequence[PunctuateRequest]
+    items: Sequence[PunctuateRequest]
     size: int
     render: Callable[[list[Punctuated]], bytes]
 
 
+class Deployment(Protocol):
+    """The models in service. `engine` is replaced, never changed, when their files change."""
+
+    engine: Engine
+    reload_errors: list[str]
+
+
 class Service:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, deployment: Deployment) -> None:
         self.settings = settings
-        self.deployment = Deployment(settings)
+        self.deployment = deployment
         self.draining = False
+        self.just_admitted = 0  # a burst is parsed whole before any of it reaches the queue
         self._scheduler = Scheduler(
             self._work, max_queue=settings.max_queue, deadline=settings.deadline
         )
@@ -37,43 +44,43 @@ class Service:
     def room_for_turns(self) -> int:
         return self._scheduler.room("short")
 
-    async def fulfil(self, order: Order, hang_up: Callable[[], Awaitable[object]]) -> bytes:
-        if not order.requests:
-            return order.render([])
-        return await self._scheduler.run(order, order.size, hang_up)
+    async def answer(
+        self, request: ValidRequest, hang_up: Callable[[], Awaitable[object]]
+    ) -> bytes:
+        if not request.items:
+            return request.render([])
+        return await self._scheduler.run(request, request.size, hang_up)
 
-    async def watch_files(self) -> None:
-        while self.settings.reload_interval:
-            await asyncio.sleep(self.settings.reload_interval)
-            try:
-                await asyncio.to_thread(self.deployment.refresh)
-            except OSError as error:
-                log(logging.ERROR, "cannot look for new files", trace=trace_of(error))
-
-    async def watch_queues(self) -> None:
+    async def sample_queues(self) -> None:
         while True:
-            for name, lane in self._scheduler.lanes.items():
-                metrics.queue_depth(name).set(len(lane.waiting))
+            for name, queue in self._scheduler.queues.items():
+                metrics.queue_depth(name).set(len(queue.waiting))
             await asyncio.sleep(0.1)
 
-    def _work(self, lane: Lane[Order], jobs: list[Job[Order]]) -> list[bytes]:
-        """Runs on the lane's thread."""
-        shift = Shift(lambda: not all(job.answer.done() for job in jobs), self.settings.deadline)
-        current_shift.set(shift)
-        requests = [request for job in jobs for request in job.order.requests]
+    def _work(
+        self, queue: Queue[ValidRequest], entries: list[QueueEntry[ValidRequest]]
+    ) -> list[bytes]:
+        """Runs on the queue's thread."""
+        budget = TimeBudget(
+            lambda: not all(entry.answer.done() for entry in entries), self.settings.deadline
+        )
+        current_budget.set(budget)
+        requests = [item for entry in entries for item in entry.request.items]
         began = perf_counter()
         results = iter(self._run_engine(requests))
-        chained = perf_counter()
-        bodies = [job.order.render([next(results) for _ in job.order.requests]) for job in jobs]
+        scored = perf_counter()
+        bodies = [
+            entry.request.render([next(results) for _ in entry.request.items]) for entry in entries
+        ]
 
-        stages = shift.seconds_scoring
-        stages["text"] = chained - began - sum(stages.values())
-        stages["render"] = perf_counter() - chained
+        stages = budget.seconds_scoring
+        stages["text"] = scored - began - sum(stages.values())
+        stages["render"] = perf_counter() - scored
         for stage, seconds in stages.items():
             metrics.stage_seconds(stage).observe(seconds)
-        metrics.batch_size(lane.name).observe(len(requests))
-        for job in jobs:
-            metrics.queue_seconds(lane.name).observe(job.waited)
+        metrics.batch_size(queue.name).observe(len(requests))
+        for entry in entries:
+            metrics.queue_seconds(queue.name).observe(entry.waited)
         return bodies
 
     def _run_engine(self, requests: list[PunctuateRequest]) -> list[Punctuated]:

@@ -4,12 +4,12 @@ from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.responses import PlainTextResponse
 
-from judou.api import metrics
-from judou.api.keys import check_key
+from judou.api.auth import check_key
+from judou.api.errors import ApiError, ErrorType
 from judou.api.openapi import SECURITY, problems
-from judou.api.problems import Fault, Refusal
 from judou.api.schemas import Limits, ModelInfo, Models, Status
 from judou.api.service import Service
+from judou.monitoring import metrics
 from judou.runtime.models import Model
 
 router = APIRouter(tags=["status"])
@@ -25,7 +25,7 @@ async def health() -> Status:
 @router.get("/readyz", operation_id="getReadiness", summary="Readiness", responses=problems(503))
 async def readiness(request: Request) -> Status:
     if _service(request).draining:
-        raise Refusal(Fault.NOT_READY, "the service is draining")
+        raise ApiError(ErrorType.NOT_READY, "the service is draining")
     return Status(status="ok")
 
 

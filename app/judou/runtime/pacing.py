@@ -5,7 +5,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from time import perf_counter, thread_time
 
-from judou.runtime.scheduling import AbandonedError, TooSlowError
+from judou.runtime.queue import AbandonedError, TooSlowError
 from judou.scoring import Scorer, Scores, Window
 
 _SLICE_SECONDS = 0.1
@@ -14,13 +14,13 @@ _TRUSTED_SECONDS = 0.05  # a forecast from less work than this is mostly noise
 
 
 @dataclass(slots=True)
-class Shift:
-    """One thread's work on one batch."""
+class TimeBudget:
+    """The time that one batch may take, and what it has spent on each model."""
 
     is_wanted: Callable[[], bool]
     deadline: float
     seconds_scoring: dict[str, float] = field(default_factory=dict)
-    # The thread's own clock stops while others have the CPU, so load cannot make a job too slow.
+    # The thread's own clock stops while others have the CPU, so load cannot make a batch too slow.
     started: float = field(default_factory=thread_time)
 
     def check(self, seconds_ahead: float) -> None:
@@ -30,11 +30,11 @@ class Shift:
             raise TooSlowError(self.deadline)
 
 
-current_shift: ContextVar[Shift] = ContextVar("current_shift")
+current_budget: ContextVar[TimeBudget] = ContextVar("current_budget")
 
 
 class PacedScorer:
-    """Answers to the calling thread's `current_shift`, and books its time there under `stage`."""
+    """Checks the thread's `current_budget` between slices, and adds its time under `stage`."""
 
     def __init__(self, scorer: Scorer, stage: str) -> None:
         self.window_size = scorer.window_size
@@ -43,12 +43,12 @@ class PacedScorer:
         self._slice_size = _FIRST_SLICE
 
     def score(self, windows: Sequence[Window]) -> list[Scores]:
-        shift = current_shift.get()
+        budget = current_budget.get()
         began, began_cpu = perf_counter(), thread_time()
         scores: dict[int, Scores] = {}
         total, done, seconds_ahead = sum(map(_tokens, windows)), 0, 0.0
         for indices, tokens in self._slices(windows):
-            shift.check(seconds_ahead)
+            budget.check(seconds_ahead)
             part = self._scorer.score([windows[index] for index in indices])
             scores.update(zip(indices, part, strict=True))
             done += tokens
@@ -56,8 +56,8 @@ class PacedScorer:
             self._slice_size = min(int(done * _SLICE_SECONDS / spent), _LARGEST_SLICE)
             if spent > _TRUSTED_SECONDS:
                 seconds_ahead = (total - done) * spent / done
-        booked = shift.seconds_scoring.get(self._stage, 0.0)
-        shift.seconds_scoring[self._stage] = booked + perf_counter() - began
+        booked = budget.seconds_scoring.get(self._stage, 0.0)
+        budget.seconds_scoring[self._stage] = booked + perf_counter() - began
         return [scores[index] for index in range(len(windows))]
 
     def _slices(self, windows: Sequence[Window]) -> Iterator[tuple[list[int], int]]:

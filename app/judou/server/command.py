@@ -58,9 +58,9 @@ def serve(
 
 
 def _run(settings: "Settings") -> None:
-    from judou.api.logs import configure_logs
-    from judou.api.supervisor import supervise
-    from judou.api.worker import Worker, bind
+    from judou.monitoring.logs import configure_logs
+    from judou.server.supervisor import supervise
+    from judou.server.worker import Worker, bind
 
     configure_logs(settings.log_level)
     with bind(settings.host, settings.port) as listener:

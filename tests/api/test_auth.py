@@ -1,7 +1,7 @@
 import pytest
 from tests.api.clients import LocalClient, detail
 
-from judou.api.operations import OPERATIONS
+from judou.api.routes import OPERATIONS
 
 KEY = "open-sesame"
 TURN = {"text": "导航"}

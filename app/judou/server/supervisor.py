@@ -13,10 +13,10 @@ from multiprocessing.connection import Connection, wait
 
 from prometheus_client.multiprocess import mark_process_dead
 
-from judou.api.logs import configure_logs, log
-from judou.api.metrics import SHARED_FOLDER_VARIABLE
-from judou.api.worker import Worker
 from judou.errors import JudouError
+from judou.monitoring.logs import configure_logs, log
+from judou.monitoring.metrics import SHARED_FOLDER_VARIABLE
+from judou.server.worker import Worker
 from judou.settings import Settings
 
 _RETRY_SECONDS = 5  # before replacing a worker that could not even start

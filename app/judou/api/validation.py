@@ -1,13 +1,13 @@
-"""From a request's JSON to an order for the service, within the limits."""
+"""Validate a request body and check its limits."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from judou.api.problems import Fault, Refusal, as_refusal
-from judou.api.schemas import Batch, Failure
-from judou.api.service import Order, Service
+from judou.api.errors import ApiError, ErrorType, as_api_error
+from judou.api.schemas import BatchRequest, Failure
+from judou.api.service import Service, ValidRequest
 from judou.errors import JudouError
 from judou.requests import PunctuateRequest, UnderstandRequest
 from judou.results import Punctuated, Understood
@@ -16,22 +16,28 @@ _SERIALIZERS = {kind: TypeAdapter(kind).serializer for kind in (Punctuated, Unde
 _SIZE_OF_NOTHING = 4  # even an empty text costs about as much as this many characters
 
 
-def order_one(kind: type[PunctuateRequest], fields: dict[str, Any], service: Service) -> Order:
+def validate_single(
+    kind: type[PunctuateRequest], fields: dict[str, Any], service: Service
+) -> ValidRequest:
     request = kind.model_validate(fields)
-    return Order([request], admit(request, service), _render_one)
+    return ValidRequest([request], check_limits(request, service), _render_one)
 
 
-def order_batch(kind: type[PunctuateRequest], fields: dict[str, Any], service: Service) -> Order:
-    items = Batch.model_validate(fields).items
+def validate_batch(
+    kind: type[PunctuateRequest], fields: dict[str, Any], service: Service
+) -> ValidRequest:
+    items = BatchRequest.model_validate(fields).items
     _check_limit("items", len(items), "items", service.settings.max_items)
     requests, failures, size = [], {}, 0
     for index, item in enumerate(items):
         try:
             request = kind.model_validate(item)
-            size += admit(request, service)
+            size += check_limits(request, service)
             requests.append(request)
-        except (ValidationError, JudouError, Refusal) as error:
-            failures[index] = Failure(error=as_refusal(error).problem()).model_dump_json().encode()
+        except (ValidationError, JudouError, ApiError) as error:
+            failures[index] = (
+                Failure(error=as_api_error(error).problem()).model_dump_json().encode()
+            )
     characters = sum(map(_count_characters, requests))
     _check_limit("items", characters, "characters in all", service.settings.max_characters)
     count = len(items)
@@ -41,11 +47,11 @@ def order_batch(kind: type[PunctuateRequest], fields: dict[str, Any], service: S
         parts = [failures.get(index) or next(answers) for index in range(count)]
         return b'{"results":[%b]}' % b",".join(parts)
 
-    return Order(requests, size, render)
+    return ValidRequest(requests, size, render)
 
 
-def admit(request: PunctuateRequest, service: Service) -> int:
-    """Refuse what cannot be served, and return the size of the job."""
+def check_limits(request: PunctuateRequest, service: Service) -> int:
+    """Refuse what cannot be served, and return its size for the queue."""
     settings = service.settings
     size = _count_characters(request)
     field = "text" if request.words is None else "words"
@@ -75,7 +81,7 @@ def _hinted_spellings(request: UnderstandRequest) -> Iterator[str]:
 
 def _check_limit(field: str, count: int, things: str, limit: int) -> None:
     if count > limit:
-        raise Refusal(Fault.TOO_LARGE, f"{field}: {count} {things}, but the limit is {limit}")
+        raise ApiError(ErrorType.TOO_LARGE, f"{field}: {count} {things}, but the limit is {limit}")
 
 
 def _render_one(results: list[Punctuated]) -> bytes:

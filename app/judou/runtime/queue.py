@@ -1,4 +1,4 @@
-"""Queues that gather jobs into batches. Only the event loop touches them; threads do the work."""
+"""Queues that gather requests into batches. The event loop owns them, and threads do the work."""
 
 import asyncio
 from collections import OrderedDict
@@ -10,20 +10,20 @@ from typing import Generic, TypeAlias, TypeVar
 
 from judou.errors import JudouError
 
-_LANE_SIZES = {"short": 256, "medium": 8192, "long": float("inf")}  # the largest job in each
+_LARGEST_ENTRY = {"short": 256, "medium": 8192, "long": float("inf")}  # the largest entry in each
 _BATCH_SIZE = 2048
-_BATCH_SECONDS = 0.1  # a slow model takes fewer jobs, or the first would wait for the last
-_UNWATCHED_SECONDS = 0.1  # most jobs are done sooner, and are spared the cost of a watcher
+_BATCH_SECONDS = 0.1  # a slow model takes fewer entries, or the first would wait for the last
+_UNWATCHED_SECONDS = 0.1  # most entries are done sooner, and are spared the cost of a watcher
 
-_Order = TypeVar("_Order")
+_Request = TypeVar("_Request")
 
 
 class OverloadedError(JudouError):
-    """There is too much work now. The same job may succeed later."""
+    """There is too much work now. The same request may succeed later."""
 
 
 class TooSlowError(JudouError):
-    """The job would miss the deadline even if it had the worker to itself."""
+    """The request would miss the deadline even if it had the worker to itself."""
 
     def __init__(self, deadline: float) -> None:
         super().__init__(
@@ -37,8 +37,8 @@ class AbandonedError(Exception):
 
 
 @dataclass(eq=False, slots=True)
-class Job(Generic[_Order]):
-    order: _Order
+class QueueEntry(Generic[_Request]):
+    request: _Request
     size: int
     """Roughly, in characters."""
     answer: asyncio.Future[bytes] = field(default_factory=asyncio.Future)
@@ -58,15 +58,15 @@ class Job(Generic[_Order]):
             self.answer.set_result(outcome)
 
 
-Work: TypeAlias = Callable[["Lane[_Order]", list[Job[_Order]]], Sequence[bytes]]
+Work: TypeAlias = Callable[["Queue[_Request]", list[QueueEntry[_Request]]], Sequence[bytes]]
 
 
-class Lane(Generic[_Order]):
+class Queue(Generic[_Request]):
     """One queue and one thread. A batch is whatever arrived while the last one ran."""
 
-    def __init__(self, name: str, work: Work[_Order]) -> None:
+    def __init__(self, name: str, work: Work[_Request]) -> None:
         self.name = name
-        self.waiting: OrderedDict[Job[_Order], None] = OrderedDict()
+        self.waiting: OrderedDict[QueueEntry[_Request], None] = OrderedDict()
         self.seconds_worked = 0.0
         self._work = work
         self._thread = ThreadPoolExecutor(1, f"judou-{name}")
@@ -75,18 +75,18 @@ class Lane(Generic[_Order]):
         self._seconds_per_character = 0.0
 
     def seconds_to_finish(self, size: int) -> float:
-        """An idle lane promises anything, so that a stale estimate cannot shut it for good."""
+        """An idle queue promises anything, so that a stale estimate cannot shut it for good."""
         return (self._backlog + size) * self._seconds_per_character if self._backlog else 0.0
 
-    def add(self, job: Job[_Order]) -> None:
-        self.waiting[job] = None
-        self._backlog += job.size
+    def add(self, entry: QueueEntry[_Request]) -> None:
+        self.waiting[entry] = None
+        self._backlog += entry.size
         self._runner = self._runner or asyncio.create_task(self._run())
 
-    def discard(self, job: Job[_Order]) -> None:
-        if job in self.waiting:
-            del self.waiting[job]
-            self._backlog -= job.size
+    def discard(self, entry: QueueEntry[_Request]) -> None:
+        if entry in self.waiting:
+            del self.waiting[entry]
+            self._backlog -= entry.size
 
     async def _run(self) -> None:
         loop = asyncio.get_running_loop()
@@ -99,76 +99,78 @@ class Lane(Generic[_Order]):
             self.seconds_worked += seconds
             if isinstance(outcomes[0], bytes):
                 self._seconds_per_character += (seconds / size - self._seconds_per_character) / 4
-            for job, outcome in zip(batch, outcomes, strict=True):
-                job.settle(outcome)
+            for entry, outcome in zip(batch, outcomes, strict=True):
+                entry.settle(outcome)
         self._runner = None
 
-    def _take(self, now: float) -> tuple[list[Job[_Order]], int]:
+    def _take(self, now: float) -> tuple[list[QueueEntry[_Request]], int]:
         budget = min(_BATCH_SIZE, _BATCH_SECONDS / (self._seconds_per_character or 1e-9))
-        batch: list[Job[_Order]] = []
+        batch: list[QueueEntry[_Request]] = []
         size = 0
         while self.waiting and (not batch or size + next(iter(self.waiting)).size <= budget):
-            job, _ = self.waiting.popitem(last=False)
-            job.started = now
-            batch.append(job)
-            size += job.size
+            entry, _ = self.waiting.popitem(last=False)
+            entry.started = now
+            batch.append(entry)
+            size += entry.size
         return batch, size
 
-    def _attempt(self, batch: list[Job[_Order]]) -> Sequence[bytes | Exception]:
-        """If a batch fails, try its jobs singly, so that one job's fault is no other's."""
+    def _attempt(self, batch: list[QueueEntry[_Request]]) -> Sequence[bytes | Exception]:
+        """If a batch fails, try its entries singly, so that one entry's fault is no other's."""
         try:
             return self._work(self, batch)
         except Exception as error:
             if len(batch) == 1 or isinstance(error, AbandonedError):
                 return [error] * len(batch)
-        return [outcome for job in batch for outcome in self._attempt([job])]
+        return [outcome for entry in batch for outcome in self._attempt([entry])]
 
 
-class Scheduler(Generic[_Order]):
-    """Sorts jobs into lanes by size, so that a short one never queues behind a long one."""
+class Scheduler(Generic[_Request]):
+    """Sorts entries into queues by size, so that a short one never queues behind a long one."""
 
-    def __init__(self, work: Work[_Order], *, max_queue: int, deadline: float) -> None:
-        self.lanes = {name: Lane(name, work) for name in _LANE_SIZES}
+    def __init__(self, work: Work[_Request], *, max_queue: int, deadline: float) -> None:
+        self.queues = {name: Queue(name, work) for name in _LARGEST_ENTRY}
         self._max_queue = max_queue
         self._deadline = deadline
 
-    def room(self, lane: str) -> int:
-        return self._max_queue - len(self.lanes[lane].waiting)
+    def room(self, queue: str) -> int:
+        return self._max_queue - len(self.queues[queue].waiting)
 
     async def run(
-        self, order: _Order, size: int, hang_up: Callable[[], Awaitable[object]]
+        self, request: _Request, size: int, hang_up: Callable[[], Awaitable[object]]
     ) -> bytes:
         """Wait for the answer. `hang_up` returns when the caller has stopped waiting."""
-        lane = next(self.lanes[name] for name, most in _LANE_SIZES.items() if size <= most)
-        if not self.room(lane.name) or lane.seconds_to_finish(size) > self._deadline:
+        queue = next(self.queues[name] for name, most in _LARGEST_ENTRY.items() if size <= most)
+        if not self.room(queue.name) or queue.seconds_to_finish(size) > self._deadline:
             raise OverloadedError("the queue is full")
-        job = Job(order, size)
-        lane.add(job)
+        entry = QueueEntry(request, size)
+        queue.add(entry)
         watcher: asyncio.TimerHandle | asyncio.Task[None]
 
         def watch() -> None:
             nonlocal watcher
-            watcher = asyncio.create_task(self._watch(job, hang_up))
+            watcher = asyncio.create_task(self._watch(entry, hang_up))
 
-        watcher = job.answer.get_loop().call_later(min(_UNWATCHED_SECONDS, self._deadline), watch)
+        watcher = entry.answer.get_loop().call_later(min(_UNWATCHED_SECONDS, self._deadline), watch)
         try:
-            return await job.answer
+            return await entry.answer
         finally:
             watcher.cancel()
-            lane.discard(job)
+            queue.discard(entry)
 
-    async def _watch(self, job: Job[_Order], hang_up: Callable[[], Awaitable[object]]) -> None:
+    async def _watch(
+        self, entry: QueueEntry[_Request], hang_up: Callable[[], Awaitable[object]]
+    ) -> None:
         worked_before = self._seconds_worked()
         try:
-            async with asyncio.timeout(job.submitted + self._deadline - monotonic()):
+            async with asyncio.timeout(entry.submitted + self._deadline - monotonic()):
                 await hang_up()
-            job.settle(AbandonedError())
+            entry.settle(AbandonedError())
         except TimeoutError:
-            lost_to_others = job.waited + self._seconds_worked() - worked_before
+            lost_to_others = entry.waited + self._seconds_worked() - worked_before
             if lost_to_others < self._deadline / 10:
-                job.settle(TooSlowError(self._deadline))
+                entry.settle(TooSlowError(self._deadline))
             else:
-                job.settle(OverloadedError("the deadline passed while other work was being done"))
+                entry.settle(OverloadedError("the deadline passed while other work was being done"))
 
     def _seconds_worked(self) -> float:
-        return sum(lane.seconds_worked for lane in self.lanes.values())
+        return sum(queue.seconds_worked for queue in self.queues.values())

@@ -6,13 +6,14 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from judou.api.bodies import ARRIVED
-from judou.api.gateway import Gateway
+from judou.server.load_shedding import LoadShedder
 
 _OFFERS_HTTP_2 = re.compile(rb"\r\nupgrade:\s*h2c\r\n", re.IGNORECASE)
 
 
 class Connection(HttpToolsProtocol):
-    _turned_away = False
+    load_shedder: LoadShedder
+    _rejected = False
 
     def data_received(self, data: bytes) -> None:
         """httptools drops the body of a request that offers HTTP/2, as Java's client does."""
@@ -27,11 +28,10 @@ class Connection(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         """Refuse a flood here. Starting a task for each refusal would leave no time for work."""
-        gateway: Gateway = self.config.app  # type: ignore[assignment]
         refusal = None
         if self._is_plain_post():
-            refusal = gateway.floodgate.turn_away(self.url, self.headers)
-        self._turned_away = refusal is not None
+            refusal = self.load_shedder.reject(self.url, self.headers)
+        self._rejected = refusal is not None
         if refusal is None:
             super().on_headers_complete()
         else:
@@ -39,11 +39,11 @@ class Connection(HttpToolsProtocol):
             self.on_response_complete()
 
     def on_body(self, body: bytes) -> None:
-        if not self._turned_away:
+        if not self._rejected:
             super().on_body(body)
 
     def on_message_complete(self) -> None:
-        if not self._turned_away:
+        if not self._rejected:
             self.scope[ARRIVED] = True  # type: ignore[literal-required]
             super().on_message_complete()
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field, ValidationError
 from starlette.responses import Response
 
 from judou.errors import JudouError, UnknownDomainError, describe
-from judou.runtime.scheduling import OverloadedError, TooSlowError
+from judou.runtime.queue import OverloadedError, TooSlowError
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -18,7 +18,7 @@ _HEADERS = {
 }
 
 
-class Fault(Enum):
+class ErrorType(Enum):
     MALFORMED_BODY = 400, "The body is not UTF-8 JSON"
     UNAUTHORIZED = 401, "The API key is missing or wrong"
     UNKNOWN_DOMAIN = 404, "There is no such domain"
@@ -45,37 +45,38 @@ class Problem(BaseModel):
     detail: str = Field(description="The cause, and the field at fault. The wording may change.")
 
 
-class Refusal(Exception):
-    def __init__(self, fault: Fault, detail: str) -> None:
-        self.fault = fault
+class ApiError(Exception):
+    def __init__(self, error_type: ErrorType, detail: str) -> None:
+        self.type = error_type
         self.detail = detail[:_LONGEST_DETAIL].encode(errors="backslashreplace").decode()
 
     def problem(self) -> Problem:
-        fault = self.fault
         return Problem(
-            type=f"urn:judou:{fault.slug}",
-            title=fault.title,
-            status=fault.status,
+            type=f"urn:judou:{self.type.slug}",
+            title=self.type.title,
+            status=self.type.status,
             detail=self.detail,
         )
 
     def response(self) -> Response:
-        status = self.fault.status
+        status = self.type.status
         return Response(self.problem().model_dump_json(), status, _HEADERS.get(status), MEDIA_TYPE)
 
 
-def as_refusal(error: Exception) -> Refusal:
+def as_api_error(error: Exception) -> ApiError:
     match error:
-        case Refusal():
+        case ApiError():
             return error
         case OverloadedError():
-            return Refusal(Fault.OVERLOADED, str(error))
+            return ApiError(ErrorType.OVERLOADED, str(error))
         case TooSlowError():
-            return Refusal(Fault.TOO_SLOW, str(error))
+            return ApiError(ErrorType.TOO_SLOW, str(error))
         case UnknownDomainError():
-            return Refusal(Fault.UNKNOWN_DOMAIN, str(error))
+            return ApiError(ErrorType.UNKNOWN_DOMAIN, str(error))
         case ValidationError():
-            return Refusal(Fault.INVALID_REQUEST, describe(error))
+            return ApiError(ErrorType.INVALID_REQUEST, describe(error))
         case JudouError():
-            return Refusal(Fault.INVALID_REQUEST, str(error))
-    return Refusal(Fault.INTERNAL_ERROR, "the log has more, under this response's X-Request-ID")
+            return ApiError(ErrorType.INVALID_REQUEST, str(error))
+    return ApiError(
+        ErrorType.INTERNAL_ERROR, "the log has more, under this response's X-Request-ID"
+    )

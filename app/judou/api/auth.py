@@ -6,7 +6,7 @@ import hmac
 from pydantic import SecretStr
 from starlette.requests import Request
 
-from judou.api.problems import Fault, Refusal
+from judou.api.errors import ApiError, ErrorType
 
 
 def check_key(key: SecretStr | None, request: Request, token: object = None) -> None:
@@ -22,4 +22,4 @@ def check_key(key: SecretStr | None, request: Request, token: object = None) -> 
     # Digests are all one length, so not even the key's length shows in the time taken.
     wanted = hashlib.sha256(key.get_secret_value().encode(errors="surrogateescape")).digest()
     if not any(hmac.compare_digest(hashlib.sha256(offer).digest(), wanted) for offer in offers):
-        raise Refusal(Fault.UNAUTHORIZED, "send the API key as 'Authorization: Bearer KEY'")
+        raise ApiError(ErrorType.UNAUTHORIZED, "send the API key as 'Authorization: Bearer KEY'")

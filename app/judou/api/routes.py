@@ -10,12 +10,12 @@ from pydantic import BaseModel
 from starlette.requests import Request
 from starlette.responses import Response
 
+from judou.api.auth import check_key
 from judou.api.bodies import parse_object, read_body
-from judou.api.keys import check_key
-from judou.api.orders import order_batch, order_one
-from judou.api.rasa import RasaRequest, RasaResult, order_parse
+from judou.api.rasa import RasaRequest, RasaResult, validate_parse
 from judou.api.schemas import PunctuateBatch, PunctuatedBatch, UnderstandBatch, UnderstoodBatch
-from judou.api.service import Order, Service
+from judou.api.service import Service, ValidRequest
+from judou.api.validation import validate_batch, validate_single
 from judou.requests import PunctuateRequest, UnderstandRequest
 from judou.results import Punctuated, Understood
 
@@ -29,7 +29,7 @@ class Operation:
     summary: str
     body: type[BaseModel]
     result: type
-    order: Callable[[dict[str, Any], Service], Order]
+    validate: Callable[[dict[str, Any], Service], ValidRequest]
     key_in_body: bool = False
 
     async def respond(self, request: Request, service: Service) -> Response:
@@ -37,18 +37,18 @@ class Operation:
             check_key(service.settings.api_key, request)
         body = await read_body(request, service.settings)
         if len(body) <= _LARGEST_READ_IN_PLACE:
-            order = self._read(body, request, service)
+            valid = self._read(body, request, service)
         else:
-            order = await asyncio.to_thread(self._read, body, request, service)
+            valid = await asyncio.to_thread(self._read, body, request, service)
         # Once the body is in, all that is left to receive is word that the client has gone.
-        answer = await service.fulfil(order, hang_up=request.receive)
+        answer = await service.answer(valid, hang_up=request.receive)
         return Response(answer, media_type="application/json")
 
-    def _read(self, body: bytes, request: Request, service: Service) -> Order:
+    def _read(self, body: bytes, request: Request, service: Service) -> ValidRequest:
         fields = parse_object(body)
         if self.key_in_body:
             check_key(service.settings.api_key, request, fields.get("token"))
-        return self.order(fields, service)
+        return self.validate(fields, service)
 
 
 OPERATIONS = (
@@ -58,7 +58,7 @@ OPERATIONS = (
         summary="Restore punctuation",
         body=PunctuateRequest,
         result=Punctuated,
-        order=partial(order_one, PunctuateRequest),
+        validate=partial(validate_single, PunctuateRequest),
     ),
     Operation(
         id="understand",
@@ -66,7 +66,7 @@ OPERATIONS = (
         summary="Restore punctuation and find action-slot-value triples",
         body=UnderstandRequest,
         result=Understood,
-        order=partial(order_one, UnderstandRequest),
+        validate=partial(validate_single, UnderstandRequest),
     ),
     Operation(
         id="punctuateBatch",
@@ -74,7 +74,7 @@ OPERATIONS = (
         summary="Punctuate several texts",
         body=PunctuateBatch,
         result=PunctuatedBatch,
-        order=partial(order_batch, PunctuateRequest),
+        validate=partial(validate_batch, PunctuateRequest),
     ),
     Operation(
         id="understandBatch",
@@ -82,7 +82,7 @@ OPERATIONS = (
         summary="Understand several texts",
         body=UnderstandBatch,
         result=UnderstoodBatch,
-        order=partial(order_batch, UnderstandRequest),
+        validate=partial(validate_batch, UnderstandRequest),
     ),
     Operation(
         id="parseForRasa",
@@ -90,7 +90,7 @@ OPERATIONS = (
         summary="Understand a message for Rasa",
         body=RasaRequest,
         result=RasaResult,
-        order=order_parse,
+        validate=validate_parse,
         key_in_body=True,
     ),
 )

@@ -12,8 +12,8 @@ from tests.api.clients import answer, client_of, detail, metric, on_the_wire, re
 from tests.runtime.bundles import write_punctuator, write_store
 from tests.servers import environment, eventually, is_listening, running_server, serve_command
 
-from judou.api.supervisor import supervise
 from judou.errors import JudouError
+from judou.server.supervisor import supervise
 from judou.settings import Settings
 
 NO_REUSE = {"Connection": "close"}

@@ -1,5 +1,6 @@
 """One process that serves: it loads the models, listens, and drains when told to stop."""
 
+import asyncio
 import gc
 import logging
 import math
@@ -12,10 +13,12 @@ from types import FrameType
 import uvicorn
 
 from judou.api.app import create_app
-from judou.api.connections import Connection
-from judou.api.logs import log
 from judou.api.service import Service
 from judou.errors import JudouError
+from judou.monitoring.logs import log
+from judou.server.connections import Connection
+from judou.server.load_shedding import LoadShedder
+from judou.server.reloading import Reloader
 from judou.settings import Settings
 
 _DRAIN_MARGIN = 5  # seconds beyond the deadline, by which every accepted request has its answer
@@ -26,7 +29,9 @@ _COLLECT_AFTER = 50_000  # objects; requests leave almost no cycles to collect
 
 class Worker(uvicorn.Server):
     def __init__(self, settings: Settings, on_ready: Callable[[], object] = lambda: None) -> None:
-        self._service = Service(settings)
+        self._reloader = Reloader(settings)
+        self._service = Service(settings, self._reloader)
+        Connection.load_shedder = LoadShedder(self._service)
         self._on_ready = on_ready
         super().__init__(
             uvicorn.Config(
@@ -49,14 +54,14 @@ class Worker(uvicorn.Server):
         sys.setswitchinterval(_SWITCH_INTERVAL)
         gc.freeze()
         gc.set_threshold(_COLLECT_AFTER)
-        deployment = self._service.deployment
+        self._watcher = asyncio.create_task(self._reloader.watch())
         log(
             logging.INFO,
             "ready",
             url=_url(self.servers[0].sockets[0].getsockname()),
-            threads=deployment.threads,
+            threads=self._reloader.threads,
             api_key=self._service.settings.api_key is not None,
-            **deployment.summary(),
+            **self._reloader.summary(),
         )
         self._on_ready()
 

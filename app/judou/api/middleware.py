@@ -8,34 +8,32 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from judou.api import metrics
-from judou.api.floods import Floodgate
-from judou.api.logs import choose_request_id, log, trace_of
-from judou.api.operations import Operation
-from judou.api.problems import Fault, as_refusal
+from judou.api.errors import ErrorType, as_api_error
+from judou.api.routes import Operation
 from judou.api.service import Service
-from judou.runtime.scheduling import AbandonedError
+from judou.monitoring import metrics
+from judou.monitoring.logs import choose_request_id, log, trace_of
+from judou.runtime.queue import AbandonedError
 
 QUIET_ROUTES = frozenset({"/healthz", "/readyz", "/metrics"})
 
 _CLIENT_HUNG_UP = 499  # nginx's code; only the log and the metrics see it
 
 
-class Gateway:
+class RequestLogger:
     """Calls the `shortcuts` itself, since a framework's layers cost as much as a short text."""
 
     def __init__(self, app: ASGIApp, service: Service, shortcuts: Mapping[str, Operation]) -> None:
         self._app = app
         self._service = service
         self._shortcuts = shortcuts
-        self.floodgate = Floodgate(service)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
         began = perf_counter()
-        self.floodgate.end_burst()
+        self._service.just_admitted = 0
         request_id = scope["judou.request_id"] = choose_request_id(scope["headers"])
         status = 500
 
@@ -65,16 +63,16 @@ async def respond(operation: Operation, request: Request, service: Service) -> R
         metrics.refusals("abandoned").inc()
         return Response(status_code=_CLIENT_HUNG_UP)
     except Exception as error:
-        return refuse(request, error)
+        return error_response(request, error)
 
 
-def refuse(request: Request, error: Exception) -> Response:
-    refusal = as_refusal(error)
-    metrics.refusals(refusal.fault.slug).inc()
-    if refusal.fault is Fault.INTERNAL_ERROR:
+def error_response(request: Request, error: Exception) -> Response:
+    api_error = as_api_error(error)
+    metrics.refusals(api_error.type.slug).inc()
+    if api_error.type is ErrorType.INTERNAL_ERROR:
         request_id = request.scope["judou.request_id"]
         log(logging.ERROR, "request failed", request_id=request_id, trace=trace_of(error))
-    return refusal.response()
+    return api_error.response()
 
 
 def _record(request_id: str, route: str, status: int, seconds: float) -> None:

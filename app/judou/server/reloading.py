@@ -1,14 +1,15 @@
 """The bundles and ontologies in service, and their replacement when the files change."""
 
+import asyncio
 import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from judou.api import metrics
-from judou.api.logs import log
 from judou.errors import BundleError, JudouError
+from judou.monitoring import metrics
+from judou.monitoring.logs import log, trace_of
 from judou.pipeline import Engine
 from judou.runtime.bundle import Bundle
 from judou.runtime.cpus import threads_per_worker
@@ -22,7 +23,7 @@ from judou.understanding.ontology import Ontology, load_ontology
 _RETRY_EVERY = 12  # looks
 
 
-class Deployment:
+class Reloader:
     def __init__(self, settings: Settings) -> None:
         self.threads = settings.threads or threads_per_worker(settings.workers)
         self.models: Mapping[str, Model] = {}
@@ -34,6 +35,14 @@ class Deployment:
         self._install(self._load_models(), ontologies)
         self._files = self._ontology_files() | self._files
         self._looks = 0
+
+    async def watch(self) -> None:
+        while self._settings.reload_interval:
+            await asyncio.sleep(self._settings.reload_interval)
+            try:
+                await asyncio.to_thread(self.refresh)
+            except OSError as error:
+                log(logging.ERROR, "cannot look for new files", trace=trace_of(error))
 
     def refresh(self) -> None:
         """Take up changed files. What fails to load stays as it was, and holds up nothing else."""

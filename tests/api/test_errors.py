@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from tests.api.clients import answer, detail
 
-from judou.api.operations import OPERATIONS
-from judou.api.problems import Fault
+from judou.api.errors import ErrorType
+from judou.api.routes import OPERATIONS
 
 PATHS = [operation.path for operation in OPERATIONS]
 
@@ -117,4 +117,4 @@ def test_text_that_could_never_meet_the_deadline_does_not_invite_a_retry(serve, 
 def test_the_manual_lists_every_problem():
     manual = (Path(__file__).parents[2] / "docs/api.md").read_text("utf-8")
     listed = re.findall(r"^\| (\d{3}) \| `([\w-]+)`", manual, re.MULTILINE)
-    assert listed == [(str(fault.status), fault.slug) for fault in Fault]
+    assert listed == [(str(each.status), each.slug) for each in ErrorType]

@@ -1,0 +1,109 @@
+import asyncio
+import threading
+
+import pytest
+
+from judou.runtime.queue import AbandonedError, OverloadedError, Scheduler, TooSlowError
+
+pytestmark = pytest.mark.anyio
+
+
+class Echo:
+    """Echoes each request. A batch that holds b"block" waits until `release` is set."""
+
+    def __init__(self, release: threading.Event, max_queue: int = 9, deadline: float = 60) -> None:
+        self.batches: list[list[bytes]] = []
+        self.release = release
+        self.scheduler = Scheduler(self._work, max_queue=max_queue, deadline=deadline)
+
+    def _work(self, queue, entries):
+        self.batches.append(requests := [entry.request for entry in entries])
+        if b"block" in requests:
+            self.release.wait()
+        if b"bad" in requests:
+            raise ValueError("bad request")
+        return requests
+
+    def submit(self, request: bytes, size: int = 10, gone: asyncio.Event | None = None):
+        return asyncio.create_task(
+            self.scheduler.run(request, size, (gone or asyncio.Event()).wait)
+        )
+
+    async def block(self, size: int = 10):
+        blocker = self.submit(b"block", size)
+        while [b"block"] not in self.batches:
+            await asyncio.sleep(0.001)
+        return blocker
+
+    async def finish(self, *tasks):
+        await asyncio.sleep(0)
+        self.release.set()
+        return await asyncio.gather(*tasks, return_exceptions=True)
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture
+def release(monkeypatch):
+    # So that the size of a batch does not depend on how fast this machine is.
+    monkeypatch.setattr("judou.runtime.queue._BATCH_SECONDS", float("inf"))
+    yield (event := threading.Event())
+    event.set()
+
+
+async def test_a_batch_is_what_arrived_during_the_last(release):
+    echo = Echo(release)
+    tasks = [await echo.block(), *map(echo.submit, [b"a", b"b", b"c"])]
+    assert await echo.finish(*tasks) == [b"block", b"a", b"b", b"c"]
+    assert echo.batches == [[b"block"], [b"a", b"b", b"c"]]
+
+
+async def test_a_batch_keeps_to_its_budget(release):
+    echo = Echo(release)
+    await echo.finish(await echo.block(1000), *(echo.submit(b"a", 1000) for _ in range(5)))
+    assert list(map(len, echo.batches)) == [1, 2, 2, 1]
+
+
+async def test_a_short_request_passes_a_long_one(release):
+    echo = Echo(release)
+    transcript = await echo.block(100_000)
+    assert await echo.submit(b"turn") == b"turn"
+    assert not transcript.done()
+    await echo.finish(transcript)
+
+
+async def test_one_requests_fault_is_no_others(release):
+    echo = Echo(release)
+    _, a, bad, b = await echo.finish(await echo.block(), *map(echo.submit, [b"a", b"bad", b"b"]))
+    assert (a, type(bad), b) == (b"a", ValueError, b"b")
+
+
+async def test_a_full_queue_refuses_at_once_and_recovers(release):
+    echo = Echo(release, max_queue=2)
+    accepted = [await echo.block(), echo.submit(b"a"), echo.submit(b"b")]
+    with pytest.raises(OverloadedError):
+        await echo.submit(b"c")
+    assert await echo.finish(*accepted) == [b"block", b"a", b"b"]
+    assert await echo.submit(b"c") == b"c"
+
+
+async def test_an_abandoned_request_is_never_run(release):
+    echo, gone = Echo(release), asyncio.Event()
+    blocker, abandoned, kept = await echo.block(), echo.submit(b"a", gone=gone), echo.submit(b"b")
+    gone.set()
+    with pytest.raises(AbandonedError):
+        await abandoned
+    await echo.finish(blocker, kept)
+    assert echo.batches == [[b"block"], [b"b"]]
+
+
+async def test_at_the_deadline_a_waiting_request_may_retry_and_a_slow_one_may_not(release):
+    echo = Echo(release, deadline=1)
+    slow, waiting = await asyncio.gather(
+        await echo.block(), echo.submit(b"a"), return_exceptions=True
+    )
+    assert (type(slow), type(waiting)) == (TooSlowError, OverloadedError)
+    assert echo.batches == [[b"block"]]
