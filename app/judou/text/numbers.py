@@ -10,13 +10,20 @@ DIGITS = "零一二三四五六七八九"
 MAGNITUDES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 SHORT_FORMS = {"〇": "零", "幺": "一", "廿": "二十", "卅": "三十"}
 
-_DIGIT_VALUES = {digit: value for value, digit in enumerate(DIGITS)} | {"两": 2}
 _FULL_FORMS = str.maketrans({**SHORT_FORMS, "么": "一"})
+_FIGURES = str.maketrans(DIGITS + "两", "01234567892")
 
 # Patterns. 幺, "one", folds to the 么 of 什么.
 DIGIT = f"(?:[〇两{DIGITS}]|(?<![什怎这那多])么)"
 NUMERAL = f"(?:{DIGIT}|[廿卅{''.join(MAGNITUDES)}])"
 
+_COUNT = f"(?:[1-9]|(?![零〇]){DIGIT})"
+_SECTION = (  # below 10,000, or any run of figures
+    f"(?:[零〇]?{_COUNT}?千)?(?:[零〇]?{_COUNT}?百)?(?:[零〇]?(?:{_COUNT}?十|[廿卅]))?"
+    f"(?:[零〇]?(?:[0-9]+|{_COUNT}))?"
+)
+_TWO_SECTIONS = f"{_SECTION}(?:万{_SECTION})?"
+_QUANTITY = regex.compile(f"{_TWO_SECTIONS}(?:亿{_TWO_SECTIONS}){{0,2}}")
 _ANY_NUMERAL = f"(?:0|{NUMERAL})"  # 0 stands for a unit that starts with a figure
 _UNBROKEN = regex.compile(
     rf"(?:百分之|第)?{_ANY_NUMERAL}++(?:[点时分年月]{_ANY_NUMERAL}++)*+"
@@ -24,18 +31,44 @@ _UNBROKEN = regex.compile(
 )
 
 
+def figures(numerals: str) -> str:
+    """Swap each digit for its figure: 二〇二四 is 2024, and 廿五 is 2十5."""
+    return numerals.translate(_FULL_FORMS).translate(_FIGURES)
+
+
 def integer_value(numerals: str) -> int:
-    """Add up a short run of numerals, well formed or not: 二百九十八 and 二九八 are both 298."""
+    """Add up a short run of numerals and figures, well formed or not: 二百九十八, 二九八, 3万5."""
     total, digits, place = 0, 0, 1
-    for numeral in numerals.translate(_FULL_FORMS):
+    for numeral in figures(numerals):
         if magnitude := MAGNITUDES.get(numeral):
+            if magnitude > 10 * place:
+                digits *= place  # 一千二万 is 1200万
             lower = total % magnitude  # 二十万: the 二十 is multiplied too
             total += ((lower + digits) or 1) * magnitude - lower
             digits, place = 0, magnitude // 10
         else:
-            digits = digits * 10 + _DIGIT_VALUES[numeral]
-            place = place if digits else 1
+            digits = digits * 10 + int(numeral)
+            place = place if 0 < digits < 10 else 1
     return total + digits * place  # 一百八 is 180, but 一百零八 is 108
+
+
+def is_one_quantity(numerals: str) -> bool:
+    """Whether a run is one counted number, unlike 两三百, 三十四十 and the spelt-out 二九八."""
+    return bool(_QUANTITY.fullmatch(numerals))
+
+
+def write_integer(value: int) -> str:
+    """Write a whole number that is not negative as it is said: 10 is 十, and 108 一百零八."""
+    return regex.sub("^一十", "十", _write_in_full(value))
+
+
+def _write_in_full(value: int) -> str:
+    for name, magnitude in reversed(MAGNITUDES.items()):
+        count, rest = divmod(value, magnitude)
+        if count:
+            gap = "零" if rest < magnitude // 10 else ""
+            return _write_in_full(count) + name + (gap + _write_in_full(rest) if rest else "")
+    return DIGITS[value]
 
 
 def inside_numbers(units: Sequence[Unit]) -> Iterator[int]:

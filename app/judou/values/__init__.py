@@ -1,0 +1,1 @@
+"""Spoken numbers, times and money: read as typed values, or written in figures."""
