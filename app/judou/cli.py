@@ -15,10 +15,10 @@ from judou.runtime.session import Device
 from judou.server.command import serve
 from judou.settings import load_settings
 from judou.text.modes import Mode
-from judou.transcripts.formats import Format
-from judou.transcripts.job import Job
+from judou.transcripts.conversion import Conversion
+from judou.transcripts.readers import InputFormat
 from judou.transcripts.streams import STANDARD_STREAM
-from judou.transcripts.writers import Target
+from judou.transcripts.writers import OutputFormat
 
 app = typer.Typer(
     help="Punctuation and action-slot-value triples for Cantonese and Mandarin ASR text.",
@@ -33,10 +33,10 @@ Output = Annotated[
     Option("--output", "-o", metavar="FILE", help="What to write.", show_default="standard output"),
 ]
 From = Annotated[
-    Format | None, Option("--from", help="The format to read.", show_default="by extension")
+    InputFormat | None, Option("--from", help="The format to read.", show_default="by extension")
 ]
 To = Annotated[
-    Target | None, Option("--to", help="The format to write.", show_default="the one read")
+    OutputFormat | None, Option("--to", help="The format to write.", show_default="the one read")
 ]
 Encoding = Annotated[
     str | None, Option(help="Of the files read. Output is UTF-8.", show_default="utf-8")
@@ -76,8 +76,8 @@ def _errors_in_one_line() -> Iterator[None]:
 def punctuate(
     file: File = STANDARD_STREAM,
     output: Output = STANDARD_STREAM,
-    kind: From = None,
-    target: To = None,
+    input_format: From = None,
+    output_format: To = None,
     encoding: Encoding = None,
     mode: Speech = "auto",
     tidy: Tidy = False,
@@ -87,19 +87,19 @@ def punctuate(
 ) -> None:
     """Restore the punctuation of a text, a recogniser's output or subtitles."""
     settings = load_settings(model_store=model_store, pin=pin, device=device)
-    job = Job(
+    conversion = Conversion(
         pipeline=Pipeline(
             model_store=settings.model_store, pins=settings.pin, device=settings.device
         ),
         file=file,
         output=output,
-        kind=kind,
+        input_format=input_format,
         encoding=encoding or "utf-8",
         mode=mode,
         tidy=tidy,
-        target=target,
+        output_format=output_format,
     )
-    raise typer.Exit(0 if job.run() else 1)
+    raise typer.Exit(0 if conversion.run() else 1)
 
 
 @app.command()
@@ -107,7 +107,7 @@ def punctuate(
 def understand(
     file: File = STANDARD_STREAM,
     output: Output = STANDARD_STREAM,
-    kind: From = None,
+    input_format: From = None,
     encoding: Encoding = None,
     mode: Speech = "auto",
     tidy: Tidy = False,
@@ -135,17 +135,17 @@ def understand(
         complete_ontology=settings.complete_ontology,
         encoding=settings.encoding,
     )
-    job = Job(
+    conversion = Conversion(
         pipeline=pipeline,
         file=file,
         output=output,
-        kind=kind,
+        input_format=input_format,
         encoding=encoding or "utf-8",
         mode=mode,
         tidy=tidy,
         domain=domain,
     )
-    raise typer.Exit(0 if job.run() else 1)
+    raise typer.Exit(0 if conversion.run() else 1)
 
 
 app.command()(serve)

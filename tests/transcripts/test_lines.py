@@ -4,8 +4,9 @@ from itertools import count, islice
 import pytest
 
 from judou import Pipeline
-from judou.transcripts.answers import Answer, answer
-from judou.transcripts.formats import read
+from judou.transcripts.conversion import answer
+from judou.transcripts.readers import read
+from judou.transcripts.transcript import Answer
 
 
 def test_text_keeps_one_line_for_each_line(judou):
@@ -109,7 +110,7 @@ def test_a_bad_ctm_row_is_named_and_kept(judou, row):
 )
 def test_line_formats_read_only_a_little_ahead(judou, kind, line):
     pipeline, numbers = Pipeline(), count()
-    transcript = read(kind, map(line.format, islice(numbers, 5000)))
-    outcomes = answer(transcript.parts, lambda batch: pipeline.punctuate(r.request for r in batch))
+    file = read(kind, map(line.format, islice(numbers, 5000)))
+    outcomes = answer(file.records, lambda batch: pipeline.punctuate(r.request for r in batch))
     assert all(isinstance(outcome, Answer) for outcome in islice(outcomes, 200))
     assert 200 <= next(numbers) < 300

@@ -1,1 +1,1 @@
-"""Recogniser and subtitle file formats."""
+"""Recogniser and subtitle files: `readers` make a `Transcript` of each, for `writers` to write."""

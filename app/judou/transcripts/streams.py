@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from judou.files import atomic_write
-from judou.transcripts.records import TranscriptError
+from judou.transcripts.transcript import TranscriptError
 
 STANDARD_STREAM = Path("-")
 
 
 class Source(NamedTuple):
     lines: Iterator[str]
-    live: bool
+    is_pipe: bool
     """Whether it is a pipe or a terminal, whose next line may not have been written yet."""
 
 
@@ -29,14 +29,14 @@ def open_source(file: Path, encoding: str, *, progress: bool) -> Iterator[Source
             sys.stdin.buffer if file == STANDARD_STREAM else stack.enter_context(file.open("rb"))
         )
         status = os.fstat(binary.fileno())
-        live = not stat.S_ISREG(status.st_mode)
+        is_pipe = not stat.S_ISREG(status.st_mode)
         if progress and not binary.isatty():
-            binary = stack.enter_context(_progress(binary, None if live else status.st_size))
+            binary = stack.enter_context(_progress(binary, None if is_pipe else status.st_size))
         try:
             text = stack.enter_context(TextIOWrapper(binary, encoding))
         except LookupError:
             raise TranscriptError(f"--encoding {encoding} is not a known text encoding") from None
-        yield Source(_lines(text), live)
+        yield Source(_lines(text), is_pipe)
 
 
 def write_out(chunks: Iterable[str], output: Path) -> None:

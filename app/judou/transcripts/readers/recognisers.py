@@ -1,7 +1,6 @@
 """Where each recogniser's JSON keeps its times. The shape of a result says which one wrote it."""
 
 from collections.abc import Iterator
-from itertools import chain
 from math import inf
 from typing import Annotated, Any, TypeAlias
 
@@ -9,8 +8,8 @@ from pydantic import AliasChoices, AliasPath, BaseModel, Field
 
 from judou.text.markup import blank_tags
 from judou.text.units import find_units
-from judou.transcripts.records import TranscriptError
-from judou.transcripts.timing import Span
+from judou.transcripts.segments import Segment
+from judou.transcripts.transcript import TranscriptError
 
 Json: TypeAlias = dict[str, Any]
 
@@ -81,45 +80,45 @@ def timed_fields(result: Json) -> Json:
     return {key: result[key] for key in keys if key in result}
 
 
-def read_spans(text: str, result: Json) -> list[Span]:
+def read_segments(text: str, result: Json) -> list[Segment]:
     """Take the finest times that there are."""
     timed = _Timed.model_validate(timed_fields(result))
     if timed.timestamp:
-        return _funasr_spans(text, result.get("words"), timed.timestamp)
+        return _funasr_segments(text, result.get("words"), timed.timestamp)
     if timed.tokens:
-        return _sherpa_spans(timed)
+        return _sherpa_segments(timed)
     return (
-        _word_spans(timed.words or timed.result)
-        or list(chain.from_iterable(map(_segment_spans, timed.segments)))
-        or list(_chunk_spans(timed.chunks))
-        or [Span(each.text, each.start / 1000, each.end / 1000) for each in timed.transcription]
+        _word_segments(timed.words or timed.result)
+        or list(map(_with_words, timed.segments))
+        or list(_chunk_segments(timed.chunks))
+        or [Segment(each.text, each.start / 1000, each.end / 1000) for each in timed.transcription]
     )
 
 
-def _word_spans(words: list[_Word], speaker: str | int | None = None) -> list[Span]:
+def _word_segments(words: list[_Word], speaker: str | int | None = None) -> list[Segment]:
     return [
-        Span(word.word, word.start, word.end, speaker if word.speaker is None else word.speaker)
+        Segment(word.word, word.start, word.end, speaker if word.speaker is None else word.speaker)
         for word in words
         if word.start is not None and word.end is not None
     ]
 
 
-def _segment_spans(segment: _Segment) -> list[Span]:
-    whole = Span(segment.text, segment.start, segment.end, segment.speaker)
-    return _word_spans(segment.words or [], segment.speaker) or [whole]
+def _with_words(segment: _Segment) -> Segment:
+    words = _word_segments(segment.words or [], segment.speaker)
+    return Segment(segment.text, segment.start, segment.end, segment.speaker, words)
 
 
-def _chunk_spans(chunks: list[_Chunk]) -> Iterator[Span]:
+def _chunk_segments(chunks: list[_Chunk]) -> Iterator[Segment]:
     for chunk in chunks:
         start, end = chunk.timestamp  # there is no end if the audio stops in mid-speech
-        yield Span(
+        yield Segment(
             chunk.text,
             start,
             start + _LONGEST_TOKEN * len(find_units(chunk.text)) if end is None else end,
         )
 
 
-def _funasr_spans(text: str, words: object, times: list[tuple[float, float]]) -> list[Span]:
+def _funasr_segments(text: str, words: object, times: list[tuple[float, float]]) -> list[Segment]:
     """SenseVoice lists the `words` that it timed, which include its punctuation."""
     speech = blank_tags(text)
     tokens = [*map(str, words)] if isinstance(words, list) else text.split()
@@ -128,12 +127,12 @@ def _funasr_spans(text: str, words: object, times: list[tuple[float, float]]) ->
     if len(tokens) != len(times):
         raise TranscriptError(f"timestamp has {len(times)} entries for {len(tokens)} words")
     return [
-        Span(token, start / 1000, end / 1000)
+        Segment(token, start / 1000, end / 1000)
         for token, (start, end) in zip(tokens, times, strict=True)
     ]
 
 
-def _sherpa_spans(timed: _Timed) -> list[Span]:
+def _sherpa_segments(timed: _Timed) -> list[Segment]:
     tokens, starts = timed.tokens, [timed.start_time + start for start in timed.timestamps]
     durations = timed.durations or [
         min(_LONGEST_TOKEN, following - start)
@@ -142,6 +141,6 @@ def _sherpa_spans(timed: _Timed) -> list[Span]:
     if not len(tokens) == len(starts) == len(durations):
         raise TranscriptError("tokens, timestamps and any durations must be equally many")
     return [
-        Span("" if token.startswith("<0x") else token, start, start + duration)
+        Segment("" if token.startswith("<0x") else token, start, start + duration)
         for token, start, duration in zip(tokens, starts, durations, strict=True)
     ]

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from judou.transcripts.ctm import read_ctm
-from judou.transcripts.documents import read_json, read_json_lines
-from judou.transcripts.lines import read_kaldi, read_text
-from judou.transcripts.records import Transcript, TranscriptError
-from judou.transcripts.subtitles import read_subtitles
+from judou.transcripts.readers.ctm import read_ctm
+from judou.transcripts.readers.documents import read_json, read_json_lines
+from judou.transcripts.readers.lines import read_kaldi, read_text
+from judou.transcripts.readers.subtitles import read_subtitles
+from judou.transcripts.transcript import TranscriptError, TranscriptFile
 
-Format: TypeAlias = Literal[
+InputFormat: TypeAlias = Literal[
     "text",
     "kaldi",
     "jsonl",
@@ -24,7 +24,7 @@ Format: TypeAlias = Literal[
     "vosk",
 ]
 
-_BY_EXTENSION: dict[str, Format] = {
+_BY_EXTENSION: dict[str, InputFormat] = {
     "": "text",
     ".txt": "text",
     ".text": "text",
@@ -38,7 +38,7 @@ _BY_EXTENSION: dict[str, Format] = {
 }
 
 
-def format_of(file: Path) -> Format:
+def format_of(file: Path) -> InputFormat:
     if file.name == "text":  # as in every Kaldi data folder
         return "kaldi"
     if (extension := file.suffix.lower()) not in _BY_EXTENSION:
@@ -46,9 +46,11 @@ def format_of(file: Path) -> Format:
     return _BY_EXTENSION[extension]
 
 
-def read(kind: Format, lines: Iterable[str], *, tidied: bool = False) -> Transcript:
+def read(
+    input_format: InputFormat, lines: Iterable[str], *, tidied: bool = False
+) -> TranscriptFile:
     """`lines` have no line ends. `tidied` says that written-back text is to be tidied."""
-    match kind:
+    match input_format:
         case "text":
             return read_text(lines)
         case "kaldi":
@@ -56,7 +58,7 @@ def read(kind: Format, lines: Iterable[str], *, tidied: bool = False) -> Transcr
         case "ctm":
             return read_ctm(lines)
         case "srt" | "vtt":
-            return read_subtitles(lines, webvtt=kind == "vtt", tidied=tidied)
+            return read_subtitles(lines, webvtt=input_format == "vtt", tidied=tidied)
         case "jsonl":
             return read_json_lines(lines, tidied=tidied)
         case "json" | "whisper" | "funasr" | "sherpa-onnx" | "vosk":

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 import regex
 
-from judou.transcripts.records import Fault
+from judou.transcripts.transcript import BadRecord
 
 _TIME = r"-?(?:\d{1,4}:){1,2}\d{1,4}(?:[,.:]\d{1,9})?"
 _TIMING = regex.compile(rf"({_TIME})\s*-->\s*({_TIME})")
@@ -25,17 +25,17 @@ class Cue:
     """The indices of its lines of text."""
 
 
-def find_cues(lines: Sequence[str], *, webvtt: bool) -> tuple[list[Cue], list[Fault]]:
-    """A cue whose times cannot be read is a fault, and is taken to follow the one before."""
+def find_cues(lines: Sequence[str], *, webvtt: bool) -> tuple[list[Cue], list[BadRecord]]:
+    """A cue whose times cannot be read is reported, and is taken to follow the one before."""
     cues: list[Cue] = []
-    faults = []
+    bad = []
     in_cue = in_other_block = False
     for row, line in enumerate(lines):
         if timing := _TIMING.search(line):
             cues.append(Cue(_seconds(timing[1]), _seconds(timing[2])))
             in_cue = True
         elif _BROKEN_TIMING.match(line) and not in_other_block:
-            faults.append(Fault(f"line {row + 1}", "expected a cue's times, `START --> END`"))
+            bad.append(BadRecord(f"line {row + 1}", "expected a cue's times, `START --> END`"))
             follows = cues[-1].end if cues else 0
             cues.append(Cue(follows, follows))
             in_cue = True
@@ -49,9 +49,9 @@ def find_cues(lines: Sequence[str], *, webvtt: bool) -> tuple[list[Cue], list[Fa
         elif not in_other_block:
             in_other_block = bool(webvtt and _VTT_BLOCK.match(line))
             if not in_other_block and not _is_timing(lines, _next_filled(lines, row)):
-                faults.append(Fault(f"line {row + 1}", "this text is in no cue"))
+                bad.append(BadRecord(f"line {row + 1}", "this text is in no cue"))
                 in_other_block = True
-    return cues, faults
+    return cues, bad
 
 
 def _is_cue_number(lines: Sequence[str], row: int) -> bool:

@@ -5,9 +5,16 @@ from dataclasses import dataclass, field
 
 import regex
 
-from judou.results import Punctuated, Sentence
-from judou.transcripts.records import Comment, Fault, Part, Record, Transcript
-from judou.transcripts.timing import Span, timed_words
+from judou.results import Sentence
+from judou.transcripts.segments import Segment
+from judou.transcripts.transcript import (
+    Answer,
+    BadRecord,
+    Record,
+    Transcript,
+    TranscriptFile,
+    Verbatim,
+)
 
 _NUMBER = r"[-+]?(?:\d{1,9}(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d\d?)?"
 # NIST's longer form has a word type and a speaker after the confidence.
@@ -23,49 +30,49 @@ _SILENCE = "<eps>"
 class _Recording:
     file: str = ""
     place: str = ""
-    channels: dict[str, list[Span]] = field(default_factory=dict)
-    asides: list[Part] = field(default_factory=list)
+    channels: dict[str, list[Segment]] = field(default_factory=dict)
+    asides: list[Record] = field(default_factory=list)
 
     def add(self, row: regex.Match[str]) -> None:
         if row["word"] != _SILENCE:
             start = float(row["start"])
-            word = Span(row["word"], start, start + float(row["duration"]), row["speaker"])
+            word = Segment(row["word"], start, start + float(row["duration"]), row["speaker"])
             self.channels.setdefault(row["channel"], []).append(word)
 
-    def parts(self) -> list[Part]:
+    def records(self) -> list[Record]:
         """Channels are punctuated apart, so that overlapping talk does not shred sentences."""
-        return [*map(self._record, self.channels), *self.asides]
+        return [*map(self._transcript, self.channels), *self.asides]
 
-    def _record(self, channel: str) -> Record:
-        def write_back(result: Punctuated) -> str:
+    def _transcript(self, channel: str) -> Transcript:
+        def write_back(answer: Answer) -> str:
             return "".join(
                 f"{self.file} {channel} {_start_and_duration(sentence)} {sentence.text}\n"
-                for sentence in result.sentences
+                for sentence in answer.result.sentences
             )
 
-        spans = sorted(self.channels[channel], key=lambda span: span.start)
-        words = timed_words(" ".join(span.text for span in spans), spans)
+        words = sorted(self.channels[channel], key=lambda word: word.start)
+        text = " ".join(word.text for word in words)
         labels = {"file": self.file, "channel": channel}
-        return Record(self.place, {"words": words}, write_back, labels)
+        return Transcript(self.place, text, write_back, words, labels)
 
 
-def read_ctm(lines: Iterable[str]) -> Transcript:
-    return Transcript(_parts(lines))
+def read_ctm(lines: Iterable[str]) -> TranscriptFile:
+    return TranscriptFile(_records(lines))
 
 
-def _parts(lines: Iterable[str]) -> Iterator[Part]:
+def _records(lines: Iterable[str]) -> Iterator[Record]:
     recording = _Recording()
     for number, line in enumerate(lines, 1):
         if line.lstrip().startswith(";;"):
-            recording.asides.append(Comment(f"{line}\n"))
+            recording.asides.append(Verbatim(f"{line}\n"))
         elif row := _ROW.fullmatch(line):
             if row["file"] != recording.file:
-                yield from recording.parts()
+                yield from recording.records()
                 recording = _Recording(row["file"], f"line {number}")
             recording.add(row)
         elif line.strip():
-            recording.asides.append(Fault(f"line {number}", _EXPECTED, f"{line}\n"))
-    yield from recording.parts()
+            recording.asides.append(BadRecord(f"line {number}", _EXPECTED, f"{line}\n"))
+    yield from recording.records()
 
 
 def _start_and_duration(sentence: Sentence) -> str:

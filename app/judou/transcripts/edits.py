@@ -1,21 +1,42 @@
-"""Carrying places from one spelling of some speech to another.
+"""Making edits to a text that a file keeps in pieces, or spells more than once.
 
 A recogniser spells its result several times: as a text, as segments and as tokens. These differ in
 spacing, case and punctuation, and now and then in a word, so they are matched letter by letter.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from judou.results import Punctuated
 from judou.text.markup import blank_tags
 from judou.text.passages import split_passages
 
 _LETTER = regex.compile(r"[\p{L}\p{N}]")
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def apply_edits(edits: Iterable[Edit], pieces: Sequence[str]) -> list[str]:
+    """Edit the text that the pieces spell. A mark joins the piece before it."""
+    characters = list("".join(pieces))
+    for edit in edits:
+        characters[edit.end - 1] += edit.text
+    bounds = pairwise(accumulate(map(len, pieces), initial=0))
+    return ["".join(characters[start:end]) for start, end in bounds]
+
+
+def copy_edits(edits: Sequence[Edit], source: str, words: Sequence[str]) -> list[str]:
+    """Make the edits of `source` to words or segments that spell the same speech."""
+    pieces = list(_kept_apart(words))
+    return apply_edits(_align(edits, source, "".join(pieces)), pieces)[::2]
 
 
 def letter_offsets(text: str) -> list[int]:
@@ -33,29 +54,14 @@ def match_letters(source: Sequence[str], target: Sequence[str]) -> dict[int, int
     }
 
 
-def copy_marks(result: Punctuated, pieces: Sequence[str]) -> list[str]:
-    """Insert the marks of timed speech into pieces that, joined, spell the same speech."""
-    marks = _find_places(result, "".join(pieces))
-    bounds = pairwise(accumulate(map(len, pieces), initial=0))
-    return [
-        "".join(character + marks.get(at, "") for at, character in enumerate(piece, start + 1))
-        for piece, (start, _) in zip(pieces, bounds, strict=True)
-    ]
-
-
-def copy_marks_to_words(result: Punctuated, words: Sequence[str]) -> list[str]:
-    """As `copy_marks`, for pieces that may have been stripped of the spaces between them."""
-    return copy_marks(result, list(_kept_apart(words)))[::2]
-
-
 def _kept_apart(words: Sequence[str]) -> Iterator[str]:
+    """Words may have been stripped of the spaces between them."""
     for word, following in pairwise([*words, ""]):
         yield word
         yield " " if following[:1].isalnum() else ""
 
 
-def _find_places(result: Punctuated, target: str) -> dict[int, str]:
-    source = result.source_text or ""
+def _align(edits: Sequence[Edit], source: str, target: str) -> Iterator[Edit]:
     source_letters, target_letters = letter_offsets(source), letter_offsets(target)
     counterparts = match_letters(
         [source[at] for at in source_letters], [target[at] for at in target_letters]
@@ -66,9 +72,7 @@ def _find_places(result: Punctuated, target: str) -> dict[int, str]:
         for unit, gap in zip(passage.units, passage.gaps, strict=True)
         if gap.mark_at is not None
     }
-    return {
-        place_after_letter[letter]: mark.mark
-        for mark in result.marks
-        if (letter := counterparts.get(bisect_left(source_letters, mark.offset) - 1)) is not None
-        and letter in place_after_letter
-    }
+    for edit in edits:
+        letter = counterparts.get(bisect_left(source_letters, edit.end) - 1)
+        if letter is not None and letter in place_after_letter:
+            yield Edit(place_after_letter[letter], place_after_letter[letter], edit.text)

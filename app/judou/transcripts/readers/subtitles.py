@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 import regex
 
-from judou.results import Punctuated
 from judou.text.markup import tidy
-from judou.transcripts.alignment import copy_marks
-from judou.transcripts.cues import find_cues
-from judou.transcripts.records import Record, Transcript
-from judou.transcripts.timing import Span, timed_words
+from judou.transcripts.edits import apply_edits
+from judou.transcripts.readers.cues import find_cues
+from judou.transcripts.segments import Segment
+from judou.transcripts.transcript import Answer, Transcript, TranscriptFile
 
 _TAG = r"</?(?:[A-Za-z]|\d+:\d)[^<>]*+>|\{\\[^{}]*+\}"
 _DASH = r"[-‐‑–—－]++"
@@ -58,27 +57,31 @@ class _Markup:
         return html.unescape(markup[0]) if markup["entity"] else " " if markup["space"] else ""
 
 
-def read_subtitles(stream: Iterable[str], *, webvtt: bool, tidied: bool = False) -> Transcript:
+def read_subtitles(stream: Iterable[str], *, webvtt: bool, tidied: bool = False) -> TranscriptFile:
     lines = list(stream)
-    cues, faults = find_cues(lines, webvtt=webvtt)
+    cues, bad = find_cues(lines, webvtt=webvtt)
     markup = _Markup()
     pieces: dict[int, list[_Piece]] = {}
-    spans = []
+    segments = []
     for cue in cues:
         dialogue = sum(bool(_LEADING_DASH.match(lines[row])) for row in cue.rows) > 1
         for row in cue.rows:
             pieces[row] = [*markup.split(lines[row], dialogue=dialogue), _Piece("", " ")]
         spoken = "".join(piece.spoken for row in cue.rows for piece in pieces[row])
-        spans.append(Span(spoken, cue.start, cue.end))
-    request = {"words": timed_words("".join(span.text for span in spans), spans)}
+        segments.append(Segment(spoken, cue.start, cue.end))
+    text = "".join(segment.text for segment in segments)
     write_back = partial(_write_back, lines, pieces, tidied)
-    return Transcript([*faults, Record("the cues", request, write_back)])
+    return TranscriptFile(
+        [*bad, Transcript("the cues", text, write_back, segments or [Segment("", 0, 0)])]
+    )
 
 
 def _write_back(
-    lines: list[str], pieces: dict[int, list[_Piece]], tidied: bool, result: Punctuated
+    lines: list[str], pieces: dict[int, list[_Piece]], tidied: bool, answer: Answer
 ) -> str:
-    marked = iter(copy_marks(result, [piece.spoken for row in pieces.values() for piece in row]))
+    marked = iter(
+        apply_edits(answer.edits, [piece.spoken for row in pieces.values() for piece in row])
+    )
     written = []
     for row, line in enumerate(lines):
         if row in pieces:
