@@ -25,7 +25,7 @@ _SECTION = (  # below 10,000, or any run of figures
 _TWO_SECTIONS = f"{_SECTION}(?:万{_SECTION})?"
 _QUANTITY = regex.compile(f"{_TWO_SECTIONS}(?:亿{_TWO_SECTIONS}){{0,2}}")
 _ANY_NUMERAL = f"(?:0|{NUMERAL})"  # 0 stands for a unit that starts with a figure
-_UNBROKEN = regex.compile(
+UNBROKEN_NUMBER = regex.compile(
     rf"(?:百分之|第)?{_ANY_NUMERAL}++(?:[点时分年月]{_ANY_NUMERAL}++)*+"
     r"(?:点半|[点时分秒年月日号楼室])?"
 )
@@ -76,5 +76,5 @@ def inside_numbers(units: Sequence[Unit]) -> Iterator[int]:
     outline = "".join(
         unit.key[0] if unit.han else "0" if unit.key[0].isdigit() else "a" for unit in units
     )
-    for number in _UNBROKEN.finditer(outline):
+    for number in UNBROKEN_NUMBER.finditer(outline):
         yield from range(number.start(), number.end() - 1)
