@@ -53,6 +53,7 @@ class Settings(BaseSettings):
 
     model_store: Path | None = None
     pin: _Pairs[NonNegativeInt] = {}
+    punctuator: str = "punctuation"
     ontology: _Pairs[Path] = {}
     complete_ontology: bool = False
     encoding: str = "utf-8"

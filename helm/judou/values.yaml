@@ -50,6 +50,8 @@ models:
   volume: {}
   # Versions to serve instead of the highest. For example: {navigation: 2}
   pin: {}
+  # The name of the bundle that punctuates. Empty is the default, punctuation.
+  punctuator: ""
 
 ontologies:
   # Each domain's file, in /ontologies unless its path is absolute.

@@ -82,12 +82,14 @@ def test_values_stay_text():
 
 def test_the_server_reads_every_variable_as_it_was_meant(monkeypatch):
     pins = {"navigation": 20261225, "音乐": 0}
-    variables = plain_variables(container_of(render(EVERYTHING, GPU, models={"pin": pins})))
+    models = {"pin": pins, "punctuator": "open"}
+    variables = plain_variables(container_of(render(EVERYTHING, GPU, models=models)))
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
     settings = Settings()
     assert {f"JUDOU_{field.upper()}" for field in settings.model_fields_set} >= variables.keys()
     assert (settings.pin, settings.device, settings.workers) == (pins, "cuda", 2)
+    assert settings.punctuator == "open"
 
 
 def test_service_links_cannot_set_the_port():

@@ -27,6 +27,10 @@ def serve(
         list[str] | None,
         Option(metavar="NAME=VERSION", help="Serve this version, not the highest. Repeatable."),
     ] = None,
+    punctuator: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The bundle that punctuates.", show_default="punctuation"),
+    ] = None,
     ontology: Annotated[
         list[str] | None,
         Option(metavar="DOMAIN=FILE", help="Correct misheard values to these. Repeatable."),

@@ -19,6 +19,7 @@
   "JUDOU_DRAIN_DELAY" (int64 $server.drainSeconds | toString)
   "JUDOU_MODEL_STORE" (ternary "" "/models" (empty .Values.models.volume))
   "JUDOU_PIN" (join "," $pins)
+  "JUDOU_PUNCTUATOR" .Values.models.punctuator
   "JUDOU_ONTOLOGY" (join "," $ontologies)
   "JUDOU_COMPLETE_ONTOLOGY" (ternary "true" "" .Values.ontologies.complete)
 -}}
