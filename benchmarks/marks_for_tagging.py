@@ -10,8 +10,8 @@ import typer
 from judou.pipeline import Engine
 from judou.requests import UnderstandRequest
 from judou.runtime.models import load_models
-from judou.runtime.store import PUNCTUATOR
-from judou.scoring import Scores, Window
+from judou.runtime.store import DEFAULT_PUNCTUATOR
+from judou.scoring import MARKS, HeadScores, Window
 from judou_export.commands import options
 from judou_export.corpora.sources import Sources
 from judou_export.corpora.store import CorpusStore
@@ -22,9 +22,9 @@ from judou_export.understanding.evaluation import evaluate_understanding, run_to
 class NoMarks:
     window_size = 128
 
-    def score(self, windows: Sequence[Window]) -> list[Scores]:
+    def score(self, windows: Sequence[Window]) -> list[HeadScores]:
         no_mark = np.array([0, -20, -20, -20], np.float32)
-        return [np.tile(no_mark, (len(window.keys), 1)) for window in windows]
+        return [{MARKS: np.tile(no_mark, (len(window.keys), 1))} for window in windows]
 
 
 def score(pipeline: Engine, turns: Sequence[Turn]) -> dict[str, float]:
@@ -36,7 +36,7 @@ def score(pipeline: Engine, turns: Sequence[Turn]) -> dict[str, float]:
 def main(corpora: options.Corpora = None) -> None:
     turns = [*chain(*Sources(CorpusStore(corpora), for_training=False).dialogues("navigation"))]
     models = load_models(None, {}, "cpu")
-    unmarked = models | {PUNCTUATOR: replace(models[PUNCTUATOR], scorer=NoMarks())}
+    unmarked = models | {DEFAULT_PUNCTUATOR: replace(models[DEFAULT_PUNCTUATOR], scorer=NoMarks())}
     engines = {"with": Engine(models), "without": Engine(unmarked)}
     print("| Turns joined | Punctuation | Accuracy | F1 |\n|---|---|---|---|")
     for join, name in product((1, 2), engines):

@@ -40,7 +40,7 @@ class MarksEverywhere:
         self._scores = np.where(np.arange(len(MarkKind)) == kind, 0, -20).astype(np.float32)
 
     def score(self, windows):
-        return [np.tile(self._scores, (len(window.keys), 1)) for window in windows]
+        return [{"marks": np.tile(self._scores, (len(window.keys), 1))} for window in windows]
 
 
 @pytest.fixture(scope="module")
@@ -165,7 +165,7 @@ def test_a_wrong_mark_neither_splits_nor_loses_a_value(engines, place):
 
         def score(windows, at=at, unmarked=scorer.score):
             (scores,) = unmarked(windows)
-            scores[at] = [-20, -20, 0, -20]
+            scores["marks"][at] = [-20, -20, 0, -20]
             return [scores]
 
         scorer.score = score

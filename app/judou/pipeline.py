@@ -5,93 +5,65 @@ from pathlib import Path
 from typing import Any, TypeVar, overload
 
 from judou.errors import UnknownDomainError
-from judou.punctuation.choice import bias_vector
-from judou.punctuation.marking import MarkedPassage, mark_passages
-from judou.punctuation.parsing import ParsedRequest, parse_request, punctuator_inputs
+from judou.punctuation.parsing import parse_request
+from judou.punctuation.punctuator import Punctuator
 from judou.punctuation.sentences import write
 from judou.requests import PunctuateRequest, UnderstandRequest
 from judou.results import Punctuated, Understood
 from judou.runtime.models import Model, load_models
 from judou.runtime.session import Device
-from judou.runtime.store import PUNCTUATOR
-from judou.scoring import score_groups
-from judou.text.marks import SENTENCE_ENDS
-from judou.text.modes import MODE_CUES
-from judou.understanding.domain import Domain
+from judou.runtime.store import DEFAULT_PUNCTUATOR
 from judou.understanding.ontology import Ontology, load_ontology
-from judou.understanding.triples import tagger_inputs, write_triples
+from judou.understanding.tagger import Tagger
 
 _Request = TypeVar("_Request", bound=PunctuateRequest)
 _Items = Iterable[str | Mapping[str, Any]]
 
 
 class Engine:
-    """Synchronous, lists in and lists out, and safe to call from several threads."""
+    """One punctuator and a tagger for each domain. Safe to call from several threads."""
 
     def __init__(
         self, models: Mapping[str, Model], ontologies: Mapping[str, Ontology] | None = None
     ) -> None:
         self.models = models
         self.ontologies = ontologies or {}
-        self._punctuator = models[PUNCTUATOR]
-        biases = self._punctuator.bundle.manifest.mark_biases
-        self._biases = {mode: bias_vector(biases.get(mode, {})) for mode in MODE_CUES}
-        self._domains = {
-            name: Domain(model.bundle.manifest, self.ontologies.get(name))
-            for name, model in models.items()
-            if name != PUNCTUATOR
-        }
-        for name in self.ontologies:
-            self.domain(name)
+        self._taggers: dict[str, Tagger] = {}
+        for name, model in models.items():
+            if model.bundle.manifest.task == "punctuation":
+                self.punctuator = Punctuator(model)
+            else:
+                self._taggers[name] = Tagger(model, self.ontologies.get(name))
+        for domain in self.ontologies:
+            self.tagger(domain)
 
     def punctuate(self, requests: Sequence[PunctuateRequest]) -> list[Punctuated]:
-        parsed_requests = [parse_request(request) for request in requests]
+        parsed = [parse_request(request) for request in requests]
+        marked = self.punctuator.mark(parsed)
         return [
-            write(parsed, marked, {"punctuation": self._punctuator.bundle.id})
-            for parsed, marked in zip(parsed_requests, self._mark(parsed_requests), strict=True)
+            write(*each, {"punctuation": self.punctuator.id})
+            for each in zip(parsed, marked, strict=True)
         ]
 
     def understand(self, requests: Sequence[UnderstandRequest]) -> list[Understood]:
         for request in requests:
             self.check(request)
-        results: dict[int, Understood] = {}
-        for name in dict.fromkeys(request.domain for request in requests):
-            own = {at: request for at, request in enumerate(requests) if request.domain == name}
-            results.update(zip(own, self._understand(name, list(own.values())), strict=True))
-        return [results[at] for at in range(len(requests))]
-
-    def domain(self, name: str) -> Domain:
-        if name not in self._domains:
-            raise UnknownDomainError(name, sorted(self._domains))
-        return self._domains[name]
+        answers, models = {}, {"punctuation": self.punctuator.id}
+        for domain in dict.fromkeys(request.domain for request in requests):
+            own = [request for request in requests if request.domain == domain]
+            parsed = [parse_request(request) for request in own]
+            marked = self.punctuator.mark(parsed)
+            answers[domain] = iter(self.tagger(domain).understand(own, parsed, marked, models))
+        return [next(answers[request.domain]) for request in requests]
 
     def check(self, request: UnderstandRequest) -> None:
         """Raise what `understand` would, so that one faulty request need not fail a whole list."""
-        domain = self.domain(request.domain)
-        domain.check_slots("hints", request.hints or ())
-        domain.check_slots("expect", request.expect or ())
+        self.tagger(request.domain).check(request)
 
-    def _understand(self, name: str, requests: Sequence[UnderstandRequest]) -> list[Understood]:
-        domain, tagger = self.domain(name), self.models[name]
-        parsed_requests = [parse_request(request) for request in requests]
-        marked = self._mark(parsed_requests)
-        inputs = [tagger_inputs(passages) for passages in marked]
-        scores = score_groups(tagger.scorer, inputs, cut_after=SENTENCE_ENDS)
-        models = {"punctuation": self._punctuator.bundle.id, "understanding": tagger.bundle.id}
-        if domain.ontology:
-            models["ontology"] = domain.ontology.checksum
-        return [
-            write_triples(*each, domain, dict(models))
-            for each in zip(requests, parsed_requests, marked, scores, strict=True)
-        ]
-
-    def _mark(self, parsed_requests: Sequence[ParsedRequest]) -> list[list[MarkedPassage]]:
-        inputs = [punctuator_inputs(parsed) for parsed in parsed_requests]
-        scorer = self._punctuator.scorer
-        return [
-            mark_passages(parsed, scores, self._biases, scorer.window_size)
-            for parsed, scores in zip(parsed_requests, score_groups(scorer, inputs), strict=True)
-        ]
+    def tagger(self, domain: str) -> Tagger:
+        if domain not in self._taggers:
+            raise UnknownDomainError(domain, sorted(self._taggers))
+        return self._taggers[domain]
 
 
 class Pipeline:
@@ -105,6 +77,7 @@ class Pipeline:
         self,
         *,
         model_store: str | Path | None = None,
+        punctuator: str = DEFAULT_PUNCTUATOR,
         pins: Mapping[str, int] | None = None,
         device: Device = "auto",
         ontologies: Mapping[str, str | Path] | None = None,
@@ -116,7 +89,7 @@ class Pipeline:
             domain: load_ontology(Path(file), complete=complete_ontology, encoding=encoding)
             for domain, file in (ontologies or {}).items()
         }
-        self._engine = Engine(load_models(store, pins or {}, device), loaded)
+        self._engine = Engine(load_models(store, pins or {}, device, punctuator=punctuator), loaded)
 
     @overload
     def punctuate(self, items: str, /, **fields: Any) -> Punctuated: ...

@@ -1,58 +1,79 @@
 """The one thing that the pipeline asks of a model."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from judou.text.windows import plan_windows
+from judou.text.windows import WindowPlan, plan_windows
 
 Scores: TypeAlias = NDArray[np.float32]
-"""Log-probabilities of shape (units, labels)."""
+"""Log-probabilities: (units, labels) from a unit-level head, (labels,) from an utterance one."""
 
-CUE_COUNT = 4
+HeadScores: TypeAlias = dict[str, Scores]
+
+# A punctuator's input and heads, then a tagger's.
+MODE, MARKS, CASES = "mode", "marks", "cases"
+NEXT_MARK, TAGS, INTENT = "next_mark", "tags", "intent"
 
 
 class Window(NamedTuple):
     keys: Sequence[str]
-    cues: Sequence[int]
-    """What else is known at each unit: the mode for a punctuator, the next mark for a tagger."""
+    inputs: Mapping[str, Sequence[int]]
+    """What else is known at each unit, by name. A model's input that is left out is all zeros."""
+
+    def cut(self, start: int, end: int) -> "Window":
+        inputs = {name: values[start:end] for name, values in self.inputs.items()}
+        return Window(self.keys[start:end], inputs)
+
+
+Boundaries: TypeAlias = Callable[[Window], Sequence[int]]
+"""Where a long text is best handed from one window to the next."""
 
 
 class Scorer(Protocol):
     @property
     def window_size(self) -> int: ...
 
-    def score(self, windows: Sequence[Window]) -> list[Scores]: ...
+    def score(self, windows: Sequence[Window]) -> list[HeadScores]: ...
 
 
 def score_whole(
-    scorer: Scorer, texts: Sequence[Window], cut_after: Collection[int] = ()
-) -> list[Scores]:
-    """Score texts of any length in one call, preferring to cut long ones after certain cues."""
+    scorer: Scorer, texts: Sequence[Window], boundaries: Boundaries = lambda text: ()
+) -> list[HeadScores]:
+    """Score texts of any length in one call."""
     size = scorer.window_size
     if all(len(text.keys) <= size for text in texts):
         return scorer.score(texts)
-    plans = [
-        plan_windows(len(cues), size, [at + 1 for at, cue in enumerate(cues) if cue in cut_after])
-        for _, cues in texts
-    ]
+    plans = [plan_windows(len(text.keys), size, boundaries(text)) for text in texts]
     windows = [
-        Window(text.keys[plan.start : plan.end], text.cues[plan.start : plan.end])
+        text.cut(plan.start, plan.end)
         for text, text_plans in zip(texts, plans, strict=True)
         for plan in text_plans
     ]
     scores = iter(scorer.score(windows))
+    parts = [[next(scores) for _ in text_plans] for text_plans in plans]
     return [
-        np.concatenate([next(scores)[start - base : end - base] for base, _, start, end in kept])
-        for kept in plans
+        {head: _join([each[head] for each in own], text_plans) for head in own[0]}
+        for own, text_plans in zip(parts, plans, strict=True)
     ]
 
 
 def score_groups(
-    scorer: Scorer, groups: Sequence[Sequence[Window]], cut_after: Collection[int] = ()
-) -> list[list[Scores]]:
+    scorer: Scorer, groups: Sequence[Sequence[Window]], boundaries: Boundaries = lambda text: ()
+) -> list[list[HeadScores]]:
     """Score several requests' passages together, and hand each request its own."""
-    scores = iter(score_whole(scorer, [text for group in groups for text in group], cut_after))
+    scores = iter(score_whole(scorer, [text for group in groups for text in group], boundaries))
     return [[next(scores) for _ in group] for group in groups]
+
+
+def _join(parts: list[Scores], plans: list[WindowPlan]) -> Scores:
+    """Each unit has one window's scores, and the utterance the mean of their probabilities."""
+    if parts[0].ndim == 1:
+        mean: Scores = np.logaddexp.reduce(parts) - np.log(len(parts), dtype=np.float32)
+        return mean
+    pairs = zip(parts, plans, strict=True)
+    return np.concatenate(
+        [part[start - base : end - base] for part, (base, _, start, end) in pairs]
+    )

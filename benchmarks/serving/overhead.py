@@ -11,7 +11,7 @@ from benchmarks.serving.servers import CLIENT_CPU, SERVER_CPU, judou
 
 from judou.runtime.onnx_scorer import OnnxScorer
 from judou.runtime.session import Session
-from judou.runtime.store import PUNCTUATOR, find_bundles
+from judou.runtime.store import DEFAULT_PUNCTUATOR, find_bundles
 from judou.scoring import Window, score_whole
 from judou.text.units import unit_keys
 
@@ -61,13 +61,13 @@ class _BareSession(Session):
     """Records the arrays that the texts become, to time the graph alone on them."""
 
     def __init__(self, batches: list[list[str]]) -> None:
-        bundle = find_bundles(None, {})[PUNCTUATOR]
+        bundle = find_bundles(None, {})[DEFAULT_PUNCTUATOR]
         super().__init__(bundle, "cpu", threads=1)
         self._inputs = []
         self._count = sum(map(len, batches))
         scorer = OnnxScorer(bundle, self)
         for texts in batches:
-            score_whole(scorer, [Window(keys, [0] * len(keys)) for keys in map(unit_keys, texts)])
+            score_whole(scorer, [Window(keys, {}) for keys in map(unit_keys, texts)])
 
     def run(self, inputs):
         self._inputs.append(inputs)

@@ -17,8 +17,10 @@ def make_batches(examples: Sequence[Example], stage: Stage, random: Random) -> l
     batches: list[list[Example]] = []
     for start in range(0, len(shuffled), pool_size):
         batch: list[Example] = []
-        for example in sorted(shuffled[start : start + pool_size], key=lambda e: -len(e.labels)):
-            padded = (len(batch) + 1) * len(batch[0].labels) if batch else 0
+        for example in sorted(
+            shuffled[start : start + pool_size], key=lambda e: -len(e.window.keys)
+        ):
+            padded = (len(batch) + 1) * len(batch[0].window.keys) if batch else 0
             if len(batch) == stage.batch_size or padded > stage.batch_units:
                 batches.append(batch)
                 batch = []

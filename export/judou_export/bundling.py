@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,12 +13,12 @@ from judou.errors import JudouError
 from judou.files import atomic_write
 from judou.runtime.bundle import Bundle, checksum
 from judou.runtime.manifest import BundleFile, Manifest, Precision
-from judou.runtime.models import load_model
+from judou.runtime.onnx_scorer import OnnxScorer
+from judou.runtime.session import Device, Session
 from judou.runtime.store import BUILT_IN_STORE, list_versions
 from judou.scoring import Scorer, Window
 from judou_export.model_card import describe_bundle
-from judou_export.models.graphs import write_graphs
-from judou_export.models.scorer import TorchScorer
+from judou_export.models.network import Network
 from judou_export.recipe import Recipe
 from judou_export.task import TrainingTask
 
@@ -36,7 +37,7 @@ class ParityError(JudouError):
 def write_bundle(
     recipe: Recipe,
     task: TrainingTask,
-    trained: TorchScorer,
+    trained: Network[Any],
     store: Path,
     *,
     validate: bool = True,
@@ -52,7 +53,7 @@ def write_bundle(
         examples = task.examples(recipe.stages[-1], Random(recipe.seed))
         sample = Random(recipe.seed).sample(examples, min(_PARITY_WINDOWS, len(examples)))
         for precision in draft.manifest.graphs.keys() & _TOLERANCES.keys():
-            exported = _scorer(draft, precision)
+            exported = _scorer(draft, precision, "auto")
             check_parity(trained, exported, [e.window for e in sample], _TOLERANCES[precision])
         manifest = _validated(draft, task) if validate else draft.manifest
         describe_bundle(Bundle(folder, manifest), recipe.name)
@@ -63,41 +64,48 @@ def check_parity(
     reference: Scorer, exported: Scorer, windows: Sequence[Window], tolerance: float
 ) -> None:
     pairs = zip(reference.score(windows), exported.score(windows), strict=True)
-    difference = np.max([np.abs(np.exp(want) - np.exp(got)).max() for want, got in pairs])
+    difference = np.max(
+        [
+            np.abs(np.exp(want[head]) - np.exp(got[head])).max()
+            for want, got in pairs
+            for head in want
+        ]
+    )
     if not difference <= tolerance:  # NaN fails too
         raise ParityError(f"the graph's probabilities differ from torch's by {difference:.4f}")
 
 
 def _write_model(
-    recipe: Recipe, task: TrainingTask, model: TorchScorer, folder: Path, fp32_only: bool
+    recipe: Recipe, task: TrainingTask, model: Network[Any], folder: Path, fp32_only: bool
 ) -> Manifest:
     tokenizer = folder / "tokenizer.json"
     model.encoder.tokenizer.save(str(tokenizer), pretty=False)
     return Manifest(
         task=recipe.task,
-        scorer="generative" if recipe.model.kind == "generative" else "token-classifier",
-        labels=task.labels,
+        scorer=model.scorer_kind,
+        inputs=task.signature.inputs,
+        heads=task.signature.heads,
         window_size=recipe.window_size,
         tokenizer=BundleFile(file=tokenizer.name, sha256=checksum(tokenizer)),
         special_tokens=model.encoder.special,
-        graphs=write_graphs(model.model, folder, fp32_only=fp32_only),
+        graphs=model.write_graphs(folder, fp32_only=fp32_only),
         recipe=recipe.model_dump(mode="json", exclude_none=True),
         seed=recipe.seed,
         corpora=task.credits,
     )
 
 
-def _scorer(bundle: Bundle, precision: Precision) -> Scorer:
-    """Always on the CPU, which can run a CUDA graph too, if slowly."""
-    graphs = {precision: bundle.manifest.graphs[precision].model_copy(update={"device": "cpu"})}
+def _scorer(bundle: Bundle, precision: Precision, device: Device = "cpu") -> Scorer:
+    """Without a GPU, the CPU runs a CUDA graph too, if slowly."""
+    graphs = {precision: bundle.manifest.graphs[precision].model_copy(update={"device": "any"})}
     alone = Bundle(bundle.folder, bundle.manifest.model_copy(update={"graphs": graphs}))
-    return load_model(alone, "cpu", torch.get_num_threads()).scorer
+    return OnnxScorer(alone, Session(alone, device, torch.get_num_threads(), precision))
 
 
 def _validated(draft: Bundle, task: TrainingTask) -> Manifest:
     """Drop an int8 graph that costs accuracy, then tune on the graph that a CPU will serve."""
-    graphs, served = dict(draft.manifest.graphs), _scorer(draft, "fp32")
-    if "int8" in graphs:
+    graphs, served = dict(draft.manifest.graphs), _scorer(draft, next(iter(draft.manifest.graphs)))
+    if {"fp32", "int8"} <= graphs.keys():
         quantised = _scorer(draft, "int8")
         lost = task.validate(served) - task.validate(quantised)
         logger.info("int8 loses %.2f on validation data", lost)

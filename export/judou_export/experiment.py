@@ -4,8 +4,8 @@ import hashlib
 import json
 import logging
 from contextlib import ExitStack
-from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -14,10 +14,10 @@ from judou.runtime.models import Model
 from judou.text.units import unit_keys
 from judou_export.corpora.sources import Sources
 from judou_export.curves import draw_curves
-from judou_export.models.building import build_scorer
-from judou_export.models.scorer import TorchScorer
+from judou_export.models.kinds import NETWORKS
+from judou_export.models.network import Network, TrainingKeys
 from judou_export.punctuation.task import PunctuationTask
-from judou_export.recipe import Recipe, RecipeError, Stage, TransformerRecipe, built_in_bundle
+from judou_export.recipe import Recipe, RecipeError, Stage, built_in_bundle
 from judou_export.task import ExampleSource
 from judou_export.training import Trainer, load_best
 from judou_export.understanding.denoising import DenoisingTask, denoising_head
@@ -41,42 +41,46 @@ class Experiment:
         if recipe.start_from:
             inherited = built_in_bundle(recipe.start_from).manifest.corpora
             self.task.credits += [each for each in inherited if each not in self.task.credits]
-        if teacher and teacher.bundle.manifest.labels != self.task.labels:
+        if teacher and not self.task.signature.has_labels_of(teacher.bundle.manifest):
             raise RecipeError(f"the teacher {teacher.bundle.folder} has other labels")
 
-    def untrained(self, recipe: Recipe) -> TorchScorer:
-        keys = self.task.keys()
-        if isinstance(recipe.model, TransformerRecipe) and recipe.model.characters:
-            keys = chain(
-                keys, unit_keys(" ".join(self._sources.documents(recipe.model.characters)))
-            )
-        scorer = build_scorer(recipe, keys, self.task.labels)
-        scorer.model.to("cuda" if torch.cuda.is_available() else "cpu")
-        return scorer
+    def untrained(self, recipe: Recipe) -> Network[Any]:
+        """Built on the CPU, so that a seed gives the same start on any device."""
+        torch.manual_seed(recipe.seed)
+        settings, signature = recipe.model, self.task.signature
+        kind = NETWORKS[settings.kind]
+        if recipe.start_from:
+            network = kind.from_bundle(settings, signature, built_in_bundle(recipe.start_from))
+        else:
+            characters = self._sources.documents(settings.characters) if settings.characters else []
+            keys = TrainingKeys(self.task.keys(), unit_keys(" ".join(characters)))
+            network = kind.build(settings, signature, keys)
+        network.window_size = recipe.window_size
+        return network.to("cuda" if torch.cuda.is_available() else "cpu")
 
-    def train(self, recipe: Recipe) -> tuple[TorchScorer, float]:
+    def train(self, recipe: Recipe) -> tuple[Network[Any], float]:
         """Return the model and its validation score. `recipe` may vary the model and stages."""
-        scorer = self.untrained(recipe)
+        network = self.untrained(recipe)
         score = 0.0
-        for stage, folder, seed in self._plan(recipe, scorer):
-            logger.info("training on %s in %s", scorer.device, folder)
+        for stage, folder, seed in self._plan(recipe, network):
+            logger.info("training on %s in %s", network.device, folder)
             task: ExampleSource = self.task
             teacher = self._teacher.scorer if self._teacher else None
             with ExitStack() as swapped:
                 if stage is recipe.denoising:
                     task, teacher = self._denoising_task(recipe), None
-                    swapped.enter_context(denoising_head(scorer, len(task.labels)))
-                trainer = Trainer(stage, task, scorer, folder=folder, seed=seed, teacher=teacher)
+                    swapped.enter_context(denoising_head(network, task.signature))
+                trainer = Trainer(stage, task, network, folder=folder, seed=seed, teacher=teacher)
                 state = trainer.train()
             draw_curves(state.history, folder / "curves.png")
             score = state.best_score
-        return scorer, score
+        return network, score
 
-    def best_so_far(self, recipe: Recipe) -> TorchScorer:
-        scorer = self.untrained(recipe)
-        for stage, folder, _ in reversed(self._plan(recipe, scorer)):
-            if stage is not recipe.denoising and load_best(scorer.model, folder):
-                return scorer
+    def best_so_far(self, recipe: Recipe) -> Network[Any]:
+        network = self.untrained(recipe)
+        for stage, folder, _ in reversed(self._plan(recipe, network)):
+            if stage is not recipe.denoising and load_best(network, folder):
+                return network
         raise JudouError(f"{self._runs} holds no finished epoch of this recipe on this data")
 
     def _denoising_task(self, recipe: Recipe) -> DenoisingTask:
@@ -84,16 +88,16 @@ class Experiment:
             raise RecipeError("only a tagger can be denoised")
         return DenoisingTask(self.task.turns, self.task.validation, recipe.window_size)
 
-    def _plan(self, recipe: Recipe, scorer: TorchScorer) -> list[tuple[Stage, Path, str]]:
+    def _plan(self, recipe: Recipe, network: Network[Any]) -> list[tuple[Stage, Path, str]]:
         """List each stage with its folder and its seed."""
         start = [
             recipe.model_dump(
                 exclude={"description", "denoising", "stages"}, exclude_defaults=True
             ),
             [credit.source for credit in self.task.credits],
-            self.task.labels,
-            sorted(scorer.encoder.tokenizer.get_vocab().items()),
-            self._teacher and self._teacher.bundle.manifest.graphs["fp32"].sha256,
+            {name: head.labels for name, head in self.task.signature.heads.items()},
+            sorted(network.encoder.tokenizer.get_vocab().items()),
+            self._teacher and self._teacher.bundle.manifest.graphs[self._teacher.precision].sha256,
         ]
         digest = hashlib.sha256(json.dumps(start).encode())
         plan = []

@@ -2,14 +2,23 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    SerializeAsAny,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from judou.errors import JudouError, describe
 from judou.runtime.bundle import Bundle
 from judou.runtime.manifest import Task
-from judou.runtime.store import PUNCTUATOR, find_bundles
+from judou.runtime.store import DEFAULT_PUNCTUATOR, list_bundles
 
 BUILT_IN_RECIPES = Path(__file__).parent / "recipes"
 USER_DATA = "data"
@@ -23,39 +32,20 @@ class RecipeError(JudouError):
     """A recipe is missing or malformed."""
 
 
-class _Section(BaseModel, frozen=True, extra="forbid"):
+class Section(BaseModel, frozen=True, extra="forbid"):
     pass
 
 
-class BiLstmRecipe(_Section):
-    kind: Literal["bilstm"]
-    embedding_size: PositiveInt = 128
-    hidden_size: PositiveInt = 160
-    layers: PositiveInt = 2
-    bigram_buckets: Annotated[int, Field(ge=0)] = 0
-    bigram_size: PositiveInt = 32
-    dropout: Share = 0.1
-    unit_dropout: Share = 0.0
-    """How often a unit's whole vector is withheld in training."""
-    han_vectors: str | None = None
-    """A BERT checkpoint, or a built-in bundle, whose embeddings start Han characters off."""
-    word_vectors: str | None = None
-    """The same for Latin words."""
-    freeze_vectors: bool = False
-    vocabulary_size: PositiveInt = 12_000
+class NetworkSettings(Section, frozen=True):
+    """The `[model]` table. Each kind of network adds its own fields."""
 
-
-class TransformerRecipe(_Section):
-    kind: Literal["transformer", "generative"]
-    checkpoint: str
+    kind: str
     dropout: Share = 0.1
-    latin_pieces: PositiveInt = 12_000
-    """How many of the checkpoint's Latin word pieces to keep. Other scripts go altogether."""
     characters: str | None = None
     """A corpus of characters to add to the vocabulary, beyond those of the training text."""
 
 
-class Stage(_Section):
+class Stage(Section):
     corpora: Annotated[dict[str, PositiveFloat], Field(min_length=1)]
     """How many times over each corpus is read in an epoch."""
     epochs: PositiveInt
@@ -75,7 +65,7 @@ class Stage(_Section):
     """The same in time, which makes a run unrepeatable."""
 
 
-class Augmentation(_Section):
+class Augmentation(Section):
     """Extra examples for a tagger in each epoch, as shares of the real turns."""
 
     joined: Times = 0.0
@@ -87,14 +77,14 @@ class Augmentation(_Section):
     small_talk_corpora: list[str] = []
 
 
-class Recipe(_Section):
+class Recipe(Section):
     name: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
     task: Task
     description: str | None = None
     """Added to the model card."""
     seed: int = 1
     window_size: Annotated[int, Field(ge=12, le=160)] = 128
-    model: Annotated[BiLstmRecipe | TransformerRecipe, Field(discriminator="kind")]
+    model: SerializeAsAny[NetworkSettings]
     start_from: str | None = None
     """A built-in bundle, NAME or NAME@VERSION, whose vocabulary and weights to go on from."""
     denoising: Stage | None = None
@@ -112,10 +102,20 @@ class Recipe(_Section):
     """A tagger's domain file: a built-in name or a path."""
     augmentation: Augmentation = Augmentation()
 
+    @field_validator("model", mode="before")
+    @classmethod
+    def _read_settings_of_kind(cls, table: Any) -> Any:
+        from judou_export.models.kinds import NETWORKS  # torch takes seconds to import
+
+        kind = str(table.get("kind")) if isinstance(table, dict) else None
+        if kind not in NETWORKS:
+            raise ValueError(f"its kind must be one of: {', '.join(NETWORKS)}")
+        return NETWORKS[kind].settings_type.model_validate(table)
+
     @model_validator(mode="after")
     def _check_name(self) -> Self:
-        if (self.name == PUNCTUATOR) != (self.task == "punctuation"):
-            raise ValueError(f"a punctuator, and nothing else, is named {PUNCTUATOR!r}")
+        if self.name == DEFAULT_PUNCTUATOR and self.task != "punctuation":
+            raise ValueError(f"a tagger cannot be named {DEFAULT_PUNCTUATOR!r}")
         return self
 
     @property
@@ -151,7 +151,7 @@ def built_in_bundle(reference: str) -> Bundle:
     name, _, version = reference.partition("@")
     if version and not version.isdecimal():
         raise RecipeError(f"{reference!r} does not end in a version number")
-    bundles = find_bundles(None, {name: int(version)} if version else {})
+    bundles = list_bundles(None, {name: int(version)} if version else {})
     if name not in bundles:
         raise RecipeError(f"{name!r} is not one of the built-in bundles: {', '.join(bundles)}")
     return bundles[name]

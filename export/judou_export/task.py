@@ -1,26 +1,63 @@
 """What the training loop needs to know about a task."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
-from judou.runtime.manifest import CorpusCredit
+from numpy.typing import ArrayLike
+
+from judou.runtime.manifest import CorpusCredit, Head, Input, Manifest
 from judou.scoring import Scorer, Window
 from judou_export.recipe import Stage
 
 T = TypeVar("T")
 
 UNKNOWN = -100
-"""The label of a unit that teaches nothing. Cross-entropy skips it."""
+"""The label of a unit or an utterance that teaches nothing."""
+
+
+class Signature(NamedTuple):
+    """What a model reads beside the units, and what it labels."""
+
+    inputs: dict[str, Input]
+    heads: dict[str, Head]
+
+    @classmethod
+    def of(
+        cls,
+        *,
+        inputs: Mapping[str, Sequence[str]],
+        unit_heads: Mapping[str, Sequence[str]],
+        utterance_heads: Mapping[str, Sequence[str]] = {},
+    ) -> Self:
+        """Each argument gives labels by name."""
+        return cls(
+            {name: Input(labels=list(labels), tensor=name) for name, labels in inputs.items()},
+            {
+                name: Head(level=level, labels=labels, tensor=name)
+                for level, heads in (("unit", unit_heads), ("utterance", utterance_heads))
+                for name, labels in heads.items()
+            },
+        )
+
+    def has_labels_of(self, manifest: Manifest) -> bool:
+        """Whether the heads that both have mean the same."""
+        shared = self.heads.keys() & manifest.heads.keys()
+        same = [self.heads[name].labels == manifest.heads[name].labels for name in shared]
+        return bool(same) and all(same)
 
 
 class Example(NamedTuple):
     window: Window
-    labels: Sequence[int]
+    labels: Mapping[str, ArrayLike]
+    """By head, an index for each unit, or just one for the utterance.
+
+    Where corpora leave the choice open, a row of booleans for each says which labels are allowed.
+    """
 
 
 class ExampleSource(Protocol):
-    labels: list[str]
+    signature: Signature
 
     def examples(self, stage: Stage, random: Random) -> list[Example]:
         """One epoch."""

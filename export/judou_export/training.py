@@ -16,7 +16,7 @@ from judou.files import atomic_write
 from judou.scoring import Scorer
 from judou_export.batching import make_batches
 from judou_export.loss import batch_loss
-from judou_export.models.scorer import TorchScorer
+from judou_export.models.network import Network
 from judou_export.recipe import Stage
 from judou_export.task import Example, ExampleSource
 
@@ -45,19 +45,17 @@ class Trainer:
         self,
         stage: Stage,
         task: ExampleSource,
-        scorer: TorchScorer,
+        network: Network[Any],
         *,
         folder: Path,
         seed: str,
         teacher: Scorer | None = None,
     ) -> None:
-        self._stage, self._task, self._scorer = stage, task, scorer
+        self._stage, self._task, self._model = stage, task, network
         self._seed, self._teacher = seed, teacher
-        self._model = scorer.model
         self._checkpoint, self._best = folder / "checkpoint.pt", folder / _BEST
-        cuda = scorer.device.type == "cuda"
-        self._mixed_precision = cuda or _cpu_has_bfloat16()
-        self._scaler = torch.amp.GradScaler(enabled=cuda)
+        self._half = half_precision(network)
+        self._scaler = torch.amp.GradScaler(enabled=self._half == torch.float16)
         self._optimizer = torch.optim.AdamW(
             _parameter_groups(self._model, stage), weight_decay=stage.weight_decay, fused=True
         )
@@ -111,8 +109,8 @@ class Trainer:
         )
 
     def _step(self, batch: list[Example]) -> float:
-        with torch.autocast(self._scorer.device.type, enabled=self._mixed_precision):
-            loss = batch_loss(self._scorer, batch, self._teacher)
+        with torch.autocast(self._model.device.type, self._half, enabled=self._half is not None):
+            loss = batch_loss(self._model, batch, self._teacher)
         self._optimizer.zero_grad()
         self._scaler.scale(loss).backward()
         self._scaler.unscale_(self._optimizer)
@@ -123,7 +121,7 @@ class Trainer:
 
     def _validate(self) -> None:
         state = self._state
-        score, loss = self._task.validate(self._scorer), fmean(state.losses or [0])
+        score, loss = self._task.validate(self._model), fmean(state.losses or [0])
         state.epoch, state.batch, state.losses = state.epoch + 1, 0, []
         state.history.append({"loss": loss, "validation": score})
         self._progress.console.print(
@@ -163,14 +161,20 @@ def load_best(model: torch.nn.Module, folder: Path) -> bool:
 
 
 def _parameter_groups(model: torch.nn.Module, stage: Stage) -> list[dict[str, Any]]:
-    body = [weight for name, weight in model.named_parameters() if not name.startswith("head.")]
-    head = model.get_submodule("head").parameters()
+    body = [
+        w for n, w in model.named_parameters() if w.requires_grad and not n.startswith("heads.")
+    ]
+    head = model.get_submodule("heads").parameters()
     return [{"params": body, "boost": 1}, {"params": head, "boost": stage.head_boost}]
 
 
-def _cpu_has_bfloat16() -> bool:
+def half_precision(network: Network[Any]) -> torch.dtype | None:
     """Native bfloat16 trains two to four times as fast; emulated, it is far slower."""
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    if network.device.type == "cpu":
+        return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else None
+    if torch.cuda.is_bf16_supported(including_emulation=False):
+        return torch.bfloat16
+    return None if network.overflows_in_fp16 else torch.float16
 
 
 def _save_atomically(content: dict[str, Any], file: Path) -> None:

@@ -1,11 +1,11 @@
 """Recipes derived from other recipes."""
 
 from judou_export.corpora.registry import REGISTRY
-from judou_export.recipe import Recipe, RecipeError, TransformerRecipe
+from judou_export.recipe import Recipe, RecipeError
 
 
 def with_encoder(recipe: Recipe, checkpoint: str) -> Recipe:
-    if not isinstance(recipe.model, TransformerRecipe):
+    if not hasattr(recipe.model, "checkpoint"):
         raise RecipeError("--encoder needs a recipe for a pretrained model")
     model = recipe.model.model_copy(update={"checkpoint": checkpoint})
     return recipe.model_copy(update={"model": model})

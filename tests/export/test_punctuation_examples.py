@@ -22,5 +22,5 @@ def test_a_recipe_sets_the_share_of_single_sentences(tmp_path, monkeypatch, sett
     recipe = load_recipe(write_recipe("punctuation"), **settings)
     task = PunctuationTask(recipe, training_sources(None, ["orders.txt"], "utf-8"))
     examples = task.examples(recipe.stages[0], Random(1))
-    singles = sum(len(example.labels) == len("要杯奶茶") for example in examples)
+    singles = sum(len(example.window.keys) == len("要杯奶茶") for example in examples)
     assert singles / len(examples) == pytest.approx(share, abs=0.04)

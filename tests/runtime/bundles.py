@@ -8,11 +8,12 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 from tokenizers import Tokenizer, models
 
-from judou.punctuation.choice import LABELS
 from judou.runtime.bundle import MANIFEST_FILE, checksum
-from judou.runtime.encoding import INPUT_NAMES
-from judou.runtime.manifest import Manifest
+from judou.runtime.manifest import MAIN_HEADS, Manifest
+from judou.text.marks import KIND_LABELS
+from judou.text.modes import MODES
 
+INPUT_NAMES = ("input_ids", "attention_mask", "known")
 MARKS = {"啦": "period", "吗": "question", "喂": "comma"}
 VALUES = {
     "inform-操作": ["导航", "取消"],
@@ -35,7 +36,7 @@ def write_store(store: Path, **options) -> Path:
 
 
 def write_punctuator(folder: Path, marks: Mapping[str, str] = MARKS, **options) -> Path:
-    return _write(folder, "punctuation", LABELS, marks, **options)
+    return _write(folder, "punctuation", KIND_LABELS, marks, **options)
 
 
 def write_tagger(folder: Path) -> Path:
@@ -69,9 +70,11 @@ def _write(folder, task, labels, label_of, *, ballast=0, precisions=("fp32",), *
     def entry(name: str) -> dict[str, str]:
         return {"file": name, "sha256": checksum(draft / name)}
 
+    known, known_labels = ("mode", MODES) if task == "punctuation" else ("next_mark", KIND_LABELS)
     manifest = Manifest(
         task=task,
-        labels=labels,
+        inputs={known: {"labels": known_labels, "tensor": "known"}},
+        heads={MAIN_HEADS[task]: {"level": "unit", "labels": labels, "tensor": "logits"}},
         window_size=48,
         tokenizer=entry("tokenizer.json"),
         special_tokens=_SPECIAL,

@@ -7,7 +7,7 @@ from tokenizers import Tokenizer, models
 
 from judou.runtime.bundle import open_bundle
 from judou.runtime.encoding import UnitEncoder
-from judou.runtime.manifest import SpecialTokens
+from judou.runtime.manifest import Input, SpecialTokens
 from judou.runtime.models import load_models
 from judou.runtime.onnx_scorer import OnnxScorer, group_by_length
 from judou.runtime.session import Session
@@ -15,7 +15,7 @@ from judou.scoring import Window
 
 
 def window(text: str) -> Window:
-    return Window(list(text), [0] * len(text))
+    return Window(list(text), {})
 
 
 @given(st.lists(st.integers(1, 128), max_size=80))
@@ -39,7 +39,7 @@ def test_only_a_batchable_graph_is_batched(tmp_path, precision, rows):
 
     seen, bundle = [], open_bundle(write_punctuator(tmp_path / "1", precisions=[precision]))
     scorer = OnnxScorer(bundle, Watched(bundle, "cpu", 1))
-    scores = scorer.score([window("啦"), window("喂好吗"), window("好啦")])
+    scores = [each["marks"] for each in scorer.score([*map(window, ["啦", "喂好吗", "好啦"])])]
     assert [each.argmax(axis=1).tolist() for each in scores] == [[2], [1, 0, 3], [0, 2]]
     assert np.exp(scores[1]).sum(axis=1) == pytest.approx(1)
     assert seen == rows
@@ -50,14 +50,18 @@ def test_padding_does_not_leak_into_the_built_in_bundles_scores():
     for model in load_models(None, {}, "cpu").values():
         (alone,) = model.scorer.score([short])
         padded, _ = model.scorer.score([short, window("你食咗饭未啊我哋一齐去啦")])
-        assert padded == pytest.approx(alone, abs=1e-4)
+        for head in alone:
+            assert padded[head] == pytest.approx(alone[head], abs=1e-4)
 
 
 def test_a_unit_is_read_at_its_first_token_and_has_at_most_three():
     vocabulary = {"?": 1, "a": 4, "##a": 5, "好": 6}
     tokenizer = Tokenizer(models.WordPiece(vocabulary, unk_token="?"))
     encoder = UnitEncoder(tokenizer, SpecialTokens(pad=0, unknown=1, start=2, end=3))
-    inputs, positions = encoder.encode([Window(["a" * 500, "好"], [1, 2]), Window(["嗱"], [3])])
+    windows = [Window(["a" * 500, "好"], {"mode": [1, 2]}), Window(["嗱"], {"mode": [3]})]
+    inputs, positions = encoder.encode(
+        windows, {"mode": Input(labels=[*"abcd"], tensor="token_type_ids")}
+    )
     assert positions == [[1, 4], [1]]
     assert {name: array.tolist() for name, array in inputs.items()} == {
         "input_ids": [[2, 4, 5, 5, 6, 3], [2, 1, 3, 0, 0, 0]],

@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 from judou.runtime import pacing
@@ -6,7 +5,7 @@ from judou.runtime.pacing import PacedScorer, TimeBudget, current_budget
 from judou.runtime.queue import AbandonedError, TooSlowError
 from judou.scoring import Window
 
-WINDOWS = [Window(["好"] * (50 + index % 7), [index] * (50 + index % 7)) for index in range(100)]
+WINDOWS = [Window(["好"] * (50 + index % 7), {"index": [index]}) for index in range(100)]
 
 
 class Metered:
@@ -17,7 +16,7 @@ class Metered:
 
     def score(self, windows):
         self.clock += sum(len(window.keys) for window in windows) / 1000
-        return [np.array(window.cues) for window in windows]
+        return [window.inputs for window in windows]
 
 
 @pytest.fixture
@@ -33,7 +32,7 @@ def score(model, is_wanted=lambda: True, deadline=10):
 
 
 def test_slices_come_back_in_order(model):
-    assert [each.tolist() for each in score(model)] == [window.cues for window in WINDOWS]
+    assert score(model) == [window.inputs for window in WINDOWS]
 
 
 def test_unwanted_work_stops_at_the_next_slice(model):

@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 import numpy as np
 import onnxruntime
 import pytest
-from tests.runtime.bundles import write_punctuator
+from tests.runtime.bundles import INPUT_NAMES, write_punctuator
 
 from judou.errors import DeviceError
 from judou.runtime import session
 from judou.runtime.bundle import open_bundle
-from judou.runtime.encoding import INPUT_NAMES
 from judou.runtime.session import Session
 
 CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
@@ -75,7 +74,7 @@ def bundle(tmp_path):
 def test_the_fastest_graph_for_the_device_runs(installation, bundle, asked, precisions, chosen):
     opened = Session(bundle(*precisions), asked, 1)
     assert (opened.device, opened.precision) == chosen
-    assert opened.run(INPUTS).argmax(axis=-1).tolist() == [[0, 2, 3, 0]]
+    assert opened.run(INPUTS)["marks"].argmax(axis=-1).tolist() == [[0, 2, 3, 0]]
     assert installation.outputs_bound_to == (["cuda"] if opened.device == "cuda" else [])
 
 

@@ -58,8 +58,19 @@ def test_a_store_that_is_missing_or_laid_out_wrongly(store, tmp_path):
         find_bundles(store, {})
 
 
-def test_a_punctuator_under_another_name(store):
-    with naming(write_punctuator(store / "commas/1"), "must be named"):
+def test_the_task_says_what_is_a_punctuator_and_one_is_served(store):
+    write_punctuator(store / "commas/1")
+    assert list(find_bundles(store, {})) == ["navigation", "punctuation"]
+    assert list(find_bundles(store, {}, "commas")) == ["commas", "navigation"]
+    with pytest.raises(BundleError, match="'stops'; the known ones are: commas, punctuation"):
+        find_bundles(store, {}, "stops")
+    with naming(store / "navigation/1", "not a punctuator"):
+        find_bundles(store, {}, "navigation")
+
+
+def test_a_manifest_without_its_tasks_head(store):
+    edit_manifest(store / "punctuation/1", heads={})
+    with naming(store / "punctuation/1/manifest.json", "needs the unit head 'marks'"):
         find_bundles(store, {})
 
 
@@ -76,7 +87,7 @@ def test_a_missing_or_corrupt_file(store, name):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [('{"format_version": 2}', "upgrade judou"), ("{}", "task: Field required"), ("[]", "corrupt")],
+    [('{"format_version": 3}', "upgrade judou"), ("{}", "task: Field required"), ("[]", "corrupt")],
 )
 def test_a_manifest_that_is_newer_or_incomplete(store, content, cause):
     (file := store / "punctuation/1/manifest.json").write_text(content)

@@ -52,7 +52,10 @@ def test_a_pinned_version_stays(serve, store):
         lambda folder: (folder / "fp32.onnx").write_bytes(b"half"),
         lambda folder: (folder / "manifest.json").unlink(),
         lambda folder: edit_manifest(folder, format_version=99),
-        lambda folder: edit_manifest(folder, labels=["none", "comma"]),
+        lambda folder: edit_manifest(
+            folder,
+            heads={"marks": {"level": "unit", "labels": ["none", "comma"], "tensor": "logits"}},
+        ),
         lambda folder: edit_manifest(
             folder, special_tokens={"start": 999, "end": 0, "pad": 0, "unknown": 0}
         ),

@@ -49,7 +49,7 @@ def built_in():
 
 @pytest.fixture
 def real_judou(built_in, tmp_path, monkeypatch):
-    monkeypatch.setattr("judou.pipeline.load_models", lambda *_: built_in)
+    monkeypatch.setattr("judou.pipeline.load_models", lambda *_, **__: built_in)
     monkeypatch.chdir(tmp_path)
     return Judou(tmp_path)
 
@@ -57,5 +57,5 @@ def real_judou(built_in, tmp_path, monkeypatch):
 @pytest.fixture
 def judou(real_judou, built_in, monkeypatch):
     """The command with a scripted punctuator."""
-    monkeypatch.setattr("judou.pipeline.load_models", lambda *_: with_script(built_in))
+    monkeypatch.setattr("judou.pipeline.load_models", lambda *_, **__: with_script(built_in))
     return real_judou

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from judou.runtime.models import Model
-from judou.scoring import Scores, Window
+from judou.scoring import MARKS, HeadScores, Window
 from judou.text.marks import MarkKind
 from judou.text.units import unit_keys
 
@@ -24,10 +24,12 @@ _UNLIKELY = -6  # a pause of two seconds outweighs it
 class ScriptedPunctuator:
     window_size = 256
 
-    def score(self, windows: Sequence[Window]) -> list[Scores]:
+    def score(self, windows: Sequence[Window]) -> list[HeadScores]:
         rows = (1 - np.eye(len(MarkKind), dtype=np.float32)) * _UNLIKELY
         rows[MarkKind.NONE, MarkKind.QUESTION] *= 2
-        return [rows[[_MARK_AFTER.get(key, 0) for key in window.keys]] for window in windows]
+        return [
+            {MARKS: rows[[_MARK_AFTER.get(key, 0) for key in window.keys]]} for window in windows
+        ]
 
 
 def with_script(models: dict[str, Model]) -> dict[str, Model]:

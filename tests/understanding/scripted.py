@@ -13,9 +13,9 @@ import numpy as np
 from judou.pipeline import Engine
 from judou.requests import UnderstandRequest
 from judou.runtime.bundle import Bundle
-from judou.runtime.manifest import ClosedValue, Manifest
+from judou.runtime.manifest import MAIN_HEADS, ClosedValue, Head, Manifest
 from judou.runtime.models import Model
-from judou.scoring import Scores, Window
+from judou.scoring import HeadScores, Scores, Window
 from judou.text.marks import MarkKind
 from judou.text.markup import blank_tags
 from judou.text.units import unit_keys
@@ -36,11 +36,12 @@ class Fixed:
 
     window_size = 1_000_000
 
-    def __init__(self, rows: Scores) -> None:
-        self._rows = rows
+    def __init__(self, head: str, rows: Scores) -> None:
+        self._head, self._rows = head, rows
 
-    def score(self, windows: Sequence[Window]) -> list[Scores]:
-        return np.split(self._rows, np.cumsum([len(window.keys) for window in windows]))[:-1]
+    def score(self, windows: Sequence[Window]) -> list[HeadScores]:
+        ends = np.cumsum([len(window.keys) for window in windows])
+        return [{self._head: rows} for rows in np.split(self._rows, ends)[:-1]]
 
 
 def understand(markup, ontology=None, calibration=(1, 0), **fields):
@@ -82,7 +83,9 @@ def _model(name, rows, **tuned):
         slot: [ClosedValue(canonical=key, wordings=own) for key, own in meanings.items()]
         for slot, meanings in _CLOSED.items()
     }
+    task = "punctuation" if name == "punctuation" else "understanding"
+    heads = {MAIN_HEADS[task]: Head(level="unit", labels=LABELS, tensor="logits")}
     manifest = Manifest.model_construct(
-        labels=LABELS, closed_values=closed, least_confidence=0.7, **tuned
+        task=task, heads=heads, closed_values=closed, least_confidence=0.7, **tuned
     )
-    return Model(Bundle(Path(name, "1"), manifest), Fixed(rows), "cpu", "fp32")
+    return Model(Bundle(Path(name, "1"), manifest), Fixed(MAIN_HEADS[task], rows), "cpu", "fp32")

@@ -5,10 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from judou.scoring import Scores
-from judou.text.marks import MarkKind
+from judou.text.marks import KIND_LABELS, MarkKind
 from judou.text.windows import plan_windows
-
-LABELS = [kind.name.lower() for kind in MarkKind]
 
 _SHORTEST_PAUSE = 0.3  # seconds; fluent speech has gaps up to about this long
 _LONGEST_PAUSE = 2.0
@@ -19,7 +17,17 @@ _DRIFT = 28  # more speech seldom moves a unit's log-odds by more than this divi
 
 
 def bias_vector(biases: Mapping[str, float]) -> Scores:
-    return np.array([biases.get(label, 0.0) for label in LABELS], np.float32)
+    return np.array([biases.get(label, 0.0) for label in KIND_LABELS], np.float32)
+
+
+def coarse_scores(scores: Scores) -> Scores:
+    """Give the probability of 、 to the comma, and that of ！ to the full stop."""
+    if scores.shape[1] == len(MarkKind):
+        return scores
+    coarse = scores[:, : len(MarkKind)].copy()
+    shared = coarse[:, MarkKind.COMMA : MarkKind.PERIOD + 1]
+    np.logaddexp(shared, scores[:, len(MarkKind) :], out=shared)
+    return coarse
 
 
 def weigh_pauses(scores: Scores, pauses: list[float]) -> Scores:

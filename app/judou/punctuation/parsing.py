@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from judou.requests import PunctuateRequest
-from judou.scoring import Window
-from judou.text.modes import MODE_CUES, Mode
+from judou.scoring import MODE, Window
+from judou.text.modes import MODES, Mode
 from judou.text.passages import Passage, split_passages
 from judou.text.timeline import Timeline
 
@@ -44,7 +44,7 @@ def parse_request(request: PunctuateRequest) -> ParsedRequest:
 def punctuator_inputs(parsed: ParsedRequest) -> list[Window]:
     """Marks already in the text are withheld, so punctuating a result again changes nothing."""
     return [
-        Window(passage.keys, [MODE_CUES[mode]] * len(passage.units))
+        Window(passage.keys, {MODE: [MODES.index(mode)] * len(passage.units)})
         for passage in parsed.passages
         for mode in parsed.modes(passage)
     ]

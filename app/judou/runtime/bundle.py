@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from judou.errors import BundleError, describe
-from judou.runtime.manifest import FORMAT_VERSION, BundleFile, Manifest
+from judou.runtime.manifest import FORMAT_VERSION, BundleFile, Manifest, upgrade
 
 MANIFEST_FILE = "manifest.json"
 
@@ -46,14 +46,16 @@ def open_bundle(folder: Path) -> Bundle:
     file = folder / MANIFEST_FILE
     try:
         fields = json.loads(file.read_bytes())
+        if not isinstance(fields, dict):
+            raise ValueError("it is not a JSON object")
         # A newer format may not fit this schema at all, so it is recognised first.
-        version = fields.get("format_version") if isinstance(fields, dict) else None
+        version = fields.get("format_version")
         if isinstance(version, int) and version > FORMAT_VERSION:
             raise BundleError(
                 f"{file} has format version {version}, but this judou reads up to "
                 f"{FORMAT_VERSION}; upgrade judou"
             )
-        return Bundle(folder, Manifest.model_validate(fields))
+        return Bundle(folder, Manifest.model_validate(upgrade(fields)))
     except OSError as error:
         raise BundleError(f"cannot read {file}: {error.strerror}") from error
     except ValidationError as error:

@@ -1,16 +1,21 @@
 """`manifest.json`: what a bundle holds and how it was made."""
 
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, Field, PositiveInt
+from pydantic import BaseModel, Field, PositiveInt, model_validator
 
-from judou.text.modes import Mode
+from judou.scoring import MARKS, MODE, NEXT_MARK, TAGS
+from judou.text.marks import KIND_LABELS
+from judou.text.modes import MODES, Mode
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Task: TypeAlias = Literal["punctuation", "understanding"]
+ScorerKind: TypeAlias = Literal["token-classifier", "generative"]
 Precision: TypeAlias = Literal["fp32", "fp16", "int8"]
 GraphDevice: TypeAlias = Literal["any", "cpu", "cuda"]
+
+MAIN_HEADS: dict[Task, str] = {"punctuation": MARKS, "understanding": TAGS}
 
 
 class BundleFile(BaseModel):
@@ -22,6 +27,19 @@ class Graph(BundleFile):
     device: GraphDevice
     batchable: bool
     """False if a text's scores would depend on the others in its batch."""
+
+
+class Input(BaseModel):
+    """An integer for each unit, which the graph takes beside the tokens."""
+
+    labels: Annotated[list[str], Field(min_length=1)]
+    tensor: str
+
+
+class Head(BaseModel):
+    level: Literal["unit", "utterance"]
+    labels: Annotated[list[str], Field(min_length=1)]
+    tensor: str
 
 
 class SpecialTokens(BaseModel):
@@ -48,8 +66,9 @@ class CorpusCredit(BaseModel):
 class Manifest(BaseModel):
     format_version: int = FORMAT_VERSION
     task: Task
-    scorer: Literal["token-classifier", "generative"] = "token-classifier"
-    labels: Annotated[list[str], Field(min_length=1)]
+    scorer: ScorerKind = "token-classifier"
+    inputs: dict[str, Input]
+    heads: dict[str, Head]
     window_size: PositiveInt
     tokenizer: BundleFile
     special_tokens: SpecialTokens
@@ -65,3 +84,30 @@ class Manifest(BaseModel):
     seed: int
     corpora: list[CorpusCredit]
     scores: dict[str, dict[str, float]] = {}
+
+    @property
+    def main_head(self) -> str:
+        return MAIN_HEADS[self.task]
+
+    @property
+    def labels(self) -> list[str]:
+        return self.heads[self.main_head].labels
+
+    @model_validator(mode="after")
+    def _check_heads(self) -> Self:
+        if self.main_head not in self.heads or self.heads[self.main_head].level != "unit":
+            raise ValueError(f"a bundle for {self.task} needs the unit head {self.main_head!r}")
+        return self
+
+
+def upgrade(fields: dict[str, Any]) -> dict[str, Any]:
+    """Read a format-1 manifest as format 2: its graph has one input and one head."""
+    if fields.get("format_version", 1) != 1:
+        return fields
+    punctuator = fields.get("task") == "punctuation"
+    name, labels, head = (MODE, MODES, MARKS) if punctuator else (NEXT_MARK, KIND_LABELS, TAGS)
+    return fields | {
+        "format_version": 2,
+        "inputs": {name: {"labels": labels, "tensor": "token_type_ids"}},
+        "heads": {head: {"level": "unit", "labels": fields.get("labels"), "tensor": "logits"}},
+    }

@@ -8,7 +8,7 @@ from judou.runtime.bundle import Bundle
 from judou.runtime.manifest import Precision
 from judou.runtime.onnx_scorer import OnnxScorer
 from judou.runtime.session import Device, Session
-from judou.runtime.store import find_bundles
+from judou.runtime.store import DEFAULT_PUNCTUATOR, find_bundles
 from judou.scoring import Scorer
 
 
@@ -26,7 +26,11 @@ def load_model(bundle: Bundle, device: Device = "auto", threads: int | None = No
 
 
 def load_models(
-    store: Path | None, pins: Mapping[str, int], device: Device, threads: int | None = None
+    store: Path | None,
+    pins: Mapping[str, int],
+    device: Device,
+    *,
+    punctuator: str = DEFAULT_PUNCTUATOR,
 ) -> dict[str, Model]:
-    bundles = find_bundles(store, pins)
-    return {name: load_model(bundle, device, threads) for name, bundle in bundles.items()}
+    bundles = find_bundles(store, pins, punctuator)
+    return {name: load_model(bundle, device) for name, bundle in bundles.items()}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 from tokenizers import Tokenizer
 
 from judou.errors import BundleError
@@ -10,7 +9,7 @@ from judou.runtime.bundle import Bundle
 from judou.runtime.encoding import UnitEncoder
 from judou.runtime.generation import decode_greedily
 from judou.runtime.session import Session
-from judou.scoring import Scores, Window
+from judou.scoring import HeadScores, Window
 
 # Both in units. A CPU pays in full for padding, and a GPU pays mostly for each run.
 _LARGEST_BATCH = {"cpu": 1024, "cuda": 4096}
@@ -31,18 +30,19 @@ class OnnxScorer:
         self.window_size = bundle.manifest.window_size
         self._encoder = load_encoder(bundle)
         self._session = session
-        self._generative = bundle.manifest.scorer == "generative"
+        self._inputs = bundle.manifest.inputs
+        generative = bundle.manifest.scorer == "generative"
+        self._generated_head = bundle.manifest.main_head if generative else None
 
-    def score(self, windows: Sequence[Window]) -> list[Scores]:
-        scores = {}
+    def score(self, windows: Sequence[Window]) -> list[HeadScores]:
+        scores: dict[int, HeadScores] = {}
         for indices in self._batches(windows):
-            inputs, positions = self._encoder.encode([windows[index] for index in indices])
-            run = self._session.run
-            logits = decode_greedily(run, inputs, positions) if self._generative else run(inputs)
-            logits -= logits.max(axis=-1, keepdims=True)
-            logits -= np.log(np.exp(logits).sum(axis=-1, keepdims=True))
-            for index, row, tokens in zip(indices, logits, positions, strict=True):
-                scores[index] = row[tokens]
+            encoded = self._encoder.encode([windows[index] for index in indices], self._inputs)
+            if self._generated_head:
+                logits = decode_greedily(self._session.run, encoded, self._generated_head)
+            else:
+                logits = self._session.run(encoded.inputs)
+            scores.update(zip(indices, encoded.read_scores(logits), strict=True))
         return [scores[index] for index in range(len(windows))]
 
     def _batches(self, windows: Sequence[Window]) -> Iterator[list[int]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from time import perf_counter, thread_time
 
 from judou.runtime.queue import AbandonedError, TooSlowError
-from judou.scoring import Scorer, Scores, Window
+from judou.scoring import HeadScores, Scorer, Window
 
 _SLICE_SECONDS = 0.1
 _FIRST_SLICE, _LARGEST_SLICE = 256, 16_384  # tokens
@@ -42,10 +42,10 @@ class PacedScorer:
         self._stage = stage
         self._slice_size = _FIRST_SLICE
 
-    def score(self, windows: Sequence[Window]) -> list[Scores]:
+    def score(self, windows: Sequence[Window]) -> list[HeadScores]:
         budget = current_budget.get()
         began, began_cpu = perf_counter(), thread_time()
-        scores: dict[int, Scores] = {}
+        scores: dict[int, HeadScores] = {}
         total, done, seconds_ahead = sum(map(_tokens, windows)), 0, 0.0
         for indices, tokens in self._slices(windows):
             budget.check(seconds_ahead)

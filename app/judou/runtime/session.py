@@ -7,10 +7,10 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
 
 from judou.errors import BundleError, DeviceError
 from judou.runtime.bundle import MANIFEST_FILE, Bundle
+from judou.runtime.encoding import Inputs, Logits
 from judou.runtime.manifest import Precision
 
 Device: TypeAlias = Literal["auto", "cpu", "cuda"]
@@ -37,6 +37,8 @@ class Session:
         precision: Precision | None = None,
     ) -> None:
         _check_installation()
+        self._heads = list(bundle.manifest.heads)
+        self._tensors = [head.tensor for head in bundle.manifest.heads.values()]
         if device == "cuda" or (device == "auto" and _cuda_is_built_in()):
             try:
                 self._open(bundle, "cuda", threads, precision)
@@ -47,18 +49,19 @@ class Session:
                 _log.warning("%s will run on the CPU: %s", bundle.id, error)
         self._open(bundle, "cpu", threads, precision)
 
-    def run(self, inputs: dict[str, NDArray[np.int64]]) -> NDArray[np.float32]:
-        """Return logits of shape (windows, tokens, labels)."""
+    def run(self, inputs: Inputs) -> Logits:
         if self.device == "cpu":
-            (logits,) = self._session.run(["logits"], inputs)
+            outputs = self._session.run(self._tensors, inputs)
         else:
             binding = self._session.io_binding()  # one a call, as threads share the session
             for name, array in inputs.items():
                 binding.bind_cpu_input(name, array)
-            binding.bind_output("logits", "cuda")
+            for name in self._tensors:
+                binding.bind_output(name, "cuda")
             self._session.run_with_iobinding(binding)
-            (logits,) = binding.copy_outputs_to_cpu()
-        return np.asarray(logits, np.float32)
+            outputs = binding.copy_outputs_to_cpu()
+        pairs = zip(self._heads, outputs, strict=True)
+        return {head: np.asarray(logits, np.float32) for head, logits in pairs}
 
     def _open(
         self, bundle: Bundle, device: str, threads: int | None, precision: Precision | None

@@ -6,14 +6,31 @@ from pathlib import Path
 from judou.errors import BundleError
 from judou.runtime.bundle import MANIFEST_FILE, Bundle, open_bundle
 
-PUNCTUATOR = "punctuation"
+DEFAULT_PUNCTUATOR = "punctuation"
 
 _PACKAGE = Path(__file__).parents[1]
 _IN_WHEEL, _IN_CHECKOUT = _PACKAGE / "model_store", _PACKAGE.parents[1] / "model_store"
 BUILT_IN_STORE = _IN_WHEEL if _IN_WHEEL.is_dir() else _IN_CHECKOUT
 
 
-def find_bundles(store: Path | None, pins: Mapping[str, int]) -> dict[str, Bundle]:
+def find_bundles(
+    store: Path | None, pins: Mapping[str, int], punctuator: str = DEFAULT_PUNCTUATOR
+) -> dict[str, Bundle]:
+    """The bundles to serve: every tagger, and one punctuator."""
+    bundles = list_bundles(store, pins)
+    punctuators = [name for name, each in bundles.items() if each.manifest.task == "punctuation"]
+    if punctuator in bundles and punctuator not in punctuators:
+        file = bundles[punctuator].folder / MANIFEST_FILE
+        raise BundleError(f"{file} is not a punctuator's; those are: {', '.join(punctuators)}")
+    if punctuator not in bundles:
+        raise BundleError(
+            f"unknown punctuator {punctuator!r}; the known ones are: {', '.join(punctuators)}"
+        )
+    unused = set(punctuators) - {punctuator}
+    return {name: bundle for name, bundle in bundles.items() if name not in unused}
+
+
+def list_bundles(store: Path | None, pins: Mapping[str, int]) -> dict[str, Bundle]:
     """Choose a bundle for each name: the pinned version, or else the user's highest."""
     built_in, own = _scan(BUILT_IN_STORE), _scan(store) if store else {}
     folders = {name: versions[max(versions)] for name, versions in (built_in | own).items()}
@@ -23,16 +40,7 @@ def find_bundles(store: Path | None, pins: Mapping[str, int]) -> dict[str, Bundl
             missing = (store or BUILT_IN_STORE) / name / str(version)
             raise BundleError(f"{name}@{version} is pinned, but there is no {missing}")
         folders[name] = versions[version]
-    if PUNCTUATOR not in folders:
-        raise BundleError(f"there is no bundle in {BUILT_IN_STORE / PUNCTUATOR}")
-    bundles = {name: open_bundle(folder) for name, folder in sorted(folders.items())}
-    for name, bundle in bundles.items():
-        if (name == PUNCTUATOR) != (bundle.manifest.task == "punctuation"):
-            raise BundleError(
-                f"{bundle.folder / MANIFEST_FILE} is for {bundle.manifest.task}, but the "
-                f"punctuator, and nothing else, must be named {PUNCTUATOR!r}"
-            )
-    return bundles
+    return {name: open_bundle(folder) for name, folder in sorted(folders.items())}
 
 
 def list_versions(folder: Path) -> dict[int, Path]:

@@ -83,7 +83,9 @@ class Reloader:
         self.models, self.ontologies = models, ontologies
 
     def _load_models(self) -> dict[str, Model]:
-        bundles = find_bundles(self._settings.model_store, self._settings.pin)
+        bundles = find_bundles(
+            self._settings.model_store, self._settings.pin, self._settings.punctuator
+        )
         kept = {name: m for name, m in self.models.items() if m.bundle == bundles.get(name)}
         return {name: kept.get(name) or self._load(bundle) for name, bundle in bundles.items()}
 
@@ -121,12 +123,12 @@ def _stamp(file: Path) -> object:
 def _warm_up(model: Model) -> None:
     """Pay for first use before any client does, and find out whether the graph runs at all."""
     manifest, folder = model.bundle.manifest, model.bundle.folder
-    windows = [Window(["好"] * length, [0] * length) for length in (1, 12, manifest.window_size)]
+    windows = [Window(["好"] * length, {}) for length in (1, 12, manifest.window_size)]
     try:
-        widths = {scores.shape[1] for scores in model.scorer.score(windows)}
+        scores = model.scorer.score(windows)[0]
     except Exception as error:  # ONNX Runtime's errors share no other base
         raise BundleError(f"the graph in {folder} does not run: {error}") from error
-    if widths != {len(manifest.labels)}:
+    if any(scores[name].shape[-1] != len(head.labels) for name, head in manifest.heads.items()):
         raise BundleError(f"the graph in {folder} does not score the labels in its manifest")
 
 

@@ -12,6 +12,11 @@ class MarkKind(IntEnum):
     QUESTION = 3
 
 
+KIND_LABELS = [kind.name.lower() for kind in MarkKind]
+MARK_LABELS = [*KIND_LABELS, "enumeration", "exclamation"]
+"""A `marks` head has these, or only the first four."""
+CASE_LABELS = ["lower", "capitalised", "upper"]
+
 SENTENCE_ENDS = frozenset({MarkKind.PERIOD, MarkKind.QUESTION})
 CHINESE_MARKS = ("", "，", "。", "？")
 ENGLISH_MARKS = ("", ",", ".", "?")

@@ -4,4 +4,5 @@ from typing import Literal, TypeAlias
 
 Mode: TypeAlias = Literal["auto", "utterance", "transcript"]
 
-MODE_CUES: dict[Mode, int] = {"auto": 0, "utterance": 1, "transcript": 2}
+MODES: tuple[Mode, ...] = ("auto", "utterance", "transcript")
+"""In the order of the punctuator's `mode` input."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from judou.errors import UnknownSlotError
 from judou.requests import Entry
 from judou.runtime.manifest import Manifest
-from judou.scoring import Scores
+from judou.scoring import TAGS, Scores
 from judou.understanding.calibration import calibrate
 from judou.understanding.matching.lexicon import Lexicon
 from judou.understanding.matching.sounds import languages
@@ -27,7 +27,7 @@ class Kind(NamedTuple):
 class Domain:
     def __init__(self, manifest: Manifest, ontology: Ontology | None = None) -> None:
         self.ontology = ontology
-        labels = manifest.labels
+        labels = manifest.heads[TAGS].labels
         self.outside = labels.index(OUTSIDE)
         self.kinds = [_kind(label, labels) for label in labels if label.startswith("B-")]
         self.slots = sorted({kind.slot for kind in self.kinds})
@@ -42,7 +42,7 @@ class Domain:
             )
             for slot, meanings in manifest.closed_values.items()
         }
-        self._scheme = TagScheme(manifest.labels)
+        self._scheme = TagScheme(labels)
         self._least_confidence = manifest.least_confidence
         self._calibration = manifest.calibration
         languages()  # now, rather than during the first request with hints

@@ -9,19 +9,13 @@ from judou.punctuation.parsing import ParsedRequest
 from judou.punctuation.sentences import write
 from judou.requests import UnderstandRequest
 from judou.results import Sentence, Triple, Understood
-from judou.scoring import Scores, Window
-from judou.text.marks import MarkKind
+from judou.scoring import Scores
 from judou.text.passages import Passage
 from judou.understanding.domain import Domain
 from judou.understanding.expectation import read_as_answer
 from judou.understanding.rescoring import rescore_spans
 from judou.understanding.resolution import Resolver, heard_in
 from judou.understanding.tags import Span
-
-
-def tagger_inputs(passages: Sequence[MarkedPassage]) -> list[Window]:
-    """Marks are cues, not cuts. The last one says nothing, and depends on `final`."""
-    return [Window(each.passage.keys, [*each.kinds()[:-1], MarkKind.NONE]) for each in passages]
 
 
 def write_triples(

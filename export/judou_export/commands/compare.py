@@ -57,7 +57,8 @@ def compare(
             with TemporaryDirectory() as store:
                 # Full precision and no tuned thresholds, so that cells differ only in training.
                 write_bundle(cell, task, trained, Path(store), validate=False, fp32_only=True)
-                row.append(f"{_utterance_f1(Pipeline(model_store=store), references):.1f}")
+                pipeline = Pipeline(model_store=store, punctuator=cell.name)
+                row.append(f"{_utterance_f1(pipeline, references):.1f}")
             logger.info("%s, %s: F1 %s", checkpoint, order, row[-1])  # a row can take an hour
         typer.echo(f"| {' | '.join(row)} |")
 

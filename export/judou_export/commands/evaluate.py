@@ -13,7 +13,7 @@ from judou import Pipeline
 from judou.requests import DEFAULT_DOMAIN
 from judou.runtime.bundle import Bundle
 from judou.runtime.manifest import Task
-from judou.runtime.store import PUNCTUATOR, find_bundles
+from judou.runtime.store import DEFAULT_PUNCTUATOR, find_bundles
 from judou.text.modes import Mode
 from judou_export.commands import options
 from judou_export.corpora.punctuated import is_punctuated
@@ -33,6 +33,7 @@ def evaluate(
     task: Annotated[Task | None, typer.Option(help="What a file is labelled for.")] = None,
     model_store: Annotated[Path | None, typer.Option(help="Bundles besides the built-in.")] = None,
     domain: Annotated[str | None, typer.Option(help="Which tagger to score.")] = None,
+    punctuator: Annotated[str, typer.Option(help="Which one to use.")] = DEFAULT_PUNCTUATOR,
     mode: Annotated[Mode, typer.Option(help="What the punctuator is told.")] = "auto",
     join: Annotated[int, typer.Option(min=1, help="Send this many utterances as one.")] = 1,
     simplified: Annotated[
@@ -65,6 +66,7 @@ def evaluate(
     name = domain or DEFAULT_DOMAIN
     pipeline = Pipeline(
         model_store=model_store,
+        punctuator=punctuator,
         ontologies={name: ontology} if ontology else {},
         complete_ontology=complete_ontology,
         encoding=encoding,
@@ -91,7 +93,7 @@ def evaluate(
     else:
         report.show(errors=errors)
     if record:
-        bundle = find_bundles(model_store, {})[name if tagging else PUNCTUATOR]
+        bundle = find_bundles(model_store, {}, punctuator)[name if tagging else punctuator]
         _record(bundle, _arguments(Path(data).name, mode, join, simplified), report.headline)
 
 

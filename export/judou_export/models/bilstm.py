@@ -1,46 +1,98 @@
-"""The compact model: embeddings, a BiLSTM and a linear head."""
+"""The compact model: embeddings and a BiLSTM."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Self
 
 import torch
+from pydantic import NonNegativeInt, PositiveInt
 from torch import Tensor, nn
 
-from judou.scoring import CUE_COUNT
-from judou_export.recipe import BiLstmRecipe
+from judou.runtime.bundle import Bundle
+from judou.runtime.encoding import ATTENTION_MASK, TOKEN_IDS, UnitEncoder
+from judou.runtime.manifest import Graph, Precision
+from judou.runtime.onnx_scorer import load_encoder
+from judou_export.models.bilstm_graph import BIGRAM_MULTIPLIER, read_weights, write_graph
+from judou_export.models.network import (
+    GRAPH_FILE,
+    InputEmbeddings,
+    Network,
+    TrainingKeys,
+    describe_graph,
+)
+from judou_export.models.vocabulary import VocabularySettings, build_vocabulary
+from judou_export.recipe import RecipeError, Share
+from judou_export.task import Signature
 
-BIGRAM_MULTIPLIER = 40_503
-_BIGRAM_DROPOUT = 0.25  # rare bigrams would let the model recite its corpora
+
+class BiLstmSettings(VocabularySettings, frozen=True):
+    hidden_size: PositiveInt = 160
+    layers: PositiveInt = 2
+    bigram_buckets: NonNegativeInt = 0
+    bigram_size: PositiveInt = 32
+    unit_dropout: Share = 0.0
+    """How often a unit's whole vector is withheld in training."""
+    bigram_dropout: Share = 0.25
+    """The same for a bigram. Rare ones would let the model recite its corpora."""
 
 
-class BiLstmTagger(nn.Module):
-    def __init__(self, recipe: BiLstmRecipe, *, vectors: Tensor, label_count: int) -> None:
-        super().__init__()
-        self.units = nn.Embedding.from_pretrained(vectors, freeze=recipe.freeze_vectors)
-        self.cues = nn.Embedding(CUE_COUNT, recipe.embedding_size)
-        nn.init.normal_(self.cues.weight, std=0.1)
-        width = recipe.embedding_size
+class BiLstm(Network[BiLstmSettings]):
+    settings_type = BiLstmSettings
+
+    def __init__(
+        self, settings: BiLstmSettings, signature: Signature, encoder: UnitEncoder, vectors: Tensor
+    ) -> None:
+        super().__init__(settings, signature, encoder, width=2 * settings.hidden_size)
+        self.units = nn.Embedding.from_pretrained(vectors, freeze=settings.freeze_vectors)
+        self.inputs = InputEmbeddings(signature, settings.embedding_size, spread=0.1)
+        width = settings.embedding_size
         self.bigrams = None
-        if recipe.bigram_buckets:
-            self.bigrams = nn.Embedding(recipe.bigram_buckets, recipe.bigram_size)
+        if settings.bigram_buckets:
+            self.bigrams = nn.Embedding(settings.bigram_buckets, settings.bigram_size)
             nn.init.zeros_(self.bigrams.weight)
-            width += recipe.bigram_size
-        widths = [width] + [2 * recipe.hidden_size] * (recipe.layers - 1)
-        self.layers = nn.ModuleList(BiLstmLayer(each, recipe.hidden_size) for each in widths)
-        self.dropout = nn.Dropout(recipe.dropout)
-        self.unit_dropout = nn.Dropout1d(recipe.unit_dropout)
-        self.bigram_dropout = nn.Dropout1d(_BIGRAM_DROPOUT)
-        self.head = nn.Linear(2 * recipe.hidden_size, label_count)
+            width += settings.bigram_size
+        widths = [width] + [self.width] * (settings.layers - 1)
+        self.layers = nn.ModuleList(BiLstmLayer(each, settings.hidden_size) for each in widths)
+        self.unit_dropout = nn.Dropout1d(settings.unit_dropout)
+        self.bigram_dropout = nn.Dropout1d(settings.bigram_dropout)
 
-    def forward(self, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor) -> Tensor:
-        """Map three (batch, tokens) inputs to (batch, tokens, labels) logits."""
-        states = self.unit_dropout(self.units(input_ids)) + self.cues(token_type_ids)
+    @classmethod
+    def build(cls, settings: BiLstmSettings, signature: Signature, keys: TrainingKeys) -> Self:
+        return cls(settings, signature, *build_vocabulary(settings, keys))
+
+    @classmethod
+    def from_bundle(cls, settings: BiLstmSettings, signature: Signature, bundle: Bundle) -> Self:
+        if not signature.has_labels_of(bundle.manifest):
+            raise RecipeError(f"cannot start from {bundle.id}, which has other labels")
+        weights = read_weights(bundle)
+        network = cls(settings, signature, load_encoder(bundle), weights["units.weight"])
+        network.load_state_dict(network.state_dict() | weights, strict=False)
+        return network
+
+    def states(self, tensors: Mapping[str, Tensor]) -> Tensor:
+        token_ids = tensors[TOKEN_IDS]
+        states: Tensor = self.inputs(self.unit_dropout(self.units(token_ids)), tensors)
         if self.bigrams is not None:
-            previous = nn.functional.pad(input_ids, (1, -1))
-            buckets = (previous * BIGRAM_MULTIPLIER + input_ids) % self.bigrams.num_embeddings
+            previous = nn.functional.pad(token_ids, (1, -1))
+            buckets = (previous * BIGRAM_MULTIPLIER + token_ids) % self.bigrams.num_embeddings
             states = torch.cat([states, self.bigram_dropout(self.bigrams(buckets))], dim=-1)
-        lengths = attention_mask.sum(dim=1)
+        lengths = tensors[ATTENTION_MASK].sum(dim=1)
         for layer in self.layers:
             states = layer(self.dropout(states), lengths)
-        logits: Tensor = self.head(self.dropout(states))
-        return logits
+        return states
+
+    def pool(self, states: Tensor, mask: Tensor) -> Tensor:
+        """The maximum, so that one telling word counts as much in a long turn as in a short one."""
+        return states.masked_fill(mask[..., None] == 0, -1).amax(dim=1)
+
+    def denoising_head(self, label_count: int) -> nn.Module:
+        wide = 2 * self.width
+        return nn.Sequential(nn.Linear(self.width, wide), nn.ReLU(), nn.Linear(wide, label_count))
+
+    def write_graphs(self, folder: Path, *, fp32_only: bool) -> dict[Precision, Graph]:
+        """There is no int8 graph, since a BiLSTM gains more from batching."""
+        write_graph(self.state_dict(), self.signature, len(self.layers), folder / GRAPH_FILE)
+        return {"fp32": describe_graph(folder / GRAPH_FILE)}
 
 
 class BiLstmLayer(nn.Module):

@@ -16,16 +16,20 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor
 
 from judou.runtime.bundle import Bundle
-from judou.runtime.encoding import INPUT_NAMES
-from judou_export.models.bilstm import BIGRAM_MULTIPLIER, BiLstmTagger
+from judou.runtime.encoding import ATTENTION_MASK, TOKEN_IDS
+from judou_export.task import Signature
 
+BIGRAM_MULTIPLIER = 40_503
 _OPSET, _IR_VERSION = 18, 8
 # torch has input, forget, cell, output; ONNX has input, output, forget, cell.
 _GATE_ORDER = (0, 3, 1, 2)
+# Graphs with a single input and head name their weights after neither.
+_WEIGHT_PREFIXES = {"token_type_ids": "cues", "logits": "head"}
 
 
 class _Builder:
     def __init__(self, weights: dict[str, Tensor]) -> None:
+        self.shapes = {name: weight.shape for name, weight in weights.items()}
         self.nodes: list[onnx.NodeProto] = []
         self.initializers = [
             numpy_helper.from_array(weight.half().cpu().numpy(), name)
@@ -44,50 +48,70 @@ class _Builder:
         return self.node("Constant", value=numpy_helper.from_array(np.array(values, np.int64)))
 
 
-def write_graph(model: BiLstmTagger, file: Path) -> None:
-    graph = _Builder(model.state_dict())
-    node = graph.node
-    total = node("ReduceSum", "attention_mask", graph.integers(1), keepdims=0)
+def write_graph(weights: dict[str, Tensor], signature: Signature, layers: int, file: Path) -> None:
+    graph = _Builder(weights)
+    node, describe = graph.node, helper.make_tensor_value_info
+    named = [each.tensor for each in signature.inputs.values()]
+    total = node("ReduceSum", ATTENTION_MASK, graph.integers(1), keepdims=0)
     lengths = node("Cast", total, to=TensorProto.INT32)
-    states = node("Transpose", _embed(graph, model), perm=[1, 0, 2])
-    for layer in range(len(model.layers)):
-        states = _bilstm(graph, f"layers.{layer}", model.head.in_features // 2, states, lengths)
-    projected = node("MatMul", states, node("Transpose", graph.weight("head.weight")))
-    logits = node("Add", projected, graph.weight("head.bias"))
-    graph.nodes.append(helper.make_node("Transpose", [logits], ["logits"], perm=[1, 0, 2]))
+    states = node("Transpose", _embed(graph, named), perm=[1, 0, 2])
+    for layer in range(layers):
+        states = _bilstm(graph, f"layers.{layer}", states, lengths)
+    states = node("Transpose", states, perm=[1, 0, 2])
 
     shape: list[str | int] = ["windows", "tokens"]
-    describe = helper.make_tensor_value_info
-    inputs = [describe(name, TensorProto.INT64, shape) for name in INPUT_NAMES]
-    output = describe("logits", TensorProto.FLOAT, [*shape, model.head.out_features])
-    body = helper.make_graph(graph.nodes, "bilstm", inputs, [output], graph.initializers)
+    outputs = []
+    for name, head in signature.heads.items():
+        read, axes = (states, shape) if head.level == "unit" else (_pool(graph, states), shape[:1])
+        projected = node("MatMul", read, node("Transpose", graph.weight(f"heads.{name}.weight")))
+        bias = graph.weight(f"heads.{name}.bias")
+        graph.nodes.append(helper.make_node("Add", [projected, bias], [head.tensor]))
+        outputs.append(describe(head.tensor, TensorProto.FLOAT, [*axes, len(head.labels)]))
+
+    inputs = [describe(n, TensorProto.INT64, shape) for n in (TOKEN_IDS, ATTENTION_MASK, *named)]
+    body = helper.make_graph(graph.nodes, "bilstm", inputs, outputs, graph.initializers)
     opsets = [helper.make_opsetid("", _OPSET)]
     onnx.save(helper.make_model(body, opset_imports=opsets, ir_version=_IR_VERSION), file)
 
 
 def read_weights(bundle: Bundle) -> dict[str, Tensor]:
-    file = bundle.verified(bundle.manifest.graphs["fp32"])
-    return {
+    manifest = bundle.manifest
+    weights = {
         weight.name: torch.from_numpy(numpy_helper.to_array(weight).astype(np.float32))
-        for weight in onnx.load(file).graph.initializer
+        for weight in onnx.load(bundle.verified(manifest.graphs["fp32"])).graph.initializer
     }
+    for group, parts in (("inputs", manifest.inputs), ("heads", manifest.heads)):
+        for name, part in parts.items():
+            for kind in ("weight", "bias"):
+                if (stored := f"{_WEIGHT_PREFIXES.get(part.tensor)}.{kind}") in weights:
+                    weights[f"{group}.{name}.{kind}"] = weights.pop(stored)[: len(part.labels)]
+    return weights
 
 
-def _embed(graph: _Builder, model: BiLstmTagger) -> str:
+def _embed(graph: _Builder, inputs: list[str]) -> str:
     node = graph.node
-    units = node("Gather", graph.weight("units.weight"), "input_ids")
-    states = node("Add", units, node("Gather", graph.weight("cues.weight"), "token_type_ids"))
-    if model.bigrams is None:
+    states = node("Gather", graph.weight("units.weight"), TOKEN_IDS)
+    for name in inputs:
+        states = node("Add", states, node("Gather", graph.weight(f"inputs.{name}.weight"), name))
+    if "bigrams.weight" not in graph.shapes:
         return states
-    earlier = node("Slice", "input_ids", graph.integers(0), graph.integers(-1), graph.integers(1))
+    earlier = node("Slice", TOKEN_IDS, graph.integers(0), graph.integers(-1), graph.integers(1))
     previous = node("Pad", earlier, graph.integers(0, 1, 0, 0))
-    hashed = node("Add", node("Mul", previous, graph.integers(BIGRAM_MULTIPLIER)), "input_ids")
-    buckets = node("Mod", hashed, graph.integers(model.bigrams.num_embeddings))
+    hashed = node("Add", node("Mul", previous, graph.integers(BIGRAM_MULTIPLIER)), TOKEN_IDS)
+    buckets = node("Mod", hashed, graph.integers(graph.shapes["bigrams.weight"][0]))
     return node("Concat", states, node("Gather", graph.weight("bigrams.weight"), buckets), axis=2)
 
 
-def _bilstm(graph: _Builder, layer: str, size: int, states: str, lengths: str) -> str:
+def _pool(graph: _Builder, states: str) -> str:
+    """States are zero at padding, so adding the mask less one puts those below all others."""
     node = graph.node
+    padding = node("Unsqueeze", node("Sub", ATTENTION_MASK, graph.integers(1)), graph.integers(2))
+    lowered = node("Add", states, node("Cast", padding, to=TensorProto.FLOAT))
+    return node("ReduceMax", lowered, graph.integers(1), keepdims=0)
+
+
+def _bilstm(graph: _Builder, layer: str, states: str, lengths: str) -> str:
+    node, size = graph.node, graph.shapes[f"{layer}.ahead.weight_hh_l0"][1]
     rows = graph.integers(*(gate * size + row for gate in _GATE_ORDER for row in range(size)))
 
     def both_directions(name: str) -> str:

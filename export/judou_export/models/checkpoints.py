@@ -1,22 +1,30 @@
 """Pretrained checkpoints, and their vocabularies cut down to folded units."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import regex
 import torch
+from pydantic import PositiveInt
 from tokenizers import Tokenizer, models
-from torch import Tensor
+from torch import nn
 from transformers import AutoTokenizer
 
 from judou.errors import JudouError
 from judou.runtime.encoding import UnitEncoder
 from judou.runtime.manifest import SpecialTokens
 from judou.text.folding import fold_han
-from judou_export.recipe import TransformerRecipe
+from judou_export.models.network import TrainingKeys
+from judou_export.recipe import NetworkSettings
 
 _HAN = regex.compile(r"▁?(\p{Han})")
 _LATIN_PIECE = regex.compile(r"(?:##)?[a-z0-9'.,:%-]+")
+
+
+class CheckpointSettings(NetworkSettings, frozen=True):
+    checkpoint: str
+    latin_pieces: PositiveInt = 12_000
+    """How many of the checkpoint's Latin word pieces to keep. Other scripts go altogether."""
 
 
 def from_hub(loader: Any, checkpoint: str, **options: Any) -> Any:
@@ -33,14 +41,12 @@ def han_rows(vocabulary: Mapping[str, int]) -> dict[str, int]:
     return {key: vocabulary.get(key, row) for key, row in folded.items()}
 
 
-def adapt_vocabulary(
-    recipe: TransformerRecipe, table: Tensor, keys: Iterable[str]
-) -> tuple[UnitEncoder, Tensor]:
+def adapt_vocabulary(settings: CheckpointSettings, body: Any, keys: TrainingKeys) -> UnitEncoder:
     """Keep Han characters and common Latin pieces, and add the characters that `keys` need.
 
     Every checkpoint ends up as WordPiece, which never writes a token for a word's start alone.
     """
-    original = from_hub(AutoTokenizer, recipe.checkpoint)
+    original = from_hub(AutoTokenizer, settings.checkpoint)
     vocabulary: dict[str, int] = original.get_vocab()
     end = original.sep_token or original.eos_token
     special = {
@@ -51,15 +57,16 @@ def adapt_vocabulary(
     }
     # In their old order, because RoBERTa derives positions from the padding token's index.
     rows = {t: vocabulary[t] for t in sorted(special.values(), key=vocabulary.__getitem__)}
-    rows |= _latin_rows(vocabulary, recipe.latin_pieces) | han_rows(vocabulary)
-    added = sorted({key for key in keys if key not in rows and _HAN.fullmatch(key)})
-    kept = table[list(rows.values())]
+    rows |= _latin_rows(vocabulary, settings.latin_pieces) | han_rows(vocabulary)
+    added = sorted(filter(_HAN.fullmatch, {*keys.seen, *keys.required} - rows.keys()))
+    kept = body.get_input_embeddings().weight.detach()[list(rows.values())]
     fresh = kept.mean(dim=0) + torch.randn(len(added), kept.shape[1]) * kept.std(dim=0) / 2
+    body.set_input_embeddings(nn.Embedding.from_pretrained(torch.cat([kept, fresh]), freeze=False))
 
     ids = {token: index for index, token in enumerate([*rows, *added])}
     tokenizer = Tokenizer(models.WordPiece(ids, unk_token=original.unk_token))
     special_ids = SpecialTokens(**{role: ids[token] for role, token in special.items()})
-    return UnitEncoder(tokenizer, special_ids), torch.cat([kept, fresh])
+    return UnitEncoder(tokenizer, special_ids)
 
 
 def _latin_rows(vocabulary: Mapping[str, int], count: int) -> dict[str, int]:

@@ -1,62 +1,76 @@
 """Generative tagging: a T5 whose decoder writes one tag for each input token."""
 
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Mapping
+from typing import Any, Self
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from transformers import AutoModel
 
-from judou.runtime.encoding import INPUT_NAMES
-from judou.runtime.generation import WRITTEN_LABELS
-from judou.scoring import CUE_COUNT
-from judou_export.models.checkpoints import adapt_vocabulary, from_hub
-from judou_export.recipe import TransformerRecipe
+from judou.runtime.encoding import (
+    ATTENTION_MASK,
+    TOKEN_IDS,
+    EncodedWindows,
+    Inputs,
+    Logits,
+    UnitEncoder,
+)
+from judou.runtime.generation import WRITTEN_LABELS, decode_greedily
+from judou_export.models.checkpoints import CheckpointSettings, adapt_vocabulary, from_hub
+from judou_export.models.network import InputEmbeddings, Network, TrainingKeys
+from judou_export.task import Signature
 
 
-class GenerativeTagger(nn.Module):
-    """The tags are the decoder's whole vocabulary, so it can write nothing else."""
+class Generative(Network[CheckpointSettings]):
+    """The first head's labels are the decoder's whole vocabulary, so it can write nothing else."""
 
-    def __init__(self, recipe: TransformerRecipe, *, keys: Iterable[str], label_count: int) -> None:
-        super().__init__()
-        self.network = from_hub(AutoModel, recipe.checkpoint, dropout_rate=recipe.dropout)
-        table = self.network.get_input_embeddings().weight.detach()
-        self.encoder, vectors = adapt_vocabulary(recipe, table, keys)
-        self.network.set_input_embeddings(nn.Embedding.from_pretrained(vectors, freeze=False))
-        width = vectors.shape[1]
-        self.cues = nn.Embedding.from_pretrained(torch.zeros(CUE_COUNT, width), freeze=False)
-        tags = torch.randn(label_count, width) * vectors.std()
+    settings_type = CheckpointSettings
+    scorer_kind = "generative"
+    overflows_in_fp16 = True
+
+    def __init__(
+        self, settings: CheckpointSettings, signature: Signature, encoder: UnitEncoder, body: Any
+    ) -> None:
+        vectors = body.get_input_embeddings().weight.detach()
+        super().__init__(settings, signature, encoder, width=vectors.shape[1])
+        self.body = body
+        self.dropout = nn.Dropout(0)  # T5 has its own after the last layer
+        self.inputs = InputEmbeddings(signature, self.width)
+        self._written_head, head = next(iter(signature.heads.items()))
+        tags = torch.randn(len(head.labels), self.width) * vectors.std()
         self.tags = nn.Embedding.from_pretrained(tags, freeze=False)
-        self.head = nn.Linear(width, label_count)
 
-    def forward(
-        self,
-        input_ids: Tensor,
-        attention_mask: Tensor,
-        token_type_ids: Tensor,
-        written_labels: Tensor,
-    ) -> Tensor:
-        """Map four (batch, tokens) inputs to (batch, tokens, labels) logits."""
-        tokens = self.network.get_input_embeddings()(input_ids) + self.cues(token_type_ids)
-        previous = torch.cat([written_labels[:, :1] * 0, written_labels[:, :-1]], dim=1)
+    @classmethod
+    def build(cls, settings: CheckpointSettings, signature: Signature, keys: TrainingKeys) -> Self:
+        body = from_hub(AutoModel, settings.checkpoint, dropout_rate=settings.dropout)
+        return cls(settings, signature, adapt_vocabulary(settings, body, keys), body)
+
+    def states(self, tensors: Mapping[str, Tensor]) -> Tensor:
+        tokens = self.inputs(self.body.get_input_embeddings()(tensors[TOKEN_IDS]), tensors)
+        written = tensors[WRITTEN_LABELS]
+        previous = torch.cat([written[:, :1] * 0, written[:, :-1]], dim=1)
         # Each step is also shown its own token, so the decoder need not learn to count.
-        states = self.network(
+        states: Tensor = self.body(
             inputs_embeds=tokens,
-            attention_mask=attention_mask,
+            attention_mask=tensors[ATTENTION_MASK],
             decoder_inputs_embeds=tokens + self.tags(previous),
             use_cache=False,
         ).last_hidden_state
-        logits: Tensor = self.head(states)
-        return logits
+        return states
 
-    def write_graph(self, file: Path) -> None:
-        names = [*INPUT_NAMES, WRITTEN_LABELS]
-        torch.onnx.export(
-            self.cpu().eval(),
-            tuple(torch.ones((2, 5), dtype=torch.int64) for _ in names),
-            file,
-            input_names=names,
-            output_names=["logits"],
-            dynamic_axes={name: {0: "windows", 1: "tokens"} for name in [*names, "logits"]},
-            dynamo=False,
-        )
+    def tensor_names(self) -> list[str]:
+        return [*super().tensor_names(), WRITTEN_LABELS]
+
+    def training_inputs(
+        self, inputs: Inputs, units: list[int], labels: Mapping[str, Tensor]
+    ) -> Inputs:
+        """The decoder is shown the right labels; of several allowed ones, the first."""
+        own = labels[self._written_head]
+        right = own.int().argmax(dim=1) if own.ndim == 2 else own.clamp(min=0)
+        shown = np.zeros_like(inputs[TOKEN_IDS])
+        shown.put(units, right.cpu().numpy())
+        return inputs | {WRITTEN_LABELS: shown}
+
+    def predict(self, encoded: EncodedWindows) -> Logits:
+        return decode_greedily(self.run, encoded, self._written_head)

@@ -1,10 +1,10 @@
 """The compact model's vocabulary, one token a unit, and its starting vectors."""
 
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 
 import torch
+from pydantic import PositiveInt
 from tokenizers import Regex, Tokenizer, models, normalizers
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
@@ -15,23 +15,37 @@ from judou.runtime.onnx_scorer import load_encoder
 from judou.runtime.store import BUILT_IN_STORE
 from judou_export.models.bilstm_graph import read_weights
 from judou_export.models.checkpoints import from_hub, han_rows
-from judou_export.recipe import BiLstmRecipe, built_in_bundle
+from judou_export.models.network import TrainingKeys
+from judou_export.recipe import NetworkSettings, built_in_bundle
 
 _SPECIAL = ["[PAD]", "[UNK]", "[START]", "[END]"]
 _NUMBER = "0"
 
 
-def build_vocabulary(recipe: BiLstmRecipe, keys: Iterable[str]) -> tuple[UnitEncoder, Tensor]:
+class VocabularySettings(NetworkSettings, frozen=True):
+    embedding_size: PositiveInt = 128
+    han_vectors: str | None = None
+    """A BERT checkpoint, or a built-in bundle, whose embeddings start Han characters off."""
+    word_vectors: str | None = None
+    """The same for Latin words."""
+    freeze_vectors: bool = False
+    vocabulary_size: PositiveInt = 12_000
+
+
+def build_vocabulary(
+    settings: VocabularySettings, keys: TrainingKeys
+) -> tuple[UnitEncoder, Tensor]:
     """Return the encoder, and a (vocabulary, embedding_size) matrix to start from."""
-    counts = Counter(keys)
-    pretrained = _pretrained(recipe.han_vectors, han=True)
+    counts = Counter(keys.seen)
+    pretrained = _pretrained(settings.han_vectors, han=True)
     # A unit seen once is left to train [UNK], unless it has a vector that means something.
     seen = [key for key, count in counts.most_common() if count > 1 and not key[0].isdigit()]
-    unseen = list(pretrained) if recipe.freeze_vectors else []
-    tokens = list(dict.fromkeys([*_SPECIAL, _NUMBER, *seen, *unseen]))[: recipe.vocabulary_size]
+    unseen = list(pretrained) if settings.freeze_vectors else []
+    tokens = list(dict.fromkeys([*_SPECIAL, _NUMBER, *keys.required, *seen, *unseen]))
+    del tokens[settings.vocabulary_size :]
 
-    vectors = torch.randn(len(tokens), recipe.embedding_size) * 0.5
-    for source in (pretrained, _pretrained(recipe.word_vectors, han=False)):
+    vectors = torch.randn(len(tokens), settings.embedding_size) * 0.5
+    for source in (pretrained, _pretrained(settings.word_vectors, han=False)):
         if rows := [row for row, token in enumerate(tokens) if token in source]:
             reduced = _reduce(torch.stack([source[tokens[row]] for row in rows]), vectors.shape[1])
             vectors[rows, : reduced.shape[1]] = reduced
@@ -44,7 +58,9 @@ def build_vocabulary(recipe: BiLstmRecipe, keys: Iterable[str]) -> tuple[UnitEnc
 def _pretrained(checkpoint: str | None, *, han: bool) -> dict[str, Tensor]:
     if checkpoint is None:
         return {}
-    if (BUILT_IN_STORE / checkpoint).is_dir() and not Path(checkpoint).is_absolute():
+    if (BUILT_IN_STORE / checkpoint.partition("@")[0]).is_dir() and not Path(
+        checkpoint
+    ).is_absolute():
         bundle = built_in_bundle(checkpoint)
         table = read_weights(bundle)["units.weight"]
         vocabulary = load_encoder(bundle).tokenizer.get_vocab()

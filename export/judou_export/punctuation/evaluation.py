@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 
 import regex
 
-from judou.punctuation.choice import LABELS
-from judou.text.marks import KIND_OF_MARK
+from judou.text.marks import KIND_LABELS, KIND_OF_MARK
 from judou_export.metrics import Tally
 from judou_export.report import Report
 
@@ -48,5 +47,5 @@ def _marks(text: str) -> set[tuple[str, int]]:
     kinds, position = {}, 0
     for words, marks in zip(pieces[::2], pieces[1::2], strict=False):
         position += len(_SPOKEN.findall(words))
-        kinds[position] = LABELS[KIND_OF_MARK[marks[-1]]]
+        kinds[position] = KIND_LABELS[KIND_OF_MARK[marks[-1]]]
     return {(kind, position) for position, kind in kinds.items() if position}

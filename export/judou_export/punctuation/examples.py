@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from judou.scoring import Window
-from judou.text.modes import MODE_CUES, Mode
+from judou.scoring import MARKS, MODE, Window
+from judou.text.modes import MODES, Mode
 from judou_export.punctuation.sentences import Labelled, join
 from judou_export.task import Example
 
@@ -12,7 +12,9 @@ _SHORT_RUNS = 0.12  # a share of the examples; those neither single nor short ar
 
 
 def example(text: Labelled, mode: Mode) -> Example:
-    return Example(Window(text.keys, [MODE_CUES[mode]] * len(text.keys)), text.labels)
+    return Example(
+        Window(text.keys, {MODE: [MODES.index(mode)] * len(text.keys)}), {MARKS: text.labels}
+    )
 
 
 def cut_examples(

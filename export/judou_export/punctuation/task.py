@@ -5,9 +5,12 @@ from itertools import chain, product
 from random import Random
 from typing import Any
 
-from judou.punctuation.choice import LABELS, bias_vector, choose_kinds
-from judou.scoring import Scorer, Scores, score_whole
-from judou.text.modes import Mode
+import numpy as np
+
+from judou.punctuation.choice import bias_vector, choose_kinds
+from judou.scoring import MARKS, MODE, Scorer, Scores, score_whole
+from judou.text.marks import KIND_LABELS
+from judou.text.modes import MODES, Mode
 from judou.text.units import unit_keys
 from judou_export.corpora.leaks import LeakFilter
 from judou_export.corpora.punctuated import is_punctuated, read_documents
@@ -18,7 +21,7 @@ from judou_export.metrics import Tally
 from judou_export.punctuation.examples import cut_examples, example
 from judou_export.punctuation.sentences import Labelled, join, label_document
 from judou_export.recipe import Recipe, Stage
-from judou_export.task import UNKNOWN, Example, hold_out, resample
+from judou_export.task import UNKNOWN, Example, Signature, hold_out, resample
 
 _RUN_LENGTH = 8
 _BIAS_STEPS = [step / 4 for step in (0, 1, -1, 2, -2, 3, 4, 5, 6)]  # ties go to the smallest
@@ -26,7 +29,7 @@ _BIAS_STEPS = [step / 4 for step in (0, 1, -1, 2, -2, 3, 4, 5, 6)]  # ties go to
 
 class PunctuationTask:
     def __init__(self, recipe: Recipe, sources: Sources) -> None:
-        self.labels = LABELS
+        self.signature = Signature.of(inputs={MODE: MODES}, unit_heads={MARKS: KIND_LABELS})
         self._window_size, self._singly = recipe.window_size, recipe.single_utterances
         self._single_share = 1.0 if self._singly else recipe.single_share
         self.credits = [sources.credit(name) for name in [*recipe.corpora, *recipe.validation]]
@@ -98,12 +101,13 @@ def _validation_examples(sentences: Sequence[Labelled]) -> dict[Mode, list[Examp
 
 
 def _score(scorer: Scorer, examples: Sequence[Example]) -> list[Scores]:
-    return score_whole(scorer, [window for window, _ in examples])
+    return [scores[MARKS] for scores in score_whole(scorer, [each.window for each in examples])]
 
 
 def _f1(examples: Sequence[Example], outputs: Sequence[Scores], biases: dict[str, float]) -> float:
     tally, bias = Tally(), bias_vector(biases)
-    for (_, labels), scores in zip(examples, outputs, strict=True):
+    for each, scores in zip(examples, outputs, strict=True):
+        labels = np.asarray(each.labels[MARKS]).tolist()
         kinds = choose_kinds(scores, bias, final=True)
         tally.add(
             ((kind, at) for at, kind in enumerate(kinds) if kind and labels[at] != UNKNOWN),

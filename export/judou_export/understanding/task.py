@@ -6,8 +6,8 @@ from itertools import chain
 from random import Random
 from typing import Any
 
-from judou.scoring import Scorer, Window, score_whole
-from judou.text.marks import MarkKind
+from judou.scoring import NEXT_MARK, TAGS, Scorer, Window, score_whole
+from judou.text.marks import KIND_LABELS
 from judou.text.units import unit_keys
 from judou.understanding.tags import OUTSIDE, Span, TagScheme
 from judou_export.corpora.registry import CorpusError
@@ -15,7 +15,7 @@ from judou_export.corpora.sources import Sources
 from judou_export.corpora.turns import Turn
 from judou_export.metrics import Tally
 from judou_export.recipe import Recipe, Stage
-from judou_export.task import Example, hold_out, resample
+from judou_export.task import Example, Signature, hold_out, resample
 from judou_export.understanding.alignment import Tagged, align, heard_and_said
 from judou_export.understanding.augmentation import Augmenter, join, simulate_marks
 from judou_export.understanding.calibration import fit_calibration
@@ -53,6 +53,9 @@ class UnderstandingTask:
         self._known = real + self._draw(_TEMPLATE_SAMPLE, Random(recipe.seed))
         kinds = sorted({f"{s.action}-{s.slot}" for turn in self._known for s in turn.spans})
         self.labels = [OUTSIDE, *(f"{position}-{kind}" for kind in kinds for position in "BI")]
+        self.signature = Signature.of(
+            inputs={NEXT_MARK: KIND_LABELS}, unit_heads={TAGS: self.labels}
+        )
         self._label_ids = {label: index for index, label in enumerate(self.labels)}
 
     def keys(self) -> Iterable[str]:
@@ -114,15 +117,16 @@ class UnderstandingTask:
         for action, slot, first, last, _ in turn.spans:
             begin, inside = (self._label_ids[f"{p}-{action}-{slot}"] for p in "BI")
             labels[first : last + 1] = [begin] + [inside] * (last - first)
-        cues, size = simulate_marks(turn, random), self._recipe.window_size
+        marks, size = simulate_marks(turn, random), self._recipe.window_size
         for start in range(0, len(labels), size):
             part = slice(start, start + size)
-            yield Example(Window(turn.keys[part], cues[part]), labels[part])
+            yield Example(Window(turn.keys[part], {NEXT_MARK: marks[part]}), {TAGS: labels[part]})
 
     def _predict(self, scorer: Scorer) -> list[tuple[Tagged, Turn]]:
         spoken = [(keys, turn) for turn in self.validation if (keys := heard_and_said(turn)[0])]
-        windows = [Window(keys, [MarkKind.NONE] * len(keys)) for keys, _ in spoken]
-        spans = map(TagScheme(self.labels).decode, score_whole(scorer, windows))
+        windows = [Window(keys, {}) for keys, _ in spoken]
+        scheme = TagScheme(self.labels)
+        spans = [scheme.decode(scores[TAGS]) for scores in score_whole(scorer, windows)]
         return [(Tagged(k, tuple(s)), turn) for (k, turn), s in zip(spoken, spans, strict=True)]
 
     def _measure(self, predictions: list[tuple[Tagged, Turn]], least: float) -> dict[str, float]:
