@@ -1,7 +1,9 @@
 PYTHON ?= python3
 PORT ?= 8000
+FUZZ_SECONDS ?= 60
+FUZZ_SEED ?= $(shell date +%s)
 
-.PHONY: serve serve-gpu test lint lock
+.PHONY: serve serve-gpu test lint fuzz lock
 
 serve: .venv/serve.installed
 	exec .venv/bin/judou serve --port $(PORT)
@@ -12,6 +14,10 @@ serve-gpu: .venv-gpu/serve-gpu.installed
 # One thread each, or the test processes would fight over the cores.
 test: lint
 	OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+# The fuzzers that `test` runs briefly, each for FUZZ_SECONDS of CPU time, with a new seed.
+fuzz: .venv/dev.installed
+	OMP_NUM_THREADS=1 FUZZ_SECONDS=$(FUZZ_SECONDS) FUZZ_SEED=$(FUZZ_SEED) .venv/bin/pytest tests/fuzzing
 
 lint: .venv/dev.installed
 	.venv/bin/ruff check

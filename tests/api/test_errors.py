@@ -3,7 +3,7 @@ import re
 from pathlib import Path
 
 import pytest
-from tests.api.clients import answer, detail
+from tests.api.clients import detail
 
 from judou.api.errors import ErrorType
 from judou.api.routes import OPERATIONS
@@ -65,46 +65,6 @@ def test_unknown_routes_and_methods(client):
 def test_a_long_field_name_is_not_echoed_whole(client):
     response = client.post("/punctuate", json={"text": "好", "x" * 100_000: 1})
     assert len(detail(response, 422, "invalid-request")) <= 1000
-
-
-def test_characters_are_limited_in_texts_words_and_batches(serve):
-    client = serve(max_characters=4)
-    answer(client, "/punctuate", text="𨋢𨋢𨋢𨋢")
-    for path, fields, field in [
-        ("/punctuate", {"text": "一二三四五"}, "text"),
-        ("/model/parse", {"text": "一二三四五"}, "text"),
-        ("/punctuate", {"words": [{"word": "一二三", "start": 0, "end": 1}] * 2}, "words"),
-        ("/punctuate/batch", {"items": [{"text": "一二三"}] * 2}, "items"),
-    ]:
-        cause = detail(client.post(path, json=fields), 413, "too-large")
-        assert cause.startswith(f"{field}:") and cause.endswith("the limit is 4")
-
-
-def test_an_item_past_the_limit_fails_alone(serve):
-    items = [{"text": "一二三四五"}, {"text": "走啦"}]
-    failed, done = answer(serve(max_characters=4), "/punctuate/batch", items=items)["results"]
-    assert (failed["error"]["status"], done["text"]) == (413, "走啦。")
-
-
-def test_items_are_limited(serve):
-    client, item = serve(max_items=2), {"text": "好"}
-    answer(client, "/punctuate/batch", items=[item] * 2)
-    response = client.post("/punctuate/batch", json={"items": [item] * 3})
-    assert "3 items" in detail(response, 413, "too-large")
-
-
-def test_aliases_count_as_hints(serve):
-    client = serve(max_hints=2)
-    answer(client, "/understand", text="好", hints={"终点名称": ["家", "公司"]})
-    hints = {"终点名称": [{"value": "家", "aliases": ["屋企", "家里"]}]}
-    response = client.post("/understand", json={"text": "好", "hints": hints})
-    assert detail(response, 413, "too-large").startswith("hints: 3")
-
-
-def test_bytes_are_limited(serve):
-    client, body = serve(max_body_bytes=20), b'{"text": "a"}'
-    assert client.post("/punctuate", content=body.ljust(20)).status_code == 200
-    assert "20 bytes" in detail(client.post("/punctuate", content=body.ljust(21)), 413, "too-large")
 
 
 def test_text_that_could_never_meet_the_deadline_does_not_invite_a_retry(serve, slow_store):

@@ -26,7 +26,16 @@ def test_the_docs_page_needs_nothing_from_elsewhere(client):
     addresses = re.findall(r'(?:src|href)="([^"]+)"', page)
     assert len(addresses) >= 2 and "://" not in page
     assert {client.get(address).status_code for address in addresses} == {200}
+    assert not any(address.startswith("/") for address in addresses)  # a proxy may add a prefix
     assert '"validatorUrl": null' in page  # or Swagger UI would fetch a badge
+
+
+def test_each_error_status_has_its_own_examples(client):
+    responses = client.get("/openapi.json").json()["paths"]["/understand"]["post"]["responses"]
+    del responses["200"]
+    for status, response in responses.items():
+        examples = response["content"]["application/problem+json"]["examples"].values()
+        assert {example["value"]["status"] for example in examples} == {int(status)}
 
 
 def test_generated_requests_get_no_server_error_and_only_documented_answers(tmp_path):

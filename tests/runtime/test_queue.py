@@ -22,6 +22,8 @@ class Echo:
             self.release.wait()
         if b"bad" in requests:
             raise ValueError("bad request")
+        if b"panic" in requests:
+            raise BaseException
         return requests
 
     def submit(self, request: bytes, size: int = 10, gone: asyncio.Event | None = None):
@@ -107,3 +109,21 @@ async def test_at_the_deadline_a_waiting_request_may_retry_and_a_slow_one_may_no
     )
     assert (type(slow), type(waiting)) == (TooSlowError, OverloadedError)
     assert echo.batches == [[b"block"]]
+
+
+async def test_a_panic_fails_its_own_request_and_the_queue_lives_on(release):
+    echo = Echo(release)
+    _, a, panic = await echo.finish(await echo.block(), *map(echo.submit, [b"a", b"panic"]))
+    assert (a, type(panic)) == (b"a", RuntimeError)
+    assert await echo.submit(b"b") == b"b"
+
+
+async def test_a_thread_that_cannot_start_is_tried_again(release, monkeypatch):
+    def fail(thread):
+        raise RuntimeError("can't start new thread")
+
+    echo = Echo(release)
+    with monkeypatch.context() as patch, pytest.raises(RuntimeError):
+        patch.setattr(threading.Thread, "start", fail)
+        await echo.submit(b"a")
+    assert await echo.submit(b"b") == b"b"

@@ -1,5 +1,6 @@
 """Starting, stopping and replacing real servers."""
 
+import json
 import os
 import signal
 import socket
@@ -10,7 +11,14 @@ import psutil
 import pytest
 from tests.api.clients import answer, client_of, detail, metric, on_the_wire, receive, sending
 from tests.runtime.bundles import write_punctuator, write_store
-from tests.servers import environment, eventually, is_listening, running_server, serve_command
+from tests.servers import (
+    Server,
+    environment,
+    eventually,
+    is_listening,
+    running_server,
+    serve_command,
+)
 
 from judou.errors import JudouError
 from judou.server.supervisor import supervise
@@ -144,3 +152,34 @@ def test_reloading_under_load_fails_no_request(tmp_path):
         ("punctuation@2", "导航好？"),
         ("punctuation@4", "导航好。"),
     }
+
+
+def test_workers_outlive_their_metrics_folder(store, tmp_path):
+    with (
+        running_server("--model-store", store, "--workers", 2, env={"TMPDIR": tmp_path}) as server,
+        client_of(server, headers=NO_REUSE) as client,
+    ):
+        first, _ = workers(server, 2)
+        (folder,) = tmp_path.glob("judou-metrics-*")
+        folder.rename(tmp_path / "taken")
+        answer(client, "/understand", text="导航")
+        eventually(lambda: metric(client, "judou_model_workers", name="punctuation") == 2)
+        answer(client, "/punctuate", text="走啦")
+        eventually(lambda: metric(client, "judou_requests_total", route="/punctuate") == 1)
+        os.kill(first, signal.SIGKILL)
+        workers(server, 3)
+        assert metric(client, "judou_model_workers", name="punctuation") == 2
+
+
+def test_a_log_that_nobody_reads_stops_neither_requests_nor_the_drain(store):
+    command = serve_command("--port", 0, "--model-store", store)
+    with subprocess.Popen(command, env=environment(), stderr=subprocess.PIPE) as process:
+        try:
+            url = json.loads(process.stderr.readline())["url"]
+            long_id = {"X-Request-ID": "x" * 128}
+            with client_of(Server(url, process, None), headers=long_id) as client:
+                assert {client.get("/nowhere").status_code for _ in range(400)} == {404}
+            process.terminate()
+            assert process.wait(60) == 0
+        finally:
+            process.kill()

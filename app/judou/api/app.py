@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 from importlib.metadata import version
@@ -10,16 +10,18 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
+from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from starlette.responses import FileResponse
 from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
 
 from judou.api import status
 from judou.api.errors import ApiError, ErrorType
-from judou.api.middleware import QUIET_ROUTES, RequestLogger, error_response, respond
-from judou.api.openapi import DESCRIPTION, complete_document, describe_operation
-from judou.api.routes import OPERATIONS, Operation
+from judou.api.middleware import QUIET_ROUTES, RequestLogger, report_error
+from judou.api.openapi import DESCRIPTION, complete_document
+from judou.api.routes import OPERATIONS, OperationRoute
 from judou.api.service import Service
 from judou.errors import JudouError
 
@@ -27,15 +29,16 @@ _STATIC = Path(__file__).with_name("static")
 _TRACING_VARIABLES = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
 
 
-def create_app(service: Service) -> RequestLogger:
+def create_app(service: Service) -> ASGIApp:
     tracing = _is_tracing()
     app: FastAPI = FastAPIOffline(
         title="judou",
         version=version("judou"),
         description=DESCRIPTION,
+        servers=[{"url": "./"}],  # wherever the document is, so a proxy may add a path prefix
+        docs_url=None,
         redoc_url=None,
         static_url="/docs/static",
-        swagger_ui_parameters={"validatorUrl": None},
         lifespan=_lifespan,
         exception_handlers={
             ApiError: _handle_error,
@@ -52,14 +55,15 @@ def create_app(service: Service) -> RequestLogger:
         },
     )
     app.state.service = service
-    app.openapi = partial(complete_document, app)  # type: ignore[method-assign]
-    for operation in OPERATIONS:
-        app.post(operation.path, **describe_operation(operation))(_endpoint(operation, service))
+    bodies = [operation.body for operation in OPERATIONS]
+    app.openapi = partial(complete_document, app, bodies)  # type: ignore[method-assign]
+    # Routes are tried in order, so the busiest go first.
+    app.routes[:0] = [OperationRoute(operation, service) for operation in OPERATIONS]
     app.include_router(status.router)
     app.get("/", include_in_schema=False)(_demo_page)
+    app.get("/docs", include_in_schema=False)(_docs_page)
     app.mount("/static", StaticFiles(directory=_STATIC))
-    # FastAPI makes the spans, so traced requests must go the long way.
-    return RequestLogger(app, service, {} if tracing else {each.path: each for each in OPERATIONS})
+    return RequestLogger(app)
 
 
 def _is_tracing() -> bool:
@@ -71,30 +75,34 @@ def _is_tracing() -> bool:
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    service: Service = app.state.service
-    sampler = asyncio.create_task(service.sample_queues())
+    monitor = asyncio.create_task(app.state.service.monitor())
     yield
-    sampler.cancel()
-
-
-def _endpoint(operation: Operation, service: Service) -> Callable[[Request], Awaitable[Response]]:
-    async def endpoint(request: Request) -> Response:
-        return await respond(operation, request, service)
-
-    return endpoint
+    monitor.cancel()
 
 
 async def _demo_page() -> FileResponse:
     return FileResponse(_STATIC / "index.html")
 
 
+async def _docs_page() -> Response:
+    """Its addresses are relative, so that it loads behind a path prefix."""
+    return get_swagger_ui_html(
+        title="judou API",
+        openapi_url="openapi.json",
+        swagger_js_url="docs/static/swagger-ui-bundle.js",
+        swagger_css_url="docs/static/swagger-ui.css",
+        swagger_favicon_url="static/icon.svg",
+        swagger_ui_parameters={"validatorUrl": None},
+    )
+
+
 async def _handle_error(request: Request, error: Exception) -> Response:
-    return error_response(request, error)
+    return report_error(request.scope, error).response()
 
 
 async def _handle_routing_error(request: Request, error: HTTPException) -> Response:
     error_type = ErrorType.METHOD_NOT_ALLOWED if error.status_code == 405 else ErrorType.NOT_FOUND
     detail = f"nothing answers {request.method} at this path; /docs lists the routes"
-    response = error_response(request, ApiError(error_type, detail))
+    response = await _handle_error(request, ApiError(error_type, detail))
     response.headers.update(error.headers or {})
     return response

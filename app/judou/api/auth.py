@@ -4,12 +4,12 @@ import hashlib
 import hmac
 
 from pydantic import SecretStr
-from starlette.requests import Request
+from starlette.requests import HTTPConnection
 
 from judou.api.errors import ApiError, ErrorType
 
 
-def check_key(key: SecretStr | None, request: Request, token: object = None) -> None:
+def check_key(key: SecretStr | None, request: HTTPConnection, token: object = None) -> None:
     """Accept the key in either header, or as the `token` that Rasa puts in its body."""
     if key is None:
         return

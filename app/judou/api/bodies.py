@@ -2,16 +2,22 @@
 
 import asyncio
 import json
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from starlette.requests import Request
 
 from judou.api.errors import ApiError, ErrorType
+from judou.api.limits import check_containers
 from judou.runtime.queue import AbandonedError
 from judou.settings import Settings
 
 ARRIVED = "judou.arrived"
 """In a request's scope once all of its body is in."""
+
+_LARGEST_READ_IN_PLACE = 8192  # bytes
+
+_Result = TypeVar("_Result")
 
 
 async def read_body(request: Request, settings: Settings) -> bytes:
@@ -27,8 +33,16 @@ async def read_body(request: Request, settings: Settings) -> bytes:
         raise ApiError(ErrorType.REQUEST_TIMEOUT, detail) from None
 
 
-def parse_object(body: bytes) -> dict[str, Any]:
+async def run_by_size(read: Callable[..., _Result], body: bytes, *arguments: object) -> _Result:
+    """Read a large body on a thread, where it does not hold up the event loop."""
+    if len(body) <= _LARGEST_READ_IN_PLACE:
+        return read(body, *arguments)
+    return await asyncio.to_thread(read, body, *arguments)
+
+
+def parse_object(body: bytes, settings: Settings) -> dict[str, Any]:
     """Unlike pydantic's, this parser lets a lone surrogate by, so its field can be named."""
+    check_containers(body, settings)
     try:
         fields = json.loads(body.decode().removeprefix("\ufeff"))
     except UnicodeDecodeError as error:

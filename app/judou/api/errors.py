@@ -15,6 +15,7 @@ _HEADERS = {
     401: {"WWW-Authenticate": "Bearer"},
     408: {"Connection": "close"},
     429: {"Retry-After": "1"},
+    431: {"Connection": "close"},
 }
 
 
@@ -29,6 +30,7 @@ class ErrorType(Enum):
     TOO_SLOW = 413, "The request cannot be finished within the deadline"
     INVALID_REQUEST = 422, "A field is missing, unknown or invalid"
     OVERLOADED = 429, "The service is overloaded"
+    HEADERS_TOO_LARGE = 431, "The headers are too large"
     INTERNAL_ERROR = 500, "The service has a fault"
     NOT_READY = 503, "The service is not ready"
 
@@ -39,7 +41,7 @@ class ErrorType(Enum):
 
 
 class Problem(BaseModel):
-    type: str = Field(description="Stable: switch on this.", examples=["urn:judou:too-large"])
+    type: str = Field(description="Stable: switch on this.")
     title: str
     status: int
     detail: str = Field(description="The cause, and the field at fault. The wording may change.")

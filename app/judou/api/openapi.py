@@ -1,6 +1,7 @@
 """What the OpenAPI document says beyond what FastAPI can work out."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,8 @@ from fastapi import FastAPI
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
-from judou.api.errors import MEDIA_TYPE, ErrorType, Problem
-from judou.api.routes import OPERATIONS, Operation
+from judou.api.errors import MEDIA_TYPE, ApiError, ErrorType, Problem
+from judou.runtime.queue import TooSlowError
 
 DESCRIPTION = (
     "Punctuation and action-slot-value triples for Cantonese and Mandarin ASR text. Offsets count "
@@ -24,44 +25,57 @@ _SCHEMES = {
     "bearer": {"type": "http", "scheme": "bearer"},
     "header": {"type": "apiKey", "in": "header", "name": "X-API-Key"},
 }
+_EXAMPLE_DETAILS = {
+    ErrorType.MALFORMED_BODY: "the body is not UTF-8: invalid start byte at byte 10",
+    ErrorType.UNAUTHORIZED: "send the API key as 'Authorization: Bearer KEY'",
+    ErrorType.UNKNOWN_DOMAIN: "unknown domain 'music'; the known ones are: navigation",
+    ErrorType.REQUEST_TIMEOUT: "the body took more than 20 seconds to arrive",
+    ErrorType.TOO_LARGE: "text: 100001 characters, but the limit is 100000",
+    ErrorType.TOO_SLOW: str(TooSlowError(20)),
+    ErrorType.INVALID_REQUEST: "give either text or words",
+    ErrorType.OVERLOADED: "the queue is full",
+    ErrorType.NOT_READY: "the service is draining",
+}
 
 
 def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
-    return {
-        status: {
-            "description": ". ".join(each.title for each in ErrorType if each.status == status),
-            "content": {MEDIA_TYPE: {"schema": {"$ref": _REFERENCE.format(model="Problem")}}},
-        }
-        for status in statuses
-    }
+    return {status: _describe_problems(status) for status in statuses}
 
 
-def describe_operation(operation: Operation) -> dict[str, Any]:
-    """The arguments for its route. Operations read their own bodies, so FastAPI cannot tell."""
-    body = {"schema": {"$ref": _REFERENCE.format(model=operation.body.__name__)}}
+def describe_body(body: type[BaseModel]) -> dict[str, Any]:
+    """The arguments for a route that reads its own body, about which FastAPI can tell nothing."""
+    schema = {"schema": {"$ref": _REFERENCE.format(model=body.__name__)}}
     return {
-        "operation_id": operation.id,
-        "summary": operation.summary,
-        "tags": ["text"],
-        "response_model": operation.result,
         "responses": problems(400, 401, 404, 408, 413, 422, 429),
         "openapi_extra": {
-            "requestBody": {"required": True, "content": {"application/json": body}},
+            "requestBody": {"required": True, "content": {"application/json": schema}},
             **SECURITY,
         },
     }
 
 
-def complete_document(app: FastAPI) -> dict[str, Any]:
+def complete_document(app: FastAPI, bodies: Iterable[type[BaseModel]]) -> dict[str, Any]:
     document = FastAPI.openapi(app)
-    bodies: list[type[BaseModel]] = [Problem, *(operation.body for operation in OPERATIONS)]
     _, schemas = models_json_schema(
-        [(body, "validation") for body in bodies], ref_template=_REFERENCE
+        [(body, "validation") for body in (Problem, *bodies)], ref_template=_REFERENCE
     )
     document["components"]["schemas"].update(schemas["$defs"])
     document["components"]["securitySchemes"] = _SCHEMES
     _add_examples(document)
     return document
+
+
+def _describe_problems(status: int) -> dict[str, Any]:
+    types = [each for each in _EXAMPLE_DETAILS if each.status == status]
+    examples = {
+        each.slug: {"value": ApiError(each, _EXAMPLE_DETAILS[each]).problem().model_dump()}
+        for each in types
+    }
+    schema = {"$ref": _REFERENCE.format(model="Problem")}
+    return {
+        "description": ". ".join(each.title for each in types),
+        "content": {MEDIA_TYPE: {"schema": schema, "examples": examples}},
+    }
 
 
 def _add_examples(document: dict[str, Any]) -> None:

@@ -7,8 +7,9 @@ from typing import Any
 from pydantic import BaseModel, Field, JsonValue
 from pydantic_core import from_json
 
+from judou.api import limits
 from judou.api.service import Service, ValidRequest
-from judou.api.validation import check_limits
+from judou.api.validation import validate_item
 from judou.requests import Text, UnderstandRequest
 from judou.results import Punctuated, Triple, Understood
 
@@ -48,12 +49,13 @@ class RasaResult(BaseModel):
 
 def validate_parse(fields: dict[str, Any], service: Service) -> ValidRequest:
     text, settings = RasaRequest.model_validate(fields).text, service.settings
-    request = UnderstandRequest(text=text, domain=settings.rasa_domain)
-    size = check_limits(request, service)
+    asked = {"text": text, "domain": settings.rasa_domain}
+    request, size = validate_item(UnderstandRequest, asked, service)
     if pressed := read_payload(text):
         return ValidRequest([], 0, lambda _: pressed.model_dump_json().encode())
 
     def render(results: list[Punctuated]) -> bytes:
+        limits.check_reply(results, settings)
         (result,) = results
         triples = result.semantics if isinstance(result, Understood) else []
         intent = choose_intent(triples, settings.rasa_intent_slot)
@@ -82,6 +84,10 @@ def read_payload(text: str) -> RasaResult | None:
         given = from_json(payload["entities"] or "{}", allow_inf_nan=False)
     except ValueError:
         given = {}  # as Rasa does, keep the intent
+    lists = {name: each if isinstance(each, list) else [each] for name, each in given.items()}
+    limits.check_limit("text", sum(map(len, lists.values())), "entities", limits.MAX_LIST)
+    longest = max(map(len, lists), default=0)
+    limits.check_limit("text", longest, "characters in an entity's name", limits.MAX_STRING)
     start, end = payload.span("entities")
     return RasaResult(
         text=text,
@@ -90,8 +96,8 @@ def read_payload(text: str) -> RasaResult | None:
         ),
         entities=[
             RasaEntity(entity=name, value=value, start=start, end=end)
-            for name, values in given.items()
-            for value in (values if isinstance(values, list) else [values])
+            for name, values in lists.items()
+            for value in values
         ],
     )
 

@@ -1,25 +1,30 @@
 """The routes that run the models."""
 
-import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from fastapi.routing import APIRoute
 from pydantic import BaseModel
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
 
 from judou.api.auth import check_key
-from judou.api.bodies import parse_object, read_body
+from judou.api.bodies import parse_object, read_body, run_by_size
+from judou.api.middleware import report_error
+from judou.api.openapi import describe_body
 from judou.api.rasa import RasaRequest, RasaResult, validate_parse
 from judou.api.schemas import PunctuateBatch, PunctuatedBatch, UnderstandBatch, UnderstoodBatch
 from judou.api.service import Service, ValidRequest
 from judou.api.validation import validate_batch, validate_single
+from judou.monitoring import metrics
 from judou.requests import PunctuateRequest, UnderstandRequest
 from judou.results import Punctuated, Understood
+from judou.runtime.queue import AbandonedError
 
-_LARGEST_READ_IN_PLACE = 8192  # bytes; checking more would hold up the event loop
+_CLIENT_HUNG_UP = 499  # nginx's code; only the log and the metrics see it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,23 +37,51 @@ class Operation:
     validate: Callable[[dict[str, Any], Service], ValidRequest]
     key_in_body: bool = False
 
-    async def respond(self, request: Request, service: Service) -> Response:
-        if not self.key_in_body:
-            check_key(service.settings.api_key, request)
-        body = await read_body(request, service.settings)
-        if len(body) <= _LARGEST_READ_IN_PLACE:
-            valid = self._read(body, request, service)
-        else:
-            valid = await asyncio.to_thread(self._read, body, request, service)
+
+class OperationRoute(APIRoute):
+    """Reads its own body, as FastAPI would parse and validate it before any limit was checked."""
+
+    def __init__(self, operation: Operation, service: Service) -> None:
+        super().__init__(
+            operation.path,
+            self.respond,
+            methods=["POST"],
+            operation_id=operation.id,
+            summary=operation.summary,
+            tags=["text"],
+            response_model=operation.result,
+            **describe_body(operation.body),
+        )
+        self.app = self._serve  # there are no dependencies for FastAPI to solve
+        self._operation = operation
+        self._service = service
+
+    async def respond(self, request: Request) -> Response:
+        settings = self._service.settings
+        if not self._operation.key_in_body:
+            check_key(settings.api_key, request)
+        body = await read_body(request, settings)
+        valid = await run_by_size(self._validate, body, request)
+        del body  # it is not needed while the request waits
         # Once the body is in, all that is left to receive is word that the client has gone.
-        answer = await service.answer(valid, hang_up=request.receive)
+        answer = await self._service.answer(valid, hang_up=request.receive)
         return Response(answer, media_type="application/json")
 
-    def _read(self, body: bytes, request: Request, service: Service) -> ValidRequest:
-        fields = parse_object(body)
-        if self.key_in_body:
-            check_key(service.settings.api_key, request, fields.get("token"))
-        return self.validate(fields, service)
+    def _validate(self, body: bytes, request: Request) -> ValidRequest:
+        fields = parse_object(body, self._service.settings)
+        if self._operation.key_in_body:
+            check_key(self._service.settings.api_key, request, fields.get("token"))
+        return self._operation.validate(fields, self._service)
+
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            response = await self.respond(Request(scope, receive))
+        except AbandonedError:
+            metrics.refusals("abandoned").inc()
+            response = Response(status_code=_CLIENT_HUNG_UP)
+        except Exception as error:
+            response = report_error(scope, error).response()
+        await response(scope, receive, send)
 
 
 OPERATIONS = (

@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import Protocol
 
 from judou.monitoring import metrics
+from judou.monitoring.logs import flush_logs
 from judou.pipeline import Engine
 from judou.requests import PunctuateRequest, UnderstandRequest
 from judou.results import Punctuated
@@ -36,7 +37,6 @@ class Service:
         self.settings = settings
         self.deployment = deployment
         self.draining = False
-        self.just_admitted = 0  # a burst is parsed whole before any of it reaches the queue
         self._scheduler = Scheduler(
             self._work, max_queue=settings.max_queue, deadline=settings.deadline
         )
@@ -51,8 +51,10 @@ class Service:
             return request.render([])
         return await self._scheduler.run(request, request.size, hang_up)
 
-    async def sample_queues(self) -> None:
+    async def monitor(self) -> None:
         while True:
+            flush_logs()
+            metrics.restore_files()
             for name, queue in self._scheduler.queues.items():
                 metrics.queue_depth(name).set(len(queue.waiting))
             await asyncio.sleep(0.1)

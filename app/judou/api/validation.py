@@ -1,11 +1,12 @@
 """Validate a request body and check its limits."""
 
-from collections.abc import Iterator
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from judou.api.errors import ApiError, ErrorType, as_api_error
+from judou.api import limits
+from judou.api.errors import ApiError, as_api_error
 from judou.api.schemas import BatchRequest, Failure
 from judou.api.service import Service, ValidRequest
 from judou.errors import JudouError
@@ -15,76 +16,56 @@ from judou.results import Punctuated, Understood
 _SERIALIZERS = {kind: TypeAdapter(kind).serializer for kind in (Punctuated, Understood)}
 _SIZE_OF_NOTHING = 4  # even an empty text costs about as much as this many characters
 
+_Item = TypeVar("_Item", bound=PunctuateRequest)
+
 
 def validate_single(
     kind: type[PunctuateRequest], fields: dict[str, Any], service: Service
 ) -> ValidRequest:
-    request = kind.model_validate(fields)
-    return ValidRequest([request], check_limits(request, service), _render_one)
+    item, size = validate_item(kind, fields, service)
+    return ValidRequest([item], size, partial(_render_single, service))
 
 
 def validate_batch(
     kind: type[PunctuateRequest], fields: dict[str, Any], service: Service
 ) -> ValidRequest:
-    items = BatchRequest.model_validate(fields).items
-    _check_limit("items", len(items), "items", service.settings.max_items)
-    requests, failures, size = [], {}, 0
-    for index, item in enumerate(items):
+    settings = service.settings
+    limits.check_fields(fields, settings)
+    given = BatchRequest.model_validate(fields).items
+    items, failures, size, characters, count = [], {}, 0, 0, len(given)
+    for index, item_fields in enumerate(given):
         try:
-            request = kind.model_validate(item)
-            size += check_limits(request, service)
-            requests.append(request)
+            item, item_size = validate_item(kind, item_fields, service)
         except (ValidationError, JudouError, ApiError) as error:
-            failures[index] = (
-                Failure(error=as_api_error(error).problem()).model_dump_json().encode()
-            )
-    characters = sum(map(_count_characters, requests))
-    _check_limit("items", characters, "characters in all", service.settings.max_characters)
-    count = len(items)
+            failure = Failure(error=as_api_error(error).problem())
+            failures[index] = failure.model_dump_json().encode()
+            continue
+        items.append(item)
+        size += item_size
+        characters += limits.count_characters(item)
+    limits.check_limit("items", characters, "characters in all", settings.max_characters)
 
     def render(results: list[Punctuated]) -> bytes:
+        limits.check_reply(results, settings)
         answers = map(_to_json, results)
         parts = [failures.get(index) or next(answers) for index in range(count)]
         return b'{"results":[%b]}' % b",".join(parts)
 
-    return ValidRequest(requests, size, render)
+    return ValidRequest(items, size, render)
 
 
-def check_limits(request: PunctuateRequest, service: Service) -> int:
-    """Refuse what cannot be served, and return its size for the queue."""
-    settings = service.settings
-    size = _count_characters(request)
-    field = "text" if request.words is None else "words"
-    _check_limit(field, size, "characters", settings.max_characters)
-    if isinstance(request, UnderstandRequest):
-        service.deployment.engine.check(request)
-        if request.hints:
-            spellings = list(_hinted_spellings(request))
-            _check_limit("hints", len(spellings), "values and aliases", settings.max_hints)
-            hinted = sum(map(len, spellings))
-            _check_limit("hints", hinted, "characters", settings.max_characters)
-            size += hinted
-    return size + _SIZE_OF_NOTHING
+def validate_item(kind: type[_Item], fields: object, service: Service) -> tuple[_Item, int]:
+    """One text's request, which the engine can serve, and its size in the queue."""
+    limits.check_fields(fields, service.settings)
+    item = kind.model_validate(fields)
+    size = limits.check_contents(item, service.settings)
+    if isinstance(item, UnderstandRequest):
+        service.deployment.engine.check(item)
+    return item, size + _SIZE_OF_NOTHING
 
 
-def _count_characters(request: PunctuateRequest) -> int:
-    if request.words is None:
-        return len(request.text or "")
-    return sum(len(word.word) for word in request.words)
-
-
-def _hinted_spellings(request: UnderstandRequest) -> Iterator[str]:
-    for entries in (request.hints or {}).values():
-        for entry in entries:
-            yield from [entry] if isinstance(entry, str) else [entry.value, *entry.aliases]
-
-
-def _check_limit(field: str, count: int, things: str, limit: int) -> None:
-    if count > limit:
-        raise ApiError(ErrorType.TOO_LARGE, f"{field}: {count} {things}, but the limit is {limit}")
-
-
-def _render_one(results: list[Punctuated]) -> bytes:
+def _render_single(service: Service, results: list[Punctuated]) -> bytes:
+    limits.check_reply(results, service.settings)
     return _to_json(results[0])
 
 

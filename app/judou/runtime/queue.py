@@ -13,7 +13,8 @@ from judou.errors import JudouError
 _LARGEST_ENTRY = {"short": 256, "medium": 8192, "long": float("inf")}  # the largest entry in each
 _BATCH_SIZE = 2048
 _BATCH_SECONDS = 0.1  # a slow model takes fewer entries, or the first would wait for the last
-_UNWATCHED_SECONDS = 0.1  # most entries are done sooner, and are spared the cost of a watcher
+# How long an entry goes before it is watched for a hang-up. Watching costs a tenth of a short one.
+_UNWATCHED_SECONDS = {"short": 1.0, "medium": 0.1, "long": 0.1}
 
 _Request = TypeVar("_Request")
 
@@ -49,10 +50,10 @@ class QueueEntry(Generic[_Request]):
     def waited(self) -> float:
         return (self.started or monotonic()) - self.submitted
 
-    def settle(self, outcome: bytes | BaseException) -> None:
+    def settle(self, outcome: bytes | Exception) -> None:
         if self.answer.done():
             return
-        if isinstance(outcome, BaseException):
+        if isinstance(outcome, Exception):
             self.answer.set_exception(outcome)
         else:
             self.answer.set_result(outcome)
@@ -93,7 +94,10 @@ class Queue(Generic[_Request]):
         while self.waiting:
             started = monotonic()
             batch, size = self._take(started)
-            outcomes = await loop.run_in_executor(self._thread, self._attempt, batch)
+            try:
+                outcomes = await loop.run_in_executor(self._thread, self._attempt, batch)
+            except Exception as error:  # such as a thread that cannot start; the next batch retries
+                outcomes = [error] * len(batch)
             seconds = monotonic() - started
             self._backlog -= size
             self.seconds_worked += seconds
@@ -115,12 +119,12 @@ class Queue(Generic[_Request]):
         return batch, size
 
     def _attempt(self, batch: list[QueueEntry[_Request]]) -> Sequence[bytes | Exception]:
-        """If a batch fails, try its entries singly, so that one entry's fault is no other's."""
+        """If a batch fails, try its entries singly, so that one entry's error fails no other."""
         try:
             return self._work(self, batch)
-        except Exception as error:
+        except BaseException as error:  # a panic in a Rust extension is no Exception
             if len(batch) == 1 or isinstance(error, AbandonedError):
-                return [error] * len(batch)
+                return [_as_exception(error)] * len(batch)
         return [outcome for entry in batch for outcome in self._attempt([entry])]
 
 
@@ -150,7 +154,8 @@ class Scheduler(Generic[_Request]):
             nonlocal watcher
             watcher = asyncio.create_task(self._watch(entry, hang_up))
 
-        watcher = entry.answer.get_loop().call_later(min(_UNWATCHED_SECONDS, self._deadline), watch)
+        unwatched = min(_UNWATCHED_SECONDS[queue.name], self._deadline / 10)
+        watcher = entry.answer.get_loop().call_later(unwatched, watch)
         try:
             return await entry.answer
         finally:
@@ -174,3 +179,9 @@ class Scheduler(Generic[_Request]):
 
     def _seconds_worked(self) -> float:
         return sum(queue.seconds_worked for queue in self.queues.values())
+
+
+def _as_exception(error: BaseException) -> Exception:
+    if isinstance(error, Exception):
+        return error
+    return RuntimeError(type(error).__name__).with_traceback(error.__traceback__)

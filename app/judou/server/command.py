@@ -67,7 +67,7 @@ def _run(settings: "Settings") -> None:
     from judou.server.worker import Worker, bind
 
     configure_logs(settings.log_level)
-    with bind(settings.host, settings.port) as listener:
+    with bind(settings.host, settings.port, settings.deadline) as listener:
         if settings.workers == 1:
             Worker(settings).run([listener])
         else:

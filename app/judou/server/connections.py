@@ -1,63 +1,174 @@
-"""uvicorn's HTTP parser, with what cannot be done from inside an application."""
+"""uvicorn's HTTP protocol, with the limits that an application cannot set from inside a request.
 
-import re
+This reaches into uvicorn's internals, so pyproject.toml bounds its version, and
+tests/server/test_connections.py covers each override on a real socket.
+"""
 
-from uvicorn.protocols.http.h11_impl import H11Protocol
+import asyncio
+import math
+from collections import deque
+from time import monotonic
+from typing import Any
+
+import httptools
+from uvicorn.protocols.http.flow_control import FlowControl
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from judou.api.bodies import ARRIVED
-from judou.server.load_shedding import LoadShedder
+from judou.api.errors import ApiError, ErrorType
+from judou.server.load_shedding import LoadShedder, RawResponse
 
-_OFFERS_HTTP_2 = re.compile(rb"\r\nupgrade:\s*h2c\r\n", re.IGNORECASE)
+MAX_HEADER_BYTES = 64 * 1024
+
+_PIECE = 8 * 1024  # bytes parsed at a time, which bounds how far a client can pipeline
+_HEADERS_TOO_LARGE = RawResponse(
+    ApiError(ErrorType.HEADERS_TOO_LARGE, f"the limit on headers is {MAX_HEADER_BYTES} bytes")
+)
 
 
 class Connection(HttpToolsProtocol):
-    load_shedder: LoadShedder
-    _rejected = False
+    def __init__(self, *, load_shedder: LoadShedder, deadline: float, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._load_shedder = load_shedder
+        self._arrival_seconds = deadline
+        self._shortest_wait = min(deadline, self.timeout_keep_alive)
+        self._unparsed: deque[memoryview] = deque()
+        self._header_bytes = 0  # or trailer bytes: all that has come since the last of a body
+        self._receiving = True  # a request has begun to arrive, or is owed on a new connection
+        self._serving = False  # the application has a request, and keeps the time itself
+        self._ignored = False  # the application is not to see the request that is arriving
+        self._expires = monotonic() + deadline
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self.flow = _FlowControl(transport, self.pipeline)
+        self._timer = self.loop.call_later(self._shortest_wait, self._close_if_expired)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._timer.cancel()
+        super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
-        """httptools drops the body of a request that offers HTTP/2, as Java's client does."""
-        if self.scope is None and _OFFERS_HTTP_2.search(data):
-            self.connections.discard(self)
-            successor = _WithoutUpgrades(self.config, self.server_state, self.app_state)
-            self.transport.set_protocol(successor)
-            successor.connection_made(self.transport)
-            successor.data_received(data)
+        if not self._receiving:
+            self._receiving = True
+            self._restart_clock()
+        if len(data) <= _PIECE and not self.pipeline:
+            self._parse(data)
         else:
-            super().data_received(data)
+            view = memoryview(data)
+            self._unparsed += (view[at : at + _PIECE] for at in range(0, len(data), _PIECE))
+        self._parse_until_pipelined()
 
     def on_headers_complete(self) -> None:
-        """Refuse a flood here. Starting a task for each refusal would leave no time for work."""
-        refusal = None
-        if self._is_plain_post():
-            refusal = self.load_shedder.reject(self.url, self.headers)
-        self._rejected = refusal is not None
-        if refusal is None:
-            super().on_headers_complete()
+        self._header_bytes = 0
+        if self.parser.should_upgrade():
+            self.scope["method"] = self.parser.get_method().decode()
+            self._ignored = True
+        elif self._can_answer_now() and (
+            reply := self._load_shedder.reject(self.url, self.headers)
+        ):
+            self._send(reply)
+            self._ignored = True
         else:
-            self.transport.write(refusal)
-            self.on_response_complete()
+            self._ignored = False
+            super().on_headers_complete()
+            self._serving, self._expires = True, math.inf
 
     def on_body(self, body: bytes) -> None:
-        if not self._rejected:
+        self._header_bytes = 0
+        if not self._ignored:
             super().on_body(body)
 
+    def on_message_begin(self) -> None:
+        super().on_message_begin()
+        if not self._receiving:
+            self._receiving = True
+            self._restart_clock()
+
     def on_message_complete(self) -> None:
-        if not self._rejected:
+        self._header_bytes, self._receiving = 0, False
+        self._restart_clock()
+        if not self._ignored:
             self.scope[ARRIVED] = True  # type: ignore[literal-required]
             super().on_message_complete()
 
-    def _is_plain_post(self) -> bool:
-        """Whether an answer can go out now, and leave the connection ready for the next."""
+    def on_response_complete(self) -> None:
+        if self.transport.is_closing():
+            return
+        if self.pipeline:
+            self._start_asgi_task(*self.pipeline.pop())
+        else:
+            self._serving = False
+            self._restart_clock()
+        self._parse_until_pipelined()
+        self.flow.resume_reading()
+
+    def _parse_until_pipelined(self) -> None:
+        while self._unparsed and not self.pipeline and not self.transport.is_closing():
+            self._parse(self._unparsed.popleft())
+
+    def _parse(self, piece: bytes | memoryview) -> None:
+        self._header_bytes += len(piece)
+        try:
+            self.parser.feed_data(piece)
+        except httptools.HttpParserError:
+            self.send_400_response("Invalid HTTP request received.")
+        except httptools.HttpParserUpgrade as upgrade:
+            self._handle_upgrade(bytes(piece[upgrade.args[0] :]))
+        else:
+            if self._header_bytes > MAX_HEADER_BYTES:
+                if not self._serving:
+                    self._send(_HEADERS_TOO_LARGE)
+                self.transport.close()
+
+    def _handle_upgrade(self, rest: bytes) -> None:
+        kept = [header for header in self.headers if header[0] != b"upgrade"]
+        if len(kept) == len(self.headers):
+            self.send_400_response("CONNECT is not supported.")
+            return
+        # httptools has skipped the body, as for Java's client, which offers HTTP/2 every time.
+        # So the request is parsed again without the offer.
+        version = self.parser.get_http_version().encode()
+        lines = [b"%b %b HTTP/%b" % (self.parser.get_method(), self.url, version)]
+        lines += map(b": ".join, kept)
+        self.parser = httptools.HttpRequestParser(self)
+        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
+        self._unparsed.appendleft(memoryview(b"\r\n".join([*lines, b"", rest])))
+
+    def _can_answer_now(self) -> bool:
+        """Whether a reply can go out at once, and leave the connection ready for the next."""
         return (
-            self.parser.get_method() == b"POST"
+            not (self._serving or self.expect_100_continue or self.flow.write_paused)
+            and self.parser.get_method() == b"POST"
             and self.parser.get_http_version() == "1.1"
             and self.parser.should_keep_alive()
-            and not self.expect_100_continue
-            and (self.cycle is None or self.cycle.response_complete)
         )
 
+    def _send(self, response: RawResponse) -> None:
+        self.transport.write(response.encode(self.headers, self.server_state.default_headers))
 
-class _WithoutUpgrades(H11Protocol):
-    def _should_upgrade(self) -> bool:
-        return False  # without the two warnings that uvicorn would log for each request
+    def _restart_clock(self) -> None:
+        if not self._serving:
+            seconds = self._arrival_seconds if self._receiving else self.timeout_keep_alive
+            self._expires = monotonic() + seconds
+
+    def _close_if_expired(self) -> None:
+        """One timer that looks now and then costs less than one set for every request."""
+        left = self._expires - monotonic()
+        if left <= 0:
+            self.transport.close()
+        else:
+            soonest = min(left, self._shortest_wait)
+            self._timer = self.loop.call_later(soonest, self._close_if_expired)
+
+
+class _FlowControl(FlowControl):
+    """uvicorn reads on after each response, however many pipelined requests are still waiting."""
+
+    def __init__(self, transport: asyncio.Transport, pipeline: deque[Any]) -> None:
+        super().__init__(transport)
+        self._pipeline = pipeline
+
+    def resume_reading(self) -> None:
+        if self.read_paused and not self._pipeline:
+            super().resume_reading()

@@ -1,7 +1,15 @@
-"""Refusing requests from their headers alone, while the queue of turns is full."""
+"""Rejecting requests from their headers alone, while the queue of short requests is full.
 
+Through the application a rejection costs a quarter as much as an answer, so a flood would leave
+little time for work. The `overload` benchmark measures the service with and without this.
+"""
+
+import asyncio
 import logging
+from collections.abc import Iterable
+from http import HTTPStatus
 from time import monotonic
+from typing import TypeAlias
 
 from judou.api.errors import ApiError, ErrorType
 from judou.api.routes import OPERATIONS
@@ -9,31 +17,55 @@ from judou.api.service import Service
 from judou.monitoring import metrics
 from judou.monitoring.logs import choose_request_id, log
 
+Headers: TypeAlias = list[tuple[bytes, bytes]]
+
 _PATHS = {operation.path.encode(): operation.path for operation in OPERATIONS}
-_LARGEST_TURN = 1024  # bytes; a larger body may belong in a lane that has room
-_REFUSAL = ApiError(ErrorType.OVERLOADED, "the queue is full").response()
-_ON_THE_WIRE = b"HTTP/1.1 429 Too Many Requests\r\n%bx-request-id: %%b\r\n\r\n%b" % (
-    b"".join(b"%b: %b\r\n" % header for header in _REFUSAL.raw_headers),
-    bytes(_REFUSAL.body),
-)
+_LARGEST_TURN = 1024  # bytes; a larger body may belong in a queue that has room
+
+
+class RawResponse:
+    """An error as it goes on the wire, for a request that never reaches the application."""
+
+    def __init__(self, error: ApiError) -> None:
+        response, status = error.response(), HTTPStatus(error.type.status)
+        status_line = f"HTTP/1.1 {status.value} {status.phrase}\r\n".encode()
+        self._type = error.type
+        self._head = status_line + _lines(response.raw_headers)
+        self._body = bytes(response.body)
+
+    def encode(self, request_headers: Headers, server_headers: Headers) -> bytes:
+        metrics.refusals(self._type.slug).inc()
+        request_id = choose_request_id(request_headers).encode()
+        parts = self._head, _lines(server_headers), request_id, self._body
+        return b"%b%bx-request-id: %b\r\n\r\n%b" % parts
 
 
 class LoadShedder:
     def __init__(self, service: Service) -> None:
         self._service = service
+        self._overloaded = RawResponse(ApiError(ErrorType.OVERLOADED, "the queue is full"))
         self._quiet_until = 0.0
+        self._admitted = 0  # a burst is parsed whole before any of it reaches the queue
 
-    def reject(self, url: bytes, headers: list[tuple[bytes, bytes]]) -> bytes | None:
-        """The whole response to a short POST during a flood, or None to let the request in."""
-        if self._service.draining or self._service.room_for_turns() > self._service.just_admitted:
-            self._service.just_admitted += 1
+    def reject(self, url: bytes, headers: Headers) -> RawResponse | None:
+        """The response to a short POST during a flood, or None to let the request in."""
+        if self._service.room_for_turns() > self._admitted or self._service.draining:
+            if not self._admitted:
+                asyncio.get_running_loop().call_soon(self._end_burst)
+            self._admitted += 1
             return None
         path, length = _PATHS.get(url), dict(headers).get(b"content-length")
         if path is None or length is None or int(length) > _LARGEST_TURN:
             return None
-        metrics.refusals(ErrorType.OVERLOADED.slug).inc()
         metrics.requests(path, ErrorType.OVERLOADED.status).inc()
         if (now := monotonic()) > self._quiet_until:  # a line for each would be a second flood
             self._quiet_until = now + 1
             log(logging.WARNING, "turning requests away")
-        return _ON_THE_WIRE % choose_request_id(headers).encode()
+        return self._overloaded
+
+    def _end_burst(self) -> None:
+        self._admitted = 0
+
+
+def _lines(headers: Iterable[tuple[bytes, bytes]]) -> bytes:
+    return b"".join([b"%b: %b\r\n" % header for header in headers])

@@ -1,4 +1,8 @@
-"""Several workers on one port. One that dies is replaced."""
+"""Several workers on one port. One that dies is replaced.
+
+uvicorn's supervisor would not do: it runs only its own `Server`, keeps the port open through a
+drain, stops every worker when one replacement cannot start, and leaves them running if killed.
+"""
 
 import logging
 import multiprocessing
@@ -11,11 +15,9 @@ import threading
 import time
 from multiprocessing.connection import Connection, wait
 
-from prometheus_client.multiprocess import mark_process_dead
-
 from judou.errors import JudouError
 from judou.monitoring.logs import configure_logs, log
-from judou.monitoring.metrics import SHARED_FOLDER_VARIABLE
+from judou.monitoring.metrics import SHARED_FOLDER_VARIABLE, forget_worker
 from judou.server.worker import Worker
 from judou.settings import Settings
 
@@ -72,7 +74,7 @@ def _replace_dead(children: list[_Child], settings: Settings, listener: socket.s
     for index, child in enumerate(children):
         if (status := child.process.exitcode) is None:
             continue
-        mark_process_dead(child.process.pid)  # type: ignore[no-untyped-call]
+        forget_worker(child.process.pid)
         log(logging.ERROR, "replacing a worker", worker=child.process.pid, exit_status=status)
         children[index] = _Child(settings, listener)
         if failure := children[index].start_up_failure():

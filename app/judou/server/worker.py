@@ -8,7 +8,9 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
+from functools import partial
 from types import FrameType
+from typing import Any
 
 import uvicorn
 
@@ -23,6 +25,7 @@ from judou.settings import Settings
 
 _DRAIN_MARGIN = 5  # seconds beyond the deadline, by which every accepted request has its answer
 _KEEP_ALIVE = 75  # seconds; longer than a proxy's usual 60, so that the proxy closes first
+_LEAST_PATIENCE = 5  # seconds; with less, a few lost packets would end a connection
 _SWITCH_INTERVAL = 0.001  # the longest that a long text's thread keeps the others waiting
 _COLLECT_AFTER = 50_000  # objects; requests leave almost no cycles to collect
 
@@ -31,12 +34,13 @@ class Worker(uvicorn.Server):
     def __init__(self, settings: Settings, on_ready: Callable[[], object] = lambda: None) -> None:
         self._reloader = Reloader(settings)
         self._service = Service(settings, self._reloader)
-        Connection.load_shedder = LoadShedder(self._service)
         self._on_ready = on_ready
+        load_shedder = LoadShedder(self._service)
+        http: Any = partial(Connection, load_shedder=load_shedder, deadline=settings.deadline)
         super().__init__(
             uvicorn.Config(
                 create_app(self._service),
-                http=Connection,
+                http=http,
                 lifespan="on",
                 ws="none",
                 log_config=None,
@@ -75,11 +79,14 @@ class Worker(uvicorn.Server):
         self.should_exit = self._service.draining = True
 
 
-def bind(host: str, port: int) -> socket.socket:
+def bind(host: str, port: int, deadline: float) -> socket.socket:
     """Claim the port at once. Connections are refused until a worker is ready to listen."""
     listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
     try:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        if hasattr(socket, "TCP_USER_TIMEOUT"):  # Linux drops a client that reads nothing this long
+            milliseconds = min(int(max(deadline, _LEAST_PATIENCE) * 1000), 2**31 - 1)
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, milliseconds)
         listener.bind((host, port))
     except OSError as error:
         listener.close()

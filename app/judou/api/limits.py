@@ -1,0 +1,110 @@
+"""The limits on a request and its reply. Each is checked before the work that it bounds."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from judou.api.errors import ApiError, ErrorType
+from judou.requests import PunctuateRequest, UnderstandRequest
+from judou.results import Punctuated, Understood
+from judou.settings import Settings
+
+MAX_FIELDS = 32  # of an object whose unknown fields are errors
+MAX_LIST = 1000  # any list without a setting of its own
+MAX_STRING = 1000  # any string but speech
+
+# These two grow with the settings, and never fall below what the default settings give.
+_MAX_CONTAINERS, _BYTES_A_CONTAINER = 131_072, 16
+_MAX_LISTED_CHARACTERS, _LISTED_A_CHARACTER = 4_000_000, 40
+
+
+def check_limit(field: str, count: int, things: str, limit: int) -> None:
+    if count > limit:
+        detail = f"{field[:40]}: {count} {things}, but the limit is {limit}"
+        raise ApiError(ErrorType.TOO_LARGE, detail)
+
+
+def check_containers(body: bytes, settings: Settings) -> None:
+    """Before parsing, which turns the two bytes of `[]` into about ninety."""
+    if len(body) > _MAX_CONTAINERS:
+        limit = max(_MAX_CONTAINERS, settings.max_body_bytes // _BYTES_A_CONTAINER)
+        check_limit("body", body.count(b"{") + body.count(b"["), "arrays and objects", limit)
+
+
+def check_fields(fields: object, settings: Settings) -> None:
+    """Before validation, so a value of the wrong type is passed over, and left for it to name."""
+    if not isinstance(fields, dict):
+        return
+    check_limit("request", len(fields), "fields", MAX_FIELDS)
+    for name, value in fields.items():
+        if isinstance(value, str):
+            limit = settings.max_characters if name in ("text", "partial") else MAX_STRING
+            check_limit(name, len(value), "characters", limit)
+        elif isinstance(value, list):
+            limits = {"words": settings.max_characters, "items": settings.max_items}
+            check_limit(name, len(value), "items", limits.get(name, MAX_LIST))
+        elif name == "hints" and isinstance(value, dict):
+            _check_hint_counts(value, settings)
+
+
+def check_contents(request: PunctuateRequest, settings: Settings) -> int:
+    """After validation. Returns about how many characters of speech the work is worth."""
+    size = count_characters(request)
+    if request.words is not None:
+        check_limit("words", size, "characters", settings.max_characters)
+        _check_strings("words", {word.speaker for word in request.words})
+        size = max(size, len(request.words))
+    if isinstance(request, UnderstandRequest):
+        size += len(request.expect or ())
+        if request.hints:
+            spellings = list(_hinted_spellings(request))
+            entries = [entry for entries in request.hints.values() for entry in entries]
+            _check_strings("hints", spellings)
+            _check_strings("hints", (each.id for each in entries if not isinstance(each, str)))
+            hinted = sum(map(len, spellings))
+            check_limit("hints", hinted, "characters", settings.max_characters)
+            size += max(hinted, len(spellings))
+    return size
+
+
+def count_characters(request: PunctuateRequest) -> int:
+    if request.words is None:
+        return len(request.text or "")
+    return sum(len(word.word) for word in request.words)
+
+
+def check_reply(results: Iterable[Punctuated], settings: Settings) -> None:
+    """Before serialising. Each triple repeats listed values, so they can far outweigh the text."""
+    listed = sum(
+        len(triple.value)
+        + len(str(triple.canonical))
+        + sum(len(candidate.value) for candidate in triple.candidates)
+        for result in results
+        if isinstance(result, Understood)
+        for triple in result.semantics
+    )
+    if listed > _MAX_LISTED_CHARACTERS:
+        limit = max(_MAX_LISTED_CHARACTERS, _LISTED_A_CHARACTER * settings.max_characters)
+        check_limit("reply", listed, "characters of values, ids and candidates", limit)
+
+
+def _check_hint_counts(hints: dict[str, Any], settings: Settings) -> None:
+    check_limit("hints", len(hints), "slots", MAX_LIST)
+    lists = [entries for entries in hints.values() if isinstance(entries, list)]
+    count = sum(map(len, lists))
+    check_limit("hints", count, "values and aliases", settings.max_hints)
+    for entry in (entry for entries in lists for entry in entries if isinstance(entry, dict)):
+        check_limit("hints", len(entry), "fields in an entry", MAX_FIELDS)
+        if isinstance(aliases := entry.get("aliases"), list):
+            count += len(aliases)
+    check_limit("hints", count, "values and aliases", settings.max_hints)
+
+
+def _check_strings(field: str, strings: Iterable[str | int | None]) -> None:
+    longest = max((len(str(each)) for each in strings), default=0)
+    check_limit(field, longest, "characters in one string", MAX_STRING)
+
+
+def _hinted_spellings(request: UnderstandRequest) -> Iterator[str]:
+    for entries in (request.hints or {}).values():
+        for entry in entries:
+            yield from [entry] if isinstance(entry, str) else [entry.value, *entry.aliases]
