@@ -12,6 +12,7 @@ SHORT_FORMS = {"〇": "零", "幺": "一", "廿": "二十", "卅": "三十"}
 
 _FULL_FORMS = str.maketrans({**SHORT_FORMS, "么": "一"})
 _FIGURES = str.maketrans(DIGITS + "两", "01234567892")
+_SLURRED_TEN = regex.compile("(?<=[三四五六七八九])廿")  # Cantonese 四廿五 is 45
 
 # Patterns. 幺, "one", folds to the 么 of 什么.
 DIGIT = f"(?:[〇两{DIGITS}]|(?<![什怎这那多])么)"
@@ -19,7 +20,7 @@ NUMERAL = f"(?:{DIGIT}|[廿卅{''.join(MAGNITUDES)}])"
 
 _COUNT = f"(?:[1-9]|(?![零〇]){DIGIT})"
 _SECTION = (  # below 10,000, or any run of figures
-    f"(?:[零〇]?{_COUNT}?千)?(?:[零〇]?{_COUNT}?百)?(?:[零〇]?(?:{_COUNT}?十|[廿卅]))?"
+    f"(?:[零〇]?{_COUNT}?千)?(?:[零〇]?{_COUNT}?百)?(?:[零〇]?(?:{_COUNT}?十|[三四五六七八九]?廿|卅))?"
     f"(?:[零〇]?(?:[0-9]+|{_COUNT}))?"
 )
 _TWO_SECTIONS = f"{_SECTION}(?:万{_SECTION})?"
@@ -33,7 +34,7 @@ UNBROKEN_NUMBER = regex.compile(
 
 def figures(numerals: str) -> str:
     """Swap each digit for its figure: 二〇二四 is 2024, and 廿五 is 2十5."""
-    return numerals.translate(_FULL_FORMS).translate(_FIGURES)
+    return _SLURRED_TEN.sub("十", numerals).translate(_FULL_FORMS).translate(_FIGURES)
 
 
 def integer_value(numerals: str) -> int:

@@ -17,7 +17,7 @@ MEASURES = (
 WHOLE = rf"(?:[0-9]|{NUMERAL})+"
 _ROUGH = "(?<=[十廿卅百千万亿0]零?)[多几余来]"
 _INTEGER = rf"(?:[0-9]|{NUMERAL})(?:[0-9兆]|{NUMERAL}|(?<=[0-9]),(?=[0-9]{{3}})|{_ROUGH})*"
-NUMBER = rf"(?:(?:{_INTEGER})?\.[0-9]+|{_INTEGER}(?:点(?:[0-9]|{DIGIT})+)?)[十百千万亿兆]*多?"
+NUMBER = rf"(?>(?:(?:{_INTEGER})?\.[0-9]+|{_INTEGER}(?:点(?:[0-9]|{DIGIT})+)?)[十百千万亿兆]*多?)"
 
 _DECIMAL = regex.compile(r"([^.点]*)[.点]([^十百千万亿]+)(.*)")
 _TWO_GUESSES = regex.compile("一两|两三|三四|三五|四五|五六|六七|七八|八九")
@@ -30,7 +30,13 @@ _QUANTITY = regex.compile(
     rf"(?P<scale>[百打成km%]|万)?(?:[公毫千]?[{MEASURES}]多?(?:(?P<half>半)|(?!{NUMERAL})\p{{L}})"
     rf"?(?:(?!{NUMERAL})\p{{L}}){{0,2}})?"
 )
-_SCALES = {"打": 12, "成": Fraction(1, 10), "%": Fraction(1, 100), "k": 1000, "m": 10**6}
+_SCALES: dict[str, int | Fraction] = {
+    "打": 12,
+    "成": Fraction(1, 10),
+    "%": Fraction(1, 100),
+    "k": 1000,
+    "m": 10**6,
+}
 
 _COUNTED_THING = rf"(?:(?!{NUMERAL}|第)\p{{L}}){{0,5}}"
 _BACKWARDS = (

@@ -6,7 +6,7 @@ import regex
 
 from judou.text.folding import fold_han, fold_word
 
-LONGEST_VALUE = 64
+LONGEST_VALUE = 48
 """Longer words are not read, which bounds the cost of every pattern and the size of a number."""
 
 _HAN = regex.compile(r"\p{Han}")

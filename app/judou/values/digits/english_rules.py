@@ -1,0 +1,107 @@
+"""Where an English number is written in figures.
+
+The rules read a phrase's words, each followed by `_`. At each word the first rule that fits
+decides, and one that captures nothing keeps the words.
+"""
+
+from judou.values.wording import any_of
+
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+VALUES = {word: value for value, word in enumerate(_SMALL.split())} | {"oh": 0, "a": 1}
+VALUES |= {word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)}
+SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_IRREGULAR = {
+    1: "first",
+    2: "second",
+    3: "third",
+    5: "fifth",
+    8: "eighth",
+    9: "ninth",
+    12: "twelfth",
+}
+ORDINALS = {
+    _IRREGULAR.get(value, f"{word.replace('ty', 'tie')}th"): value
+    for word, value in VALUES.items()
+    if value
+}
+DECADES = {f"{word[:-1]}ies": VALUES[word] for word in _TENS.split()}
+
+
+def _words(values: dict[str, int], low: int, high: int) -> str:
+    names = (word for word, value in values.items() if low <= value <= high and word != "a")
+    return f"(?:{any_of(names)}_)"
+
+
+_DIGIT, _ONES = _words(VALUES, 0, 9), _words(VALUES, 1, 9)
+_TEN_UP = f"(?:{_words(VALUES, 20, 90)}{_ONES}?|{_words(VALUES, 10, 19)})"
+_BELOW_100 = f"(?:{_TEN_UP}|{_ONES})"
+_HUNDREDS = f"(?:(?:{_BELOW_100}|a_)hundred_(?:(?:and_)?{_BELOW_100}(?!hundred_))?|{_BELOW_100})"
+_THOUSAND_UP, _MILLION_UP = _words(SCALES, 1000, 10**12), _words(SCALES, 10**6, 10**12)
+_WHOLE = f"""(?:
+    (?:{_HUNDREDS}|a_){_THOUSAND_UP}(?:(?:and_)?{_HUNDREDS}{_THOUSAND_UP}){{0,3}}
+    (?:(?:and_)?{_HUNDREDS})? | {_HUNDREDS} | zero_
+)"""
+_WORD = f"(?:{_words(VALUES, 1, 90)}|zero_|{_words(SCALES, 100, 10**12)})"
+_END = f"(?!{_WORD}|point_{_WORD}|and_a_(?:half|quarter)_|[0-9])"
+_AMOUNT = f"(?>{_WHOLE}(?:point_{_DIGIT}{{1,12}}{_MILLION_UP}?)?){_END}"
+_NTH = f"(?:{_words(VALUES, 20, 90)}{_words(ORDINALS, 1, 9)}|{_words(ORDINALS, 1, 90)})"
+_TWO_FIGURES = f"(?:{_TEN_UP}|oh_{_ONES})"
+_MONTH = """(?:
+    (?:january|february|april|june|july|august|september|october|november|december)_
+    | (?<=^|(?:on|by|of|until|since|from|is|day)_)(?:march|may)_  # which are verbs too
+)"""
+_START = "(?<![^_])"
+
+RULES = rf"""(?x){_START}(?:
+    # Idioms and names
+    (?:
+        catch_twenty_two | ocean's_(?:eleven|twelve|thirteen) | forty_winks | ten_commandments
+        | twelve_apostles | eleventh_hour | sweet_sixteen | times_out_of_ten | ten_foot_pole
+        | hang_ten | nineteen_to_the_dozen | twenty_twenty_(?:vision|hindsight)
+        | hindsight_is_twenty_twenty | a_million_dollar | like_a_million_[a-z]+
+    )_
+    # Rough counts: a few hundred, two or three thousand, twenty something
+    | (?:(?:few|several|couple|couple_of|half_a)_ | {_ONES}or_(?={_ONES})){_WORD}++
+    | {_ONES}to_{_ONES}(?:hundred|thousand)_{_WORD}*+
+    | {_WORD}{{1,4}}(?:something|odd)_
+
+    # seven pm, at three thirty
+    | (?P<hour>{_words(VALUES, 1, 12)})(?:
+        (?P<minute>{_TWO_FIGURES})?(?=[ap][._]?m_|o'clock_)
+        | (?<={_START}(?:at|by|until|till|around|before|after)_[a-z]+_)
+          (?P<minute>{_TWO_FIGURES}){_END}(?!dollars_)
+    )
+    # nineteen ninety eight, the nineteen eighties, the year two thousand
+    | (?P<century>{_words(VALUES, 15, 20)})
+      (?:(?P<years>{_TWO_FIGURES}){_END} | (?P<decade>{any_of(DECADES)})_)
+    | (?<={_START}(?:year|in|since)_)(?P<millennium>two_thousand_){_END}(?!and_{_WORD})
+    # june third, the third of june, june three
+    | (?<={_MONTH}(?:the_)?)(?P<nth>{_NTH}) | (?P<nth>{_NTH})(?=of_{_MONTH})
+    | (?<={_MONTH})(?P<n>{_BELOW_100})(?=$|nineteen_|twenty_|two_thousand_|at_)
+    # From tenth on, but not "a tenth" or "a thirty second video"
+    | (?<!{_START}(?:an?|one)_)(?!{_words(ORDINALS, 1, 9)}|[a-z]+_second_(?!century_|floor_))
+      (?P<nth>{_NTH})
+
+    | (?:(?P<low>{_AMOUNT})to_)?(?P<n>{_AMOUNT})(?P<percent>per_?cent_)
+    | (?:(?P<low>{_BELOW_100})to_(?={_BELOW_100}dollars_))?(?P<n>{_AMOUNT})(?P<dollars>dollars?_)
+      (?:(?:and_)?(?P<cents>{_BELOW_100})cents?_)?
+    # Even a number below ten takes figures before a unit of measure
+    | (?P<n>{_AMOUNT})(?=(?:
+        euros | cents | yuan | yen | degrees | (?:kilo|centi|milli)(?:meter|metre|gram)s
+        | (?:kilo|mega|giga|tera)bytes
+    )_)
+    | (?P<low>{_BELOW_100})to_(?P<n>{_TEN_UP}){_END}
+    # From ten on, but not "a hundred times"
+    | (?!(?:{_ONES}|zero_){_END}|a_{_WORD}{_END}(?!and_{_WORD}))
+      (?P<n>{_AMOUNT})(?!{_NTH}(?<!second_))
+
+    # Telephone and room numbers, but not counting aloud or stammering
+    | (?!one_two_three_|oh_|{_DIGIT}{{0,7}}three_two_one_|(?P<same>{_DIGIT})(?P=same){{2,5}}{_END})
+      (?P<digits>{_DIGIT}{{4,24}}+|{_ONES}oh_{_ONES}){_END}
+
+    | {_WORD}(?:(?:and_|point_|oh_)?{_WORD})*+{_NTH}?
+)"""

@@ -1,0 +1,95 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from judou.text.numbers import write_integer
+from judou.text.passages import split_passages
+from judou.values.digits import write_digits
+
+
+def written(text, breaks=()):
+    for passage in reversed(split_passages(text)):
+        for start, end, figures in reversed(write_digits(passage, breaks)):
+            text = text[:start] + figures + text[end:]
+    return text
+
+
+def rows(table):
+    return [row.strip() for row in table.replace("\n", ";").split(";") if row.strip()]
+
+
+@pytest.mark.parametrize(
+    "row",
+    rows("""
+        慳咗百分之二十五 > 慳咗25%; 百分之三点五 > 3.5%; 百分之二十到三十 > 20%到30%
+        二零二四年三月五号 > 2024年3月5号; 九八年 > 98年; 十二月廿五號 > 12月25號
+        三月五号到八号 > 3月5号到8号; 下个月五号 > 下个月5号
+        聽日下晝三點半 > 聽日下晝3點半; 八点零五分 > 8点05分; 周五三点见 > 周五3点见
+        八点一起走 > 8点一起走; 两点到四点 > 2点到4点; 凌晨一点 > 凌晨1点; 十点二十出发 > 10点20出发
+        圆周率是三点一四 > 圆周率是3.14; 一点五公里 > 1.5公里; 十二点五亿 > 12.5亿
+        廿五蚊 > 25蚊; 百五蚊 > 150蚊; 三块五 > 3块5; 五块钱 > 5块钱; 一万二 > 12000
+        兩百萬人 > 200萬人; 三億五千萬 > 3.5億; 三百多个 > 300多个; 一百零八个 > 108个
+        三到五公里 > 3到5公里; 八到十二个 > 8到12个; 第二十三届 > 第23届; 零下五度 > 零下5度
+        我今年三十一直住在北京 > 我今年30一直住在北京; 电话是幺三八零零 > 电话是13800
+        三零二房 > 302房; 坐二号线 > 坐2号线; 共 二 十 五 个 人 > 共 25 个 人
+        我今年已经三十 一个人住在这里 > 我今年已经30 一个人住在这里
+        twenty five percent > 25%; five to ten percent > 5 to 10%; twenty-one people > 21 people
+        a hundred and twenty days > 120 days; two thousand five hundred > 2,500
+        two point five million dollars > $2.5 million; five dollars and five cents > $5.05
+        in nineteen ninety eight > in 1998; two thousand and eight > 2008; twenty oh five > 2005
+        the nineteen eighties > the 1980s; at three thirty > at 3:30; seven pm > 7 pm
+        on march third > on march 3rd; the twenty first century > the 21st century
+        call five five five one two one two > call 5551212; Twelve came > 12 came
+    """),
+)
+def test_numbers_are_written_in_figures(row):
+    spoken, expected = row.split(" > ")
+    assert written(spoken) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    rows("""
+        一啲都唔十分好; 千万不要; 万一下雨; 三个人; 一块去; 快一点; 有三点建议; 一点一点来; 第三名
+        十几个; 二十几岁; 几十万; 七八个; 两三百块; 三四年; 三到五百个; 成千上万; 三分之一; 百分之百
+        百分之二三十; 乱七八糟; 不管三七二十一; 十万八千里; 三十而立; 十全十美; 一五一十; 三三两两
+        张三李四; 十三陵; 九龍; 五月天; 三元里; 双十一; 神舟十三号; 星期三; 农历八月十五; 大年三十
+        一二三四五; 什么一二; 3万五; 下晝三點九; 三點踏三
+        one of them; three people; a hundred times; a few hundred; two or three thousand
+        fifty fifty; twenty four seven; catch twenty two; at Forever Twenty One; you may first ask
+        one tenth; twenty something; one two three four; oh oh oh oh; ten and a half
+    """),
+)
+def test_idioms_names_and_rough_counts_stay(text):
+    assert written(text) == text
+
+
+def test_no_number_spans_a_break_a_mark_or_a_tag():
+    assert written("二十五个") == "25个"
+    assert written("二十五个", breaks=[1]) == "20五个"
+    assert written("二十，五个") == "20，五个"
+    assert written("二十<unk>五个") == "20<unk>五个"
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.integers(10, 10**12 - 1))
+def test_figures_keep_the_value(value):
+    figures = written(f"{write_integer(value)}元")[:-1]
+    scale = {"万": 10**4, "亿": 10**8}.get(figures[-1], 1)
+    assert round(float(figures.rstrip("万亿")) * scale) == value
+
+
+PIECES = [*"零一两五十廿百万亿幺点分之年月号块到个 ,3", "百分之"] + [
+    f" {word} " for word in ("a", "oh", "two", "twenty-one", "hundred", "million", "and", "point")
+]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+def test_rewrites_are_in_order_and_on_unit_boundaries(text):
+    for passage in split_passages(text.replace("  ", " ")):
+        rewrites = write_digits(passage)
+        offsets = [offset for rewrite in rewrites for offset in rewrite[:2]]
+        assert offsets == sorted(offsets)
+        assert set(offsets[::2]) <= {unit.start for unit in passage.units}
+        assert set(offsets[1::2]) <= {unit.end for unit in passage.units}
