@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from judou.requests import PunctuateRequest
 from judou.scoring import MODE, Window
-from judou.text.modes import MODES, Mode
+from judou.text.modes import LONGEST_AUTO, MODES, Mode
 from judou.text.passages import Passage, split_passages
 from judou.text.timeline import Timeline
 
-_LONGEST_GUESS = 64  # units; anything longer is surely running speech
 
 
 @dataclass(slots=True)
@@ -25,7 +24,7 @@ class ParsedRequest:
         """The mode to read it in now, then any other that it would get if it ended here."""
         if self.request.mode != "auto":
             return [self.request.mode]
-        if len(passage.units) > _LONGEST_GUESS:
+        if len(passage.units) > LONGEST_AUTO:
             return ["transcript"]
         return ["auto"] if self.is_finished(passage) else ["transcript", "auto"]
 

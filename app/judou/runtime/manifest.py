@@ -75,6 +75,8 @@ class Manifest(BaseModel):
     graphs: Annotated[dict[Precision, Graph], Field(min_length=1)]
     mark_biases: dict[Mode, dict[str, float]] = {}
     """Added to a punctuator's log-probabilities, by label, before it chooses."""
+    restraint: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0.0
+    """The most log-odds by which a punctuator holds back new marks in well punctuated text."""
     least_confidence: float = 0.0
     """A tagger's spans below this are dropped."""
     calibration: tuple[float, float] = (1.0, 0.0)
