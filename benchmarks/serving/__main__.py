@@ -7,16 +7,20 @@ from typing import Annotated
 
 import typer
 from benchmarks.serving import overhead, peers, steadiness
+from benchmarks.serving.baseline import baseline
 from benchmarks.serving.bench import Bench
+from benchmarks.serving.neighbours import neighbours
 from benchmarks.serving.servers import CLIENT_CPU, SERVER_CPU
 from benchmarks.serving.texts import Texts
-from benchmarks.serving.xlm_roberta import xlm_roberta
+from benchmarks.serving.xlm_roberta import large_model, xlm_roberta
 from typer import Argument, BadParameter, Option
 
 PARTS = {
     "start-up": overhead.start_up,
     "capacity": overhead.capacity,
     "xlm-roberta": xlm_roberta,
+    "large-model": large_model,
+    "mosec": peers.mosec,
     "peers": peers.peers,
     "echo": peers.echo,
     "batch": overhead.batch,
@@ -24,6 +28,8 @@ PARTS = {
     "interference": steadiness.interference,
     "overload": steadiness.overload,
     "memory": steadiness.memory,
+    "neighbours": neighbours,
+    "baseline": baseline,
 }
 
 
@@ -37,6 +43,9 @@ def main(
     xlm_roberta: Annotated[
         Path | None, Option(help="A store with an XLM-R punctuator.", show_default="build one")
     ] = None,
+    baseline: Annotated[
+        Path | None, Option(help="Another checkout of judou, for the part `baseline`.")
+    ] = None,
     out: Annotated[Path, Option(help="For the plot.")] = Path("runs/benchmark"),
 ) -> None:
     """Measure the service on one core, with wrk on another, and print a Markdown table."""
@@ -46,7 +55,7 @@ def main(
         raise SystemExit("the benchmark needs two cores, and wrk on the PATH")
     os.sched_setaffinity(0, {CLIENT_CPU})
     out.mkdir(parents=True, exist_ok=True)
-    bench = Bench(Texts(corpora), rounds, seconds, xlm_roberta, out)
+    bench = Bench(Texts(corpora), rounds, seconds, xlm_roberta, baseline, out)
     print("| Measure | Figures | Result | Target | Met |\n|---|---|---|---|---|")
     for part in parts or PARTS:
         for finding in PARTS[part](bench):

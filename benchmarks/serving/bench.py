@@ -22,6 +22,7 @@ class Bench:
     rounds: int
     seconds: int
     xlm_roberta: Path | None
+    baseline: Path | None
     out: Path
 
     def __post_init__(self) -> None:

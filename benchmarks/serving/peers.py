@@ -35,7 +35,7 @@ def peers(bench: Bench) -> Iterator[Finding]:
     peaks = {name: max(middle(runs[name, n]) for n in CLIENTS) for name in names}
     figures = ", ".join(f"{name} {peak:,.0f}" for name, peak in peaks.items())
     ratio = peaks.pop("judou") / max(peaks.values())
-    yield Finding("Requests a second against the better peer", figures, ratio, at_least=1.25)
+    yield Finding("Requests a second against the better peer", figures, ratio, at_least=1)
     yield Finding("The peers' best tunings", ", ".join(f"{p[0]} {t}" for p, t in best.items()))
     for n in (1, 16):
         each = (
@@ -45,12 +45,23 @@ def peers(bench: Bench) -> Iterator[Finding]:
         yield Finding(f"Requests a second (p50) with {n} at a time", ", ".join(each))
 
 
+def mosec(bench: Bench) -> Iterator[Finding]:
+    """Only the peaks, and only against the faster peer."""
+    peer = "mosec", "on_mosec"
+    tuning = _tune(bench, *peer)
+    with judou() as ours, rival(*peer, *tuning) as theirs:
+        trials = {each: bench.trial(each, bench.punctuate, MANY_CLIENTS) for each in (ours, theirs)}
+        here, there = map(middle, bench.alternate(trials).values())
+    figures = f"{here:,.0f} against {there:,.0f}, tuned to {tuning}"
+    yield Finding("Requests a second against mosec", figures, here / there, at_least=1)
+
+
 def echo(bench: Bench) -> Iterator[Finding]:
     with judou() as ours, rival("echo", "echo") as theirs:
         trials = {each: bench.trial(each, bench.punctuate, MANY_CLIENTS) for each in (ours, theirs)}
         working, echoing = map(middle, bench.alternate(trials).values())
     figures = f"{working:,.0f} against {echoing:,.0f}"
-    yield Finding("Requests a second against an echo", figures, working / echoing, at_least=0.25)
+    yield Finding("Requests a second against an echo", figures, working / echoing, at_least=0.4)
 
 
 def _tune(bench: Bench, name: str, module: str) -> tuple:

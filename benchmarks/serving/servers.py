@@ -30,7 +30,12 @@ class Server:
     seconds_to_start: float = 0.0
 
     def post(self, path: str, body: object) -> bytes:
-        data = json.dumps(body, ensure_ascii=False).encode()
+        return self.send(path, json.dumps(body, ensure_ascii=False).encode())
+
+    def get(self, path: str) -> dict:
+        return json.loads(self.send(path, None))
+
+    def send(self, path: str, data: bytes | None) -> bytes:
         request = Request(self.url + path, data, {"Content-Type": "application/json"})
         with _DIRECT.open(request, timeout=120) as reply:
             return reply.read()
@@ -70,8 +75,11 @@ def pinned(cpu: int, *command: object) -> list[str]:
     return ["taskset", "--cpu-list", str(cpu), *map(str, command)]
 
 
-def judou(*flags: object, name: str = "judou"):
-    return _running(name, "judou", "serve", "--device", "cpu", *flags, "--port")
+def judou(*flags: object, checkout: Path | None = None):
+    command = "judou", "serve", "--device", "cpu", *flags, "--port"
+    if checkout and not (checkout / "app/judou").is_dir():
+        raise SystemExit(f"{checkout} is not a checkout of judou")
+    return _running("judou", *command, path=checkout and checkout / "app")
 
 
 def rival(name: str, module: str, *arguments: object):
@@ -79,12 +87,16 @@ def rival(name: str, module: str, *arguments: object):
 
 
 @contextmanager
-def _running(name: str, *module_and_arguments: object) -> Iterator[Server]:
+def _running(
+    name: str, *module_and_arguments: object, path: Path | None = None
+) -> Iterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = pinned(SERVER_CPU, sys.executable, "-m", *module_and_arguments, port)
     env = {key: value for key, value in os.environ.items() if not key.startswith("JUDOU_")}
     env["OMP_NUM_THREADS"] = "1"
+    if path:
+        env["PYTHONPATH"] = str(path)
     with tempfile.TemporaryFile() as log:
         began = time.perf_counter()
         process = psutil.Popen(command, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log)

@@ -10,7 +10,7 @@ from time import perf_counter
 
 from benchmarks.serving.bench import MANY_CLIENTS, Bench, Finding, middle
 from benchmarks.serving.load import Requests, Run, load
-from benchmarks.serving.servers import Server, judou
+from benchmarks.serving.servers import Server, judou, rival
 from benchmarks.serving.texts import Texts
 
 _TURNS_A_SECOND = 200
@@ -56,17 +56,23 @@ def interference(bench: Bench) -> Iterator[Finding]:
 
 
 def overload(bench: Bench) -> Iterator[Finding]:
-    with judou() as server:
+    plain = rival("no shedder", "without_load_shedder", "serve", "--device", "cpu")
+    with judou() as server, plain as unprotected:
         at_peak = bench.trial(server, bench.punctuate, MANY_CLIENTS)
-        rate = 4 * at_peak().goodput
-        flood = bench.trial(
-            server, bench.punctuate, _FLOOD_CLIENTS, stretch=3, rate=rate, allowed=(200, 429)
-        )
-        peaks, floods = bench.alternate({"peak": at_peak, "flood": flood}).values()
+        options = {"rate": 4 * at_peak().goodput, "allowed": (200, 429)}
+        trials = {
+            "peak": at_peak,
+            "flood": bench.trial(server, bench.punctuate, _FLOOD_CLIENTS, stretch=2, **options),
+            "no shedder": bench.trial(unprotected, bench.punctuate, _FLOOD_CLIENTS, **options),
+        }
+        peaks, floods, unshed = bench.alternate(trials).values()
     peak, kept = middle(peaks), middle(floods)
     offered = median(run.answered / run.seconds for run in floods)
     figures = f"{kept:,.0f} of {offered:,.0f} offered, against {peak:,.0f}; the rest 429"
     yield Finding("Goodput at four times capacity against peak", figures, kept / peak, at_least=0.8)
+    figures = f"{kept:,.0f} against {middle(unshed):,.0f}"
+    measure = "The same goodput against that without the load shedder"
+    yield Finding(measure, figures, kept / middle(unshed), at_least=1.1)
 
     loop = median(run.loop_cpu / run.answered for run in peaks)
     lanes = median(run.lanes_cpu / run.answered for run in peaks)

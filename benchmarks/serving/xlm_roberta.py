@@ -6,36 +6,40 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.serving.bench import MANY_CLIENTS, Bench, Finding, middle
+from benchmarks.serving.load import Run
 from benchmarks.serving.servers import judou, rival
 
 
 def xlm_roberta(bench: Bench) -> Iterator[Finding]:
-    store = bench.xlm_roberta or _untrained_store(bench.out / "xlm-roberta")
-    with (
-        rival("the usual way", "usual") as usual,
-        judou() as compact,
-        judou("--model-store", store) as large,
-    ):
+    with rival("the usual way", "usual") as usual, judou() as compact:
         # One client is enough to keep the usual way's core busy.
         runs = bench.alternate(
             {
-                "usual": bench.trial(usual, bench.punctuate, 1, stretch=3),
+                "usual": bench.trial(usual, bench.punctuate, 1, stretch=2),
                 "compact": bench.trial(compact, bench.punctuate, MANY_CLIENTS),
-                "large": bench.trial(large, bench.punctuate, 1, stretch=2),
-                "usual chain": bench.trial(usual, bench.understand, 1, stretch=2),
+                "usual chain": bench.trial(usual, bench.understand, 1),
                 "compact chain": bench.trial(compact, bench.understand, 1),
             }
         )
     ours, theirs = middle(runs["compact"]), middle(runs["usual"])
     figures = f"{ours:,.0f} against {theirs:.1f}"
-    yield Finding("Requests a second against the usual way", figures, ours / theirs, at_least=50)
-    for measure, fast, slow, target in [
-        ("`/understand` p50 against two XLM-R models", "compact chain", "usual chain", 40),
-        ("Our XLM-R bundle's p50 against torch's", "large", "usual", 3),
-    ]:
-        ours, theirs = middle(runs[fast], "p50_ms"), middle(runs[slow], "p50_ms")
-        figures = f"{ours:.2f} against {theirs:.0f} ms"
-        yield Finding(f"{measure}, times faster", figures, theirs / ours, at_least=target)
+    yield Finding("Requests a second against the usual way", figures, ours / theirs, at_least=150)
+    measure = "`/understand` p50 against two XLM-R models"
+    yield _times_faster(measure, runs["compact chain"], runs["usual chain"], 40)
+
+
+def large_model(bench: Bench) -> Iterator[Finding]:
+    store = bench.xlm_roberta or _untrained_store(bench.out / "xlm-roberta")
+    with rival("the usual way", "usual") as usual, judou("--model-store", store) as large:
+        trials = {each: bench.trial(each, bench.punctuate, 1, stretch=2) for each in (large, usual)}
+        ours, theirs = bench.alternate(trials).values()
+    yield _times_faster("Our XLM-R bundle's p50 against torch's", ours, theirs, 3)
+
+
+def _times_faster(measure: str, fast: list[Run], slow: list[Run], target: float) -> Finding:
+    ours, theirs = middle(fast, "p50_ms"), middle(slow, "p50_ms")
+    figures = f"{ours:.2f} against {theirs:.0f} ms"
+    return Finding(f"{measure}, times faster", figures, theirs / ours, at_least=target)
 
 
 def _untrained_store(store: Path) -> Path:
