@@ -4,13 +4,21 @@ import logging
 import pytest
 from tests.api.clients import answer, detail, metric
 
+from judou.monitoring.logs import flush_logs
+
 SECRET = "秘密"
 
 
 @pytest.fixture
 def logged(capfd, caplog):
     caplog.set_level(logging.INFO, "judou")
-    return lambda: [json.loads(line) for line in capfd.readouterr().err.splitlines()]
+
+    def read() -> list[dict]:
+        flush_logs()
+        return [json.loads(line) for line in capfd.readouterr().err.splitlines()]
+
+    read()
+    return read
 
 
 def test_a_request_is_logged_under_its_id_and_a_probe_is_not(client, logged):

@@ -65,7 +65,7 @@ async def test_a_batch_is_what_arrived_during_the_last(release):
 
 async def test_a_batch_keeps_to_its_budget(release):
     echo = Echo(release)
-    await echo.finish(await echo.block(1000), *(echo.submit(b"a", 1000) for _ in range(5)))
+    await echo.finish(await echo.block(2000), *(echo.submit(b"a", 2000) for _ in range(5)))
     assert list(map(len, echo.batches)) == [1, 2, 2, 1]
 
 

@@ -1,5 +1,6 @@
 """One JSON object a line, on standard error. Users' text is never among the fields."""
 
+import asyncio
 import atexit
 import logging
 import os
@@ -87,14 +88,22 @@ class _Output:
             self._waiting.append(line)
         else:
             self._dropped += 1
-        self.flush()
+        try:
+            loop = asyncio.get_running_loop()
+        except RuntimeError:
+            self.flush()
+        else:
+            if len(self._waiting) == 1:  # one write serves a whole batch's lines
+                loop.call_soon(self.flush)
 
     def flush(self, patience: float = 0) -> None:
         with self._lock:
             try:
                 while self._waiting and _has_room(patience):
-                    line = self._waiting.popleft()
-                    if rest := line[os.write(sys.stderr.fileno(), line[:_ATOMIC_WRITE]) :]:
+                    lines = self._waiting.popleft()
+                    while self._waiting and len(lines) + len(self._waiting[0]) <= _ATOMIC_WRITE:
+                        lines += self._waiting.popleft()
+                    if rest := lines[os.write(sys.stderr.fileno(), lines[:_ATOMIC_WRITE]) :]:
                         self._waiting.appendleft(rest)
             except (OSError, TypeError, ValueError):  # a full disk, or no standard error at all
                 self._waiting.clear()

@@ -11,7 +11,7 @@ from typing import Generic, TypeAlias, TypeVar
 from judou.errors import JudouError
 
 _LARGEST_ENTRY = {"short": 256, "medium": 8192, "long": float("inf")}  # the largest entry in each
-_BATCH_SIZE = 2048
+_BATCH_SIZE = 4096
 _BATCH_SECONDS = 0.1  # a slow model takes fewer entries, or the first would wait for the last
 # How long an entry goes before it is watched for a hang-up. Watching costs a tenth of a short one.
 _UNWATCHED_SECONDS = {"short": 1.0, "medium": 0.1, "long": 0.1}
