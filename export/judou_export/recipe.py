@@ -52,6 +52,10 @@ class Stage(Section):
     learning_rate: PositiveFloat
     head_boost: PositiveFloat = 1.0
     """How many times faster the head learns. It starts untrained, which holds a short run back."""
+    embedding_boost: PositiveFloat = 1.0
+    """The same for embeddings, of which a batch reaches only a few."""
+    optimizer: Literal["adamw", "muon"] = "adamw"
+    """`muon` is for hidden matrices; the other weights still use AdamW."""
     weight_decay: Annotated[float, Field(ge=0)] = 0.01
     batch_size: PositiveInt = 32
     batch_units: PositiveInt = 2048
@@ -94,6 +98,8 @@ class Recipe(Section):
     """Corpora used only to pick checkpoints and thresholds."""
     held_out: dict[str, Share] = {}
     """The share of a training corpus that is set aside for the same purpose."""
+    readable: bool = False
+    """Also teach a punctuator 、, ！ and capitals."""
     single_utterances: bool = False
     """Show a punctuator no running text, as the paper does."""
     single_share: Share = 0.78
@@ -139,7 +145,8 @@ def read_toml(name: str, built_in: Path) -> dict[str, object]:
 def load_recipe(source: str, **overrides: object) -> Recipe:
     fields = read_toml(source, BUILT_IN_RECIPES) | overrides
     if parent := fields.get("start_from"):
-        fields["model"] = built_in_bundle(str(parent)).manifest.recipe["model"]
+        inherited = built_in_bundle(str(parent)).manifest.recipe
+        fields |= {"model": inherited["model"], "readable": inherited.get("readable", False)}
     try:
         return Recipe.model_validate(fields)
     except ValidationError as error:

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import asdict, dataclass, field
+from itertools import chain
 from math import inf
 from pathlib import Path
 from random import Random
@@ -17,6 +18,7 @@ from judou.scoring import Scorer
 from judou_export.batching import make_batches
 from judou_export.loss import batch_loss
 from judou_export.models.network import Network
+from judou_export.optimizers import make_optimizers
 from judou_export.recipe import Stage
 from judou_export.task import Example, ExampleSource
 
@@ -56,9 +58,7 @@ class Trainer:
         self._checkpoint, self._best = folder / "checkpoint.pt", folder / _BEST
         self._half = half_precision(network)
         self._scaler = torch.amp.GradScaler(enabled=self._half == torch.float16)
-        self._optimizer = torch.optim.AdamW(
-            _parameter_groups(self._model, stage), weight_decay=stage.weight_decay, fused=True
-        )
+        self._optimizers = make_optimizers(network, stage)
         self._progress = Progress(console=Console(stderr=True), transient=True)
         self._saved_at = time.monotonic()
         self._state = RunState()
@@ -89,7 +89,7 @@ class Trainer:
                 break
             started = time.monotonic()
             rate = stage.learning_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
-            for group in self._optimizer.param_groups:
+            for group in chain(*(each.param_groups for each in self._optimizers)):
                 group["lr"] = rate * group["boost"]
             state.losses.append(self._step(batch))
             state.batch += 1
@@ -111,11 +111,13 @@ class Trainer:
     def _step(self, batch: list[Example]) -> float:
         with torch.autocast(self._model.device.type, self._half, enabled=self._half is not None):
             loss = batch_loss(self._model, batch, self._teacher)
-        self._optimizer.zero_grad()
+        self._model.zero_grad()
         self._scaler.scale(loss).backward()
-        self._scaler.unscale_(self._optimizer)
+        for optimizer in self._optimizers:
+            self._scaler.unscale_(optimizer)
         torch.nn.utils.clip_grad_norm_(self._model.parameters(), 1.0)
-        self._scaler.step(self._optimizer)
+        for optimizer in self._optimizers:
+            self._scaler.step(optimizer)
         self._scaler.update()
         return loss.item()
 
@@ -136,7 +138,7 @@ class Trainer:
         checkpoint = {
             "state": asdict(self._state),
             "model": self._model.state_dict(),
-            "optimizer": self._optimizer.state_dict(),
+            "optimizers": [each.state_dict() for each in self._optimizers],
             "scaler": self._scaler.state_dict(),
             "random": torch.get_rng_state(),
         }
@@ -147,7 +149,8 @@ class Trainer:
         checkpoint = torch.load(self._checkpoint, map_location="cpu")
         self._state = RunState(**checkpoint["state"])
         self._model.load_state_dict(checkpoint["model"])
-        self._optimizer.load_state_dict(checkpoint["optimizer"])
+        for optimizer, state in zip(self._optimizers, checkpoint["optimizers"], strict=True):
+            optimizer.load_state_dict(state)
         if checkpoint["scaler"]:
             self._scaler.load_state_dict(checkpoint["scaler"])
         torch.set_rng_state(checkpoint["random"])
@@ -158,14 +161,6 @@ def load_best(model: torch.nn.Module, folder: Path) -> bool:
     if found := (folder / _BEST).exists():
         model.load_state_dict(torch.load(folder / _BEST, map_location="cpu"))
     return found
-
-
-def _parameter_groups(model: torch.nn.Module, stage: Stage) -> list[dict[str, Any]]:
-    body = [
-        w for n, w in model.named_parameters() if w.requires_grad and not n.startswith("heads.")
-    ]
-    head = model.get_submodule("heads").parameters()
-    return [{"params": body, "boost": 1}, {"params": head, "boost": stage.head_boost}]
 
 
 def half_precision(network: Network[Any]) -> torch.dtype | None:

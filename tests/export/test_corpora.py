@@ -7,13 +7,10 @@ from threading import Thread
 
 import pytest
 
-from judou.text.units import unit_keys
-from judou_export.corpora.leaks import LeakFilter
 from judou_export.corpora.punctuated import read_documents
 from judou_export.corpora.registry import REGISTRY, CorpusError
 from judou_export.corpora.sources import Sources
 from judou_export.corpora.store import CorpusStore
-from judou_export.punctuation.sentences import label_document
 from judou_export.recipe import BUILT_IN_RECIPES, load_recipe
 from judou_export.variations import openly_licensed
 
@@ -59,13 +56,13 @@ def test_a_corpus_is_downloaded_once(upstream, tmp_path):
 
 def test_subtitles_come_from_the_repositorys_archive(upstream, tmp_path):
     with tarfile.open(tmp_path / "abc.tar.gz", "w:gz") as archive:
-        member = tarfile.TarInfo("repo-abc/Subtitles/Films/one.srt")
-        member.size = len(SUBTITLES)
-        archive.addfile(member, io.BytesIO(SUBTITLES))
-    documents = read_documents(corpus("subtitles", SUBTITLES), upstream)
-    assert [label_document(text) for text in documents] == [
-        label_document("佢哋唔喺度啦，你搵邊個呀？")
-    ]
+        for path in ("Movies/one.srt", "Miscellaneous/two.srt"):
+            member = tarfile.TarInfo(f"repo-abc/Subtitles/{path}")
+            member.size = len(SUBTITLES)
+            archive.addfile(member, io.BytesIO(SUBTITLES))
+    members = {"members": REGISTRY["cantocaptions"].members}
+    wanted = corpus("subtitles", SUBTITLES).model_copy(update=members)
+    assert read_documents(wanted, upstream) == ["佢哋唔喺度啦；你搵邊個呀？。\n"]
 
 
 @pytest.mark.parametrize(
@@ -73,6 +70,10 @@ def test_subtitles_come_from_the_repositorys_archive(upstream, tmp_path):
     [
         ("tagged-words", "今天/t  用/v  1/2/m  杯/q  水/n  。/w\n", ["今天用1/2杯水。"]),
         ("reviews", "房间很大。早餐一般。\n房间很大。早餐一般。\r\n", ["房间很大。早餐一般。"]),
+        ("markdown", "### 主席：\n早安（笑）。\n**Guest:** Hi, all.\n", ["早安。\n Hi, all."]),
+        ("live-stream", "主播：感谢礼物。你好吗？\n", ["你好吗？\n"]),
+        ("meetings", '{"context": [["好的。", "开始吧。"], ["行。"]]}', ["好的。开始吧。\n行。"]),
+        ("restaurant-reviews", "smile\t好味 正。抵食 夠大。再嚟。", ["正。抵食；夠大。再嚟。"]),
         ("reviews", "房间很大，早餐一般。\n很好。。。真的。\n不错。下次 再来。\n", []),
     ],
 )
@@ -87,19 +88,6 @@ def test_a_changed_file_is_refused(tmp_path):
     (tmp_path / "owner/repo/file").write_bytes(b"changed")
     with pytest.raises(CorpusError, match="file does not match the checksum"):
         CorpusStore(tmp_path).read(corpus("lines", b"original"))
-
-
-@pytest.mark.parametrize(
-    ("line", "leaks"),
-    [
-        ("佢话：今日天气咁好啊，出去", True),
-        ("今日天氣噉好呀", False),
-        ("完全唔同嘅另外一句說話", False),
-    ],
-)
-def test_eight_shared_units_leak_whatever_their_spelling(line, leaks):
-    protected = LeakFilter([unit_keys("今日天氣噉好呀出去行下")])
-    assert (label_document(f"{line}。", protected) == []) == leaks
 
 
 @pytest.mark.parametrize("name", [name for name in REGISTRY if REGISTRY[name].role == "test"])
@@ -117,3 +105,9 @@ def test_open_only_drops_corpora_without_an_open_licence():
     recipe = load_recipe("punctuation")
     dropped = set(recipe.corpora) - set(openly_licensed(recipe).corpora)
     assert dropped == {"cantocaptions", "ctcpc", "ted-en-train"}
+
+
+def test_the_open_punctuator_reads_only_open_corpora():
+    recipe = load_recipe("punctuation-open")
+    names = [*recipe.corpora, *recipe.validation, recipe.model.characters]
+    assert [name for name in names if not REGISTRY[name].open] == []

@@ -40,8 +40,10 @@ def test_tiny_models_are_trained_exported_and_served(export):
     assert len(list(Path("runs").glob("*/curves.png"))) == 2
 
 
-def test_an_interrupted_run_resumes_to_the_same_weights(export, monkeypatch):
-    command = f"train {write_recipe('cafe')} {ORDERS}"
+@pytest.mark.parametrize("optimizer", ["adamw", "muon"])
+def test_an_interrupted_run_resumes_to_the_same_weights(export, monkeypatch, optimizer):
+    recipe = write_recipe("cafe", sections=[f'[[stages]]\noptimizer = "{optimizer}"'])
+    command = f"train {recipe} {ORDERS}"
     whole = bundle_at(export(f"{command} --runs other"))
     step, steps = Trainer._step, []
 

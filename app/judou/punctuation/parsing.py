@@ -9,7 +9,6 @@ from judou.text.passages import Passage, split_passages
 from judou.text.timeline import Timeline
 
 
-
 @dataclass(slots=True)
 class ParsedRequest:
     request: PunctuateRequest

@@ -1,7 +1,7 @@
 """Readers of punctuated corpora.
 
 Each yields documents: consecutive lines of one conversation or talk. `…` stands where a corpus
-does not say whether there is a mark.
+does not say whether there is a mark, and `；` where it may be a comma or a full stop.
 """
 
 import csv
@@ -15,12 +15,14 @@ from typing import Any
 import regex
 
 from judou.text.marks import KIND_OF_MARK
+from judou_export.corpora import transcripts
 from judou_export.corpora.registry import Corpus, CorpusError
 from judou_export.corpora.store import CorpusStore
 from judou_export.corpora.subtitles import read_subtitles
 from judou_export.corpora.user_files import UserFile
 
 _SPACE_BETWEEN_HAN = regex.compile(r"(?<=\p{Han}) +(?=\p{Han})")
+_SPACE_AFTER_HAN = regex.compile(r"(?<=\p{Han}) +")
 _ENDED = regex.compile(r"[。．？！.?!][^\p{L}\p{N}]*+$")
 _PART_OF_SPEECH = regex.compile(r"/[A-Za-z]+ *")
 _CARELESS_MARKS = regex.compile(r"\p{Han}{30}|[\s.,~～…]|[。，！？]{2}")
@@ -76,6 +78,12 @@ def _reviews(data: bytes) -> Iterator[str]:
     return (text for text in reviews if "。" in text[:-1] and not _CARELESS_MARKS.search(text))
 
 
+def _restaurant_reviews(data: bytes) -> Iterator[str]:
+    """Leave out each title, and the writers who use no full stops."""
+    reviews = (line.split("\t")[-1].partition(" ")[2] for line in _lines(data))
+    return (_SPACE_AFTER_HAN.sub("；", text) for text in reviews if text.count("。") > 2)
+
+
 def _ted(marks: dict[str, str], space: str, data: bytes) -> Iterator[str]:
     rows = [line.split("\t") for line in _lines(data) if "\t" in line]
     text = space.join(token + marks.get(tag, "") for token, tag in rows).replace(" '", "'")
@@ -94,7 +102,12 @@ _READERS: dict[str, Callable[[bytes], Iterable[str]]] = {
     "last-column": partial(_column, -1),
     "lccc": _lccc,
     "lines": _lines,
+    "live-stream": transcripts.read_live_stream,
+    "markdown": transcripts.read_markdown,
+    "meetings": transcripts.read_meetings,
+    "restaurant-reviews": _restaurant_reviews,
     "reviews": _reviews,
+    "sketches": transcripts.read_sketches,
     "second-column": partial(_column, 1),
     "subtitles": read_subtitles,
     "tagged-words": _tagged_words,

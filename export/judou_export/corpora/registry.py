@@ -2,12 +2,14 @@
 
 import tomllib
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from pydantic import BaseModel
 
 from judou.errors import JudouError
 from judou.runtime.manifest import CorpusCredit
+
+Feature: TypeAlias = Literal["enumeration", "exclamation", "capitals"]
 
 
 class CorpusError(JudouError):
@@ -25,6 +27,11 @@ class Corpus(BaseModel, frozen=True, extra="forbid"):
     open: bool
     credit: str
     files: dict[str, str]
+    members: str | None = None
+    """A pattern for the paths to read, if the corpus is a whole repository's archive."""
+    writes: list[Feature] = []
+    """What its writers mark with care, beyond commas, full stops and question marks."""
+    copies_test_lines: bool = False
 
     def credited(self) -> CorpusCredit:
         home = f"https://github.com/{self.repository}" if self.repository else self.package

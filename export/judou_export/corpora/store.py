@@ -10,11 +10,10 @@ from importlib.metadata import distribution
 from pathlib import Path
 from urllib.request import urlopen
 
+import regex
+
 from judou.files import atomic_write
 from judou_export.corpora.registry import Corpus, CorpusError
-
-# Recogniser output for dubbed series: larger than all the rest, and the noisiest.
-_UNUSED_SUBTITLES = "Series/Dubbed (AI-generated)/"
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class CorpusStore:
             try:
                 file = self._locate(corpus, path)
                 data = file.read_bytes()
-                parts = _subtitle_files(data) if corpus.layout == "subtitles" else [data]
+                parts = _archived_files(data, corpus.members) if corpus.members else [data]
             except (OSError, tarfile.TarError) as error:
                 raise CorpusError(f"cannot get {path} of corpus {corpus.name}: {error}") from error
             if hashlib.sha256(b"".join(parts)).hexdigest() != checksum:
@@ -43,12 +42,15 @@ class CorpusStore:
             return Path(str(distribution(corpus.package).locate_file(path)))
         if self.mirror:
             return self.mirror / str(corpus.repository) / path
-        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "judou"
-        file = cache / str(corpus.repository) / corpus.revision / path
+        file = cache_folder() / str(corpus.repository) / corpus.revision / path
         if not file.exists():
-            url = self.archive_url if corpus.layout == "subtitles" else self.file_url
+            url = self.archive_url if corpus.members else self.file_url
             _download(url.format(path=path, **corpus.model_dump()), file)
         return file
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "judou"
 
 
 def _download(url: str, file: Path) -> None:
@@ -57,12 +59,11 @@ def _download(url: str, file: Path) -> None:
         shutil.copyfileobj(reply, output)
 
 
-def _subtitle_files(archive: bytes) -> list[bytes]:
-    files = {}
+def _archived_files(archive: bytes, members: str) -> list[bytes]:
+    """In path order. Upstream's archive has one more folder at the top than a mirror's."""
+    wanted, files = regex.compile(f"(?:[^/]+-[0-9a-f]{{3,40}}/)?({members})"), {}
     with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
         for member in tar:
-            path = member.name.partition("Subtitles/")[2]
-            wanted = path.endswith(".srt") and _UNUSED_SUBTITLES not in path
-            if wanted and (file := tar.extractfile(member)):
-                files[path] = file.read()
+            if (path := wanted.fullmatch(member.name)) and (file := tar.extractfile(member)):
+                files[path[1]] = file.read()
     return [files[path] for path in sorted(files)]

@@ -14,42 +14,35 @@ _SPEAKER_DASH = regex.compile(r"^\s*-\s*", regex.MULTILINE)
 _CANTONESE = regex.compile("[唔係系嘅咗喺佢哋冇啲]")
 _PARTICLES = frozenset("啊啦㗎喇㖞嘅呢吖嘛咩吓啫咋啰噃添喂嗯哦嗱")
 _RUN_ON_MILLISECONDS = 100
-_LONG_SENTENCE = 30
+_LEAST_CANTONESE = 1 / 28  # of a file's characters
 
 
 def read_subtitles(data: bytes) -> Iterator[str]:
-    """Yield the file's speech, a sentence a line, unless it is not Cantonese."""
-    cues = pysubs2.SSAFile.from_string(data.decode("utf-8-sig", "replace"), format_="srt")
-    lines, sentence = [], ""
+    """Yield the file's speech, unless it is not Cantonese. A pause or a new speaker ends a line."""
+    try:
+        cues = pysubs2.SSAFile.from_string(data.decode("utf-8-sig", "replace"), format_="srt")
+    except ValueError:  # a few have impossible times
+        return
+    parts = []
     for cue, following in pairwise(cues):
-        *earlier_speakers, speech = _speakers(cue.plaintext)
-        for finished in earlier_speakers:
-            lines.append(_ended(sentence + finished))
-            sentence = ""
-        sentence += speech
-        paused = following.start - cue.end >= _RUN_ON_MILLISECONDS
-        new_speaker = bool(earlier_speakers) or following.plaintext.startswith("-")
-        if paused or new_speaker or speech.endswith(tuple("？！?!.。")):
-            lines.append(_ended(sentence))
-            sentence = ""
-        elif speech and fold_han(speech[-1]) in _PARTICLES:
-            sentence += "，"
-            if len(sentence) > _LONG_SENTENCE:
-                lines.append(_ended(sentence))
-                sentence = ""
-        else:
-            sentence += "… "  # a mark or none: nobody knows
-    text = "\n".join(lines)
-    if len(_CANTONESE.findall(text)) > len(text) / 25:
+        if speech := "。\n".join(_speakers(cue.plaintext)):
+            paused = following.start - cue.end >= _RUN_ON_MILLISECONDS
+            parts.append(_close(speech, paused=paused or following.text.startswith("-")))
+    text = "".join(parts)
+    if len(_CANTONESE.findall(text)) > len(text) * _LEAST_CANTONESE:
         yield text
 
 
 def _speakers(cue: str) -> list[str]:
     speech = _SPACE_FOR_COMMA.sub("，", _UNSPOKEN.sub("", cue))
     turns = [turn.strip().replace("\n", "… ") for turn in _SPEAKER_DASH.split(speech)]
-    return [turn for turn in turns if turn] or [""]
+    return [turn for turn in turns if turn]
 
 
-def _ended(sentence: str) -> str:
-    # Of two marks the stronger is the label, so a question stays one.
-    return sentence.rstrip("，… ") + "。"
+def _close(speech: str, *, paused: bool) -> str:
+    """Of two marks the stronger is the label, so a question stays one."""
+    if speech.endswith("，"):
+        return speech
+    if paused:
+        return f"{speech}。\n"
+    return f"{speech}；" if fold_han(speech[-1]) in _PARTICLES else f"{speech}… "

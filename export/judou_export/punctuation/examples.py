@@ -1,43 +1,74 @@
-"""Cutting a stream of sentences into the kinds of text that each mode will meet."""
+"""Cutting labelled sentences into the kinds of text that each mode will meet."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import pairwise
 from random import Random
 
-from judou.scoring import MARKS, MODE, Window
-from judou.text.modes import MODES, Mode
-from judou_export.punctuation.sentences import Labelled, join
+import numpy as np
+from numpy.typing import NDArray
+
+from judou.scoring import CASES, MARKS, MODE, Window
+from judou.text.marks import CASE_LABELS, MARK_LABELS, MarkKind
+from judou.text.modes import LONGEST_AUTO, MODES, Mode
+from judou_export.punctuation.labels import LabelledText, Marks
 from judou_export.task import Example
 
 _SHORT_RUNS = 0.12  # a share of the examples; those neither single nor short are long runs
+_AUTO_SHARE = 0.5
+_RAGGED_SHARE = 0.5
 
 
-def example(text: Labelled, mode: Mode) -> Example:
-    return Example(
-        Window(text.keys, {MODE: [MODES.index(mode)] * len(text.keys)}), {MARKS: text.labels}
-    )
+class ExampleCutter:
+    def __init__(self, text: LabelledText, *, readable: bool) -> None:
+        """Unless `readable`, there are only the four kinds of mark, and no cases."""
+        self.count = len(text.lengths)
+        self._bounds: list[int] = [0, *np.cumsum(text.lengths).tolist()]
+        self._keys = text.keys()
+        marks = _flags(text.marks, len(MARK_LABELS))
+        self._labels = {MARKS: marks if readable else coarse_flags(marks)}
+        if readable:
+            self._labels[CASES] = _flags(text.cases, len(CASE_LABELS))
+        # Within one utterance, a comma or a full stop can only be a comma.
+        either = text.marks & int(Marks.COMMA) > 0
+        inner = _flags(np.where(either, text.marks & int(~Marks.ENDS), text.marks), marks.shape[1])
+        self._utterance_labels = self._labels | {MARKS: inner if readable else coarse_flags(inner)}
+
+    def runs(self, length: int, mode: Mode) -> list[Example]:
+        """Each `length` sentences as one example, however long."""
+        bounds = [*self._bounds[:-1:length], self._bounds[-1]]
+        return [self._example(*span, mode) for span in pairwise(bounds)]
+
+    def mixed(self, size: int, random: Random, *, single_share: float) -> Iterator[Example]:
+        """Every sentence once, alone or in a run, in windows of at most `size` units."""
+        first = 0
+        while first < self.count:
+            draw = random.random() - single_share
+            count = 1 if draw < 0 else random.randint(*((2, 4) if draw < _SHORT_RUNS else (5, 12)))
+            last = min(first + count, self.count)
+            start, end = self._bounds[first], self._bounds[last]
+            mode: Mode = "utterance" if count == 1 and end - start <= size else "transcript"
+            if end - start <= LONGEST_AUTO and random.random() < _AUTO_SHARE:
+                mode = "auto"
+            elif count > 1 and random.random() < _RAGGED_SHARE:
+                # Windows and live captions start and stop in mid-sentence.
+                start += random.randrange(min(self._bounds[first + 1] - start, 20)) * (count > 4)
+                end -= random.randrange(min(end - start, 10))
+            for left in range(start, end, size):
+                yield self._example(left, min(left + size, end), mode)
+            first = last
+
+    def _example(self, start: int, end: int, mode: Mode) -> Example:
+        window = Window(self._keys[start:end], {MODE: [MODES.index(mode)] * (end - start)})
+        labels = self._utterance_labels if mode == "utterance" else self._labels
+        return Example(window, {head: flags[start:end] for head, flags in labels.items()})
 
 
-def cut_examples(
-    sentences: Sequence[Labelled], size: int, random: Random, *, single_share: float
-) -> Iterator[Example]:
-    """`auto` sees every kind of text, so it learns to tell them apart."""
-    position = 0
-    while position < len(sentences):
-        draw = random.random()
-        mode: Mode
-        if draw < single_share:
-            count, mode = 1, "auto" if random.random() < 0.5 else "utterance"
-        elif draw < single_share + _SHORT_RUNS:
-            count, mode = random.randint(2, 4), "auto" if random.random() < 0.35 else "transcript"
-        else:
-            count, mode = random.randint(5, 12), "auto" if random.random() < 0.35 else "transcript"
-        keys, labels = join(sentences[position : position + count])
-        position += count
-        # Windows and live captions start and stop in mid-sentence.
-        ragged = mode == "transcript" and random.random() < 0.5
-        first = random.randrange(min(6, len(keys))) if ragged and count > 4 else 0
-        last = len(keys) - (random.randrange(min(10, len(keys) - first)) if ragged else 0)
-        for start in range(first, last, size):
-            end = min(start + size, last)
-            piece = Labelled(keys[start:end], labels[start:end])
-            yield example(piece, mode if len(keys) <= size else "transcript")
+def coarse_flags(marks: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Count 、 as a comma, and ！ as a full stop."""
+    coarse, finer = marks[:, : len(MarkKind)].copy(), marks[:, len(MarkKind) :]
+    coarse[:, MarkKind.COMMA : MarkKind.COMMA + finer.shape[1]] |= finer
+    return coarse
+
+
+def _flags(sets: NDArray[np.uint8], count: int) -> NDArray[np.bool_]:
+    return np.unpackbits(sets[:, None], axis=1, count=count, bitorder="little").view(bool)

@@ -1,0 +1,172 @@
+"""Punctuated text as arrays: each unit, with the marks and cases that would be right for it."""
+
+import hashlib
+from array import array
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
+from enum import IntFlag
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from judou.files import atomic_write
+from judou.text.markup import blank_tags
+from judou.text.units import find_units
+from judou_export.corpora.punctuated import read_documents
+from judou_export.corpora.registry import Corpus, Feature
+from judou_export.corpora.store import CorpusStore, cache_folder
+
+_CACHE_VERSION = 1  # raise it whenever a reader or a label changes
+
+
+class Marks(IntFlag):
+    """A set of marks, since many corpora leave the choice open. In the order of `MARK_LABELS`."""
+
+    NONE = 1
+    COMMA = 2
+    PERIOD = 4
+    QUESTION = 8
+    ENUMERATION = 16
+    EXCLAMATION = 32
+    ENDS = PERIOD | QUESTION | EXCLAMATION
+
+
+class Cases(IntFlag):
+    """In the order of `CASE_LABELS`."""
+
+    LOWER = 1
+    CAPITALISED = 2
+    UPPER = 4
+    ANY = LOWER | CAPITALISED | UPPER
+
+
+# The first that is found between two units decides.
+_WRITTEN = [
+    (regex.compile(pattern), marks)
+    for pattern, marks in {
+        "[?？]": Marks.QUESTION,
+        "[!！]": Marks.EXCLAMATION,
+        r"[。．｡]|(?<!\.)\.(?!\.)": Marks.PERIOD,
+        "[、､]": Marks.ENUMERATION,
+        "[,，﹐]": Marks.COMMA,
+        "[;；:：]": Marks.COMMA | Marks.PERIOD,
+        r"[…⋯—～~]|\.\.|--| - ": Marks.NONE | Marks.COMMA | Marks.PERIOD,
+    }.items()
+]
+
+
+@dataclass(frozen=True)
+class LabelledText:
+    """Sentences laid end to end."""
+
+    spellings: NDArray[np.str_]
+    units: NDArray[np.int32]
+    """Indices into `spellings`."""
+    marks: NDArray[np.uint8]
+    cases: NDArray[np.uint8]
+    lengths: NDArray[np.int64]
+    """Of each sentence."""
+    documents: NDArray[np.int32]
+    """Which one each sentence is from."""
+
+    @property
+    def starts(self) -> NDArray[np.int64]:
+        return np.cumsum(self.lengths) - self.lengths
+
+    def keys(self) -> list[str]:
+        keys: list[str] = self.spellings.astype(object)[self.units].tolist()
+        return keys
+
+    def sentences_by_document(self) -> list[NDArray[np.int64]]:
+        return np.split(np.arange(len(self.lengths)), np.flatnonzero(np.diff(self.documents)) + 1)
+
+    def take(self, groups: Iterable[NDArray[np.int64]]) -> Self:
+        """Keep the sentences with these indices, in this order."""
+        sentences = np.concatenate([np.empty(0, np.int64), *groups])
+        lengths = self.lengths[sentences]
+        shifts = self.starts[sentences] - (np.cumsum(lengths) - lengths)
+        at = np.arange(lengths.sum()) + np.repeat(shifts, lengths)
+        by_unit = self.units[at], self.marks[at], self.cases[at]
+        return type(self)(self.spellings, *by_unit, lengths, self.documents[sentences])
+
+
+def label_corpus(corpus: Corpus, store: CorpusStore) -> LabelledText:
+    """The result is cached, because the larger corpora take minutes."""
+    source = corpus.model_dump_json(include={"layout", "files", "members"})
+    digest = hashlib.sha256(f"{_CACHE_VERSION}{source}".encode()).hexdigest()[:16]
+    file = cache_folder() / "labelled" / f"{corpus.name}-{digest}.npz"
+    if not file.exists():
+        text = label_documents(read_documents(corpus, store))
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_write(file) as draft, draft.open("wb") as output:
+            np.savez(output, **asdict(text))
+    with np.load(file) as arrays:
+        return leave_open(LabelledText(**arrays), corpus.writes)
+
+
+def label_documents(documents: Iterable[str]) -> LabelledText:
+    """Every line ends a sentence, whatever is written there."""
+    indices: dict[str, int] = {}
+    units, marks, cases = array("i"), bytearray(), bytearray()
+    document_ends = []
+    for document in documents:
+        for line in blank_tags(document).splitlines():
+            if found := find_units(line):
+                units.extend([indices.setdefault(unit.key[:48], len(indices)) for unit in found])
+                stops = [*(unit.start for unit in found[1:]), len(line)]
+                gaps = (line[unit.end : stop] for unit, stop in zip(found, stops, strict=True))
+                marks.extend(map(_read_marks, gaps))
+                words = ("" if unit.han else line[unit.start : unit.end] for unit in found)
+                cases.extend(map(_read_case, words))
+                if marks[-1] & ~Marks.ENDS:
+                    marks[-1] = Marks.ENDS
+        document_ends.append(len(units))
+    text = LabelledText(
+        spellings=np.array(list(indices), np.str_),
+        units=np.array(units, np.int32),
+        marks=(flags := np.array(marks, np.uint8)),
+        cases=np.array(cases, np.uint8),
+        lengths=np.diff(ends := np.flatnonzero(flags & int(~Marks.ENDS) == 0) + 1, prepend=0),
+        documents=np.searchsorted(document_ends, ends).astype(np.int32),
+    )
+    # A sentence's capital says nothing about its first word.
+    text.cases[text.starts[text.cases[text.starts] == Cases.CAPITALISED]] |= int(Cases.LOWER)
+    return text
+
+
+def features_in(text: LabelledText) -> Iterator[Feature]:
+    if (text.marks == Marks.ENUMERATION).any():
+        yield "enumeration"
+    if (text.marks == Marks.EXCLAMATION).any():
+        yield "exclamation"
+    if np.isin(text.cases, [Cases.CAPITALISED, Cases.UPPER]).any():
+        yield "capitals"
+
+
+def leave_open(text: LabelledText, writes: Collection[Feature]) -> LabelledText:
+    """A corpus that does not tell two labels apart teaches nothing about the choice."""
+    marks, stops = text.marks.copy(), int(Marks.PERIOD | Marks.EXCLAMATION)
+    if "enumeration" not in writes:
+        marks[marks & int(Marks.COMMA) > 0] |= int(Marks.ENUMERATION)
+    if "exclamation" not in writes:
+        marks[marks & stops > 0] |= stops
+    cases = text.cases if "capitals" in writes else np.full_like(text.cases, Cases.ANY)
+    return replace(text, marks=marks, cases=cases)
+
+
+@lru_cache(maxsize=4096)
+def _read_marks(gap: str) -> int:
+    return int(next((marks for pattern, marks in _WRITTEN if pattern.search(gap)), Marks.NONE))
+
+
+@lru_cache(maxsize=2**16)
+def _read_case(word: str) -> int:
+    """A word such as `APIs` counts as lower case, which is less wrong than `Apis`."""
+    if not word[:1].isalpha():
+        return int(Cases.ANY)
+    if len(word) > 1 and word.isupper():
+        return int(Cases.UPPER)
+    return int(Cases.CAPITALISED if word[0].isupper() and not word[1:2].isupper() else Cases.LOWER)
