@@ -2,7 +2,15 @@
 
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, Field, StrictBool, StrictInt, model_validator
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    Field,
+    StrictBool,
+    StrictInt,
+    model_validator,
+)
 from pydantic_core import PydanticCustomError
 
 from judou.text.modes import Mode
@@ -69,8 +77,11 @@ class Entry(BaseModel, frozen=True, extra="forbid"):
 class UnderstandRequest(PunctuateRequest, frozen=True):
     domain: Text = Field(DEFAULT_DOMAIN, description="Which tagger to use.")
     hints: dict[Text, list[Text | Entry]] | None = Field(
-        None, description="Likely values by slot, for this request. They outrank the ontology."
+        None, description="Likely values by slot, or under `*` for any. They outrank the ontology."
     )
     expect: list[Text] | None = Field(
         None, description="Slots that the dialogue has just asked for."
+    )
+    now: AwareDatetime | None = Field(
+        None, description="When it was said, with a UTC offset. Defaults to the server's clock."
     )

@@ -5,6 +5,8 @@ from typing import Annotated, TypeVar
 
 from pydantic import Field
 
+from judou.values.typed import TypedValue
+
 _T = TypeVar("_T")
 _IfGiven = Annotated[_T | None, Field(exclude_if=lambda value: value is None)]
 
@@ -31,6 +33,12 @@ class Candidate:
     score: float
 
 
+@dataclass(slots=True)
+class Intent:
+    name: str
+    confidence: float
+
+
 @dataclass(slots=True, kw_only=True)
 class Triple:
     action: str
@@ -38,6 +46,7 @@ class Triple:
     value: str
     raw: str
     canonical: str | int | None = None
+    typed: TypedValue | None = None
     start: int
     end: int
     confidence: float
@@ -60,4 +69,6 @@ class Punctuated:
 
 @dataclass(slots=True, kw_only=True)
 class Understood(Punctuated):
+    intent: Intent | None = None
+    intent_ranking: list[Intent] = field(default_factory=list)
     semantics: list[Triple]

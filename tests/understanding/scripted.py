@@ -15,12 +15,14 @@ from judou.requests import UnderstandRequest
 from judou.runtime.bundle import Bundle
 from judou.runtime.manifest import MAIN_HEADS, ClosedValue, Head, Manifest
 from judou.runtime.models import Model
-from judou.scoring import HeadScores, Scores, Window
+from judou.scoring import INTENT, HeadScores, Scores, Window
 from judou.text.marks import MarkKind
 from judou.text.markup import blank_tags
 from judou.text.units import unit_keys
 
-_KINDS = ["deny-to", *(f"inform-{slot}" for slot in ("to", "from", "name", "do", "rank", "route"))]
+_TYPES = {"when": "time", "party": "number", "seats": "number", "nth": "ordinal"}
+_SLOTS = ["to", "from", "name", "do", "rank", "route", *_TYPES]
+_KINDS = ["deny-to", *(f"inform-{slot}" for slot in _SLOTS)]
 LABELS = ["O", *(f"{position}-{kind}" for kind in _KINDS for position in "BI")]
 _CLOSED = {
     "do": {"close": ["關閉", "閉", "閂"], "open": ["打開"]},
@@ -36,19 +38,25 @@ class Fixed:
 
     window_size = 1_000_000
 
-    def __init__(self, head: str, rows: Scores) -> None:
-        self._head, self._rows = head, rows
+    def __init__(self, head: str, rows: Scores, intents=()) -> None:
+        self._head, self._rows, self._intents = head, rows, intents
 
     def score(self, windows: Sequence[Window]) -> list[HeadScores]:
         ends = np.cumsum([len(window.keys) for window in windows])
-        return [{self._head: rows} for rows in np.split(self._rows, ends)[:-1]]
+        scores = [{self._head: rows} for rows in np.split(self._rows, ends)[:-1]]
+        for own, chances in zip(scores, self._intents, strict=False):
+            own[INTENT] = np.log(np.array([*chances.values()], np.float32))
+        return scores
 
 
-def understand(markup, ontology=None, calibration=(1, 0), **fields):
+def understand(markup, ontology=None, calibration=(1, 0), intents=(), **fields):
+    """`intents` has each line's chances by name."""
     text, rows = _read(markup)
     unmarked = np.full((len(rows), len(MarkKind)), np.log(_NEVER), np.float32)
     unmarked[:, MarkKind.NONE] = 0
-    tagger = _model("trips", rows, calibration=calibration)
+    tagger = _model(
+        "trips", rows, intents, calibration=calibration, slot_types=_TYPES, synonyms={"港島": "HK"}
+    )
     models = {"punctuation": _model("punctuation", unmarked), "trips": tagger}
     engine = Engine(models, {"trips": ontology} if ontology else {})
     return engine.understand([UnderstandRequest(text=text, domain="trips", **fields)])[0]
@@ -78,14 +86,18 @@ def _read(markup):
     return text, np.array(rows, np.float32).reshape(-1, len(LABELS))
 
 
-def _model(name, rows, **tuned):
+def _model(name, rows, intents=(), **tuned):
     closed = {
         slot: [ClosedValue(canonical=key, wordings=own) for key, own in meanings.items()]
         for slot, meanings in _CLOSED.items()
     }
     task = "punctuation" if name == "punctuation" else "understanding"
     heads = {MAIN_HEADS[task]: Head(level="unit", labels=LABELS, tensor="logits")}
+    if intents:
+        heads[INTENT] = Head(level="utterance", labels=[*intents[0]], tensor=INTENT)
     manifest = Manifest.model_construct(
-        task=task, heads=heads, closed_values=closed, least_confidence=0.7, **tuned
+        task=task, inputs={}, heads=heads, closed_values=closed, least_confidence=0.7, **tuned
     )
-    return Model(Bundle(Path(name, "1"), manifest), Fixed(MAIN_HEADS[task], rows), "cpu", "fp32")
+    return Model(
+        Bundle(Path(name, "1"), manifest), Fixed(MAIN_HEADS[task], rows, intents), "cpu", "fp32"
+    )

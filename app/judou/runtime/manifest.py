@@ -2,11 +2,12 @@
 
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, Field, PositiveInt, model_validator
+from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, model_validator
 
 from judou.scoring import MARKS, MODE, NEXT_MARK, TAGS
 from judou.text.marks import KIND_LABELS
 from judou.text.modes import MODES, Mode
+from judou.values.typed import ValueType
 
 FORMAT_VERSION = 2
 
@@ -81,7 +82,12 @@ class Manifest(BaseModel):
     """A tagger's spans below this are dropped."""
     calibration: tuple[float, float] = (1.0, 0.0)
     """The slope and intercept, in log-odds, from a span's confidence to the one reported."""
+    intent_temperature: PositiveFloat = 1.0
+    """What intent scores are divided by, so that their confidence is a probability."""
     closed_values: dict[str, list[ClosedValue]] = {}
+    slot_types: dict[str, ValueType] = {}
+    synonyms: dict[str, str] = {}
+    """The canonical value of a wording, in any slot."""
     recipe: dict[str, Any]
     seed: int
     corpora: list[CorpusCredit]

@@ -11,6 +11,7 @@ from judou.scoring import TAGS, Scores
 from judou.understanding.calibration import calibrate
 from judou.understanding.matching.lexicon import Lexicon
 from judou.understanding.matching.sounds import languages
+from judou.understanding.matching.spelling import spell
 from judou.understanding.ontology import Ontology
 from judou.understanding.tags import OUTSIDE, Span, TagScheme
 
@@ -42,6 +43,11 @@ class Domain:
             )
             for slot, meanings in manifest.closed_values.items()
         }
+        self.types = manifest.slot_types
+        self.open_slots = {*self.slots} - {*self.closed, *self.types}
+        """Those that take names, of which there is no end."""
+        pairs = [*manifest.synonyms.items(), *((name, name) for name in manifest.synonyms.values())]
+        self.synonyms = {spell(wording): name for wording, name in reversed(pairs)}
         self._scheme = TagScheme(labels)
         self._least_confidence = manifest.least_confidence
         self._calibration = manifest.calibration

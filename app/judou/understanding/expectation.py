@@ -1,6 +1,6 @@
 """Reading a bare reply as the value that the dialogue has just asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import product
 
 import numpy as np
@@ -36,14 +36,15 @@ def read_as_answer(
     scores: Scores,
     spans: Sequence[Span],
     resolver: Resolver,
-    expect: Sequence[str],
+    expect: Set[str],
 ) -> list[Span] | None:
     """The spans of a passage that is a bare value, and perhaps commands after it. Otherwise None.
 
     A word such as "from" or "not" says more than the question did, so the tagger's reading stands.
     """
-    commands = [span for span in spans if _is_command(passage, span, resolver)]
-    names = [span for span in spans if not _is_command(passage, span, resolver)]
+    is_command = {span: _is_command(passage, span, resolver, expect) for span in spans}
+    commands = [span for span in spans if is_command[span]]
+    names = [span for span in spans if not is_command[span]]
     end = commands[0].first if commands else len(scores)
     if not 0 < end <= LONGEST_INEXACT or any(span.last >= end for span in names):
         return None
@@ -58,19 +59,27 @@ def read_as_answer(
         if stretch == (first, last) or resolver.listed_in(slot, heard):
             match = resolver.resolve(slot, heard).match
             # A looser match of a name could take in a word such as "from".
-            if match and (match.cost <= ALIKE or slot in resolver.domain.closed):
+            if match and (match.cost <= ALIKE or slot not in resolver.domain.open_slots):
                 return [Span(action, slot, *stretch, match.score), *commands]
     own = slice(first, last + 1)
     if any(span.slot in expect for span in names) or not _is_name(keys[own], chances[own]):
         return None
     for action, slot, *_ in kinds:
-        if slot not in resolver.domain.closed:
+        if slot in resolver.domain.open_slots:
             return [Span(action, slot, first, last, float(chances[own].mean())), *commands]
     return None
 
 
-def _is_command(passage: Passage, span: Span, resolver: Resolver) -> bool:
-    return span.slot in resolver.domain.closed and bool(
+def _is_command(passage: Passage, span: Span, resolver: Resolver, expect: Set[str]) -> bool:
+    """A closed wording or a typed value, unless another slot of that type was asked for."""
+    types = resolver.domain.types
+    if (
+        span.slot not in expect
+        and span.slot in types
+        and types[span.slot] in map(types.get, expect)
+    ):
+        return False
+    return span.slot not in resolver.domain.open_slots and bool(
         resolver.resolve(span.slot, heard_in(passage, span.first, span.last)).match
     )
 

@@ -116,7 +116,7 @@ def _support(slot: str, resolution: Resolution, resolver: Resolver) -> float:
     match, least = resolution.match, _UNMATCHED if resolver.is_complete(slot) else 0.0
     if not match:
         return -inf if least and not resolution.near else least
-    if slot in resolver.domain.closed:
+    if slot not in resolver.domain.open_slots:
         return least if match.cost else _CLOSED_WORDING
     support = min(match.length - _BY_CHANCE - _PER_EDIT * match.cost, _MOST_SUPPORT)
     return max(support, least) + _HINTED * (resolution.source == "hint")

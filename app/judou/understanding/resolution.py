@@ -1,11 +1,12 @@
 """From a value as it was heard to the value that was meant."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import Literal, NamedTuple, TypeAlias
 
 import opencc
 
-from judou.requests import Entry
+from judou.requests import UnderstandRequest
 from judou.results import Candidate
 from judou.text.folding import fold_han
 from judou.text.markup import unspace
@@ -14,8 +15,13 @@ from judou.understanding.domain import Domain
 from judou.understanding.matching import acceptance
 from judou.understanding.matching.lexicon import Lexicon, Match, ranked
 from judou.understanding.matching.spelling import spell
+from judou.values.reading import read_value
+from judou.values.typed import TypedValue, ValueType
 
 Source: TypeAlias = Literal["hint", "closed_list", "ontology"]
+
+ANY_SLOT = "*"
+"""The key of hints that apply to every slot."""
 
 _MOST_CANDIDATES = 5
 _SCRIPT_SAMPLE = 500  # characters; enough to tell, and a long text is not read again for each value
@@ -41,41 +47,56 @@ def heard_in(passage: Passage, first: int, last: int) -> str:
 class Resolver:
     """Looks one request's values up in its hints, the closed lists and the ontology."""
 
-    def __init__(
-        self, domain: Domain, hints: Mapping[str, Sequence[str | Entry]], text: str
-    ) -> None:
+    def __init__(self, domain: Domain, request: UnderstandRequest, text: str) -> None:
         self.domain = domain
-        self.has_lists = bool(hints or domain.ontology)
-        self._hints = {slot: Lexicon(entries) for slot, entries in hints.items()}
-        self._text = text
+        self.has_lists = bool(request.hints or domain.ontology)
+        self._hints = {slot: Lexicon(entries) for slot, entries in (request.hints or {}).items()}
+        self._text, self._now = text, request.now
+        self._typed: dict[tuple[ValueType, str], TypedValue | None] = {}
         self._resolved: dict[tuple[str, str], Resolution] = {}
 
     def listed_in(self, slot: str, heard: str) -> Source | None:
         """The first list that has this very spelling, which costs far less than `resolve`."""
         spelling = spell(heard)
-        lists: dict[Source, Lexicon | None] = {
-            "hint": self._hints.get(slot),
-            "closed_list": self.domain.closed.get(slot),
-            "ontology": self._ontology(slot),
-        }
-        return next((name for name, own in lists.items() if own and own.exact(spelling)), None)
+        if any(lexicon.exact(spelling) for lexicon in self._hints_for(slot)):
+            return "hint"
+        if self._wordings(slot, heard, spelling):
+            return "closed_list"
+        ontology = self._ontology(slot)
+        return "ontology" if ontology and ontology.exact(spelling) else None
+
+    def name_lists(self) -> set[Lexicon]:
+        """The hints and the ontology's lists for slots that take names."""
+        slots = self.domain.open_slots if self.has_lists else ()
+        lists = {own for slot in slots for own in (*self._hints_for(slot), self._ontology(slot))}
+        return set(filter(None, lists))
+
+    def typed(self, slot: str, value: str) -> TypedValue | None:
+        if not (value_type := self.domain.types.get(slot)):
+            return None
+        if (value_type, value) not in self._typed:
+            self._now = self._now or datetime.now().astimezone()
+            self._typed[value_type, value] = read_value(value, value_type, self._now)
+        return self._typed[value_type, value]
 
     def is_complete(self, slot: str) -> bool:
         ontology = self.domain.ontology
         return bool(ontology and ontology.complete and self._ontology(slot))
 
     def resolve(self, slot: str, heard: str) -> Resolution:
-        if not self.has_lists and slot not in self.domain.closed:
-            return Resolution(heard)
         if (slot, heard) not in self._resolved:
-            self._resolved[slot, heard] = self._resolve(slot, heard)
+            unlisted = not self.has_lists and slot in self.domain.open_slots
+            found = Resolution(heard) if unlisted else self._resolve(slot, heard)
+            if found.canonical is None and self.domain.synonyms:
+                found = found._replace(canonical=self.domain.synonyms.get(spell(found.value)))
+            self._resolved[slot, heard] = found
         return self._resolved[slot, heard]
 
     def _resolve(self, slot: str, heard: str) -> Resolution:
         spelling = spell(heard)
         closed, ontology = self.domain.closed.get(slot), self._ontology(slot)
-        hinted = _nearest(self._hints.get(slot), spelling)
-        wordings = closed.exact(spelling) if closed else []
+        hinted = self._nearest_hints(slot, spelling)
+        wordings = self._wordings(slot, heard, spelling)
         listed = ontology.exact(spelling) if ontology else []
         known = bool(wordings or listed)
         if not known:
@@ -116,19 +137,46 @@ class Resolver:
         self, slot: str, heard: str, match: Match, near: Sequence[Match], hinted: bool
     ) -> Resolution:
         canonical = match.id
-        for lexicon in self._ontology(slot), self.domain.closed.get(slot):
-            if canonical is None and lexicon:  # a hint may name an entry and leave its id out
-                ids = {each.id for each in lexicon.exact(spell(match.value))}
-                canonical = ids.pop() if len(ids) == 1 else None
+        if canonical is None:  # a hint may name an entry and leave its id out
+            spelling, ontology = spell(match.value), self._ontology(slot)
+            canonical = _only_id(ontology.exact(spelling) if ontology else [])
+            if canonical is None:
+                canonical = _only_id(self._wordings(slot, match.value, spelling))
         value = heard if _differ_only_in_script(heard, match.value) else match.value
         others = [each for each in near if each[:2] != match[:2]]
         return Resolution(
             value, canonical, "hint" if hinted else "ontology", match, [match, *others]
         )
 
+    def _hints_for(self, slot: str) -> list[Lexicon]:
+        return [self._hints[name] for name in (slot, ANY_SLOT) if name in self._hints]
+
+    def _nearest_hints(self, slot: str, spelling: str) -> list[Match]:
+        """A slot's own hint, if spelt as heard, outranks those for any slot."""
+        found: list[Match] = []
+        for lexicon in self._hints_for(slot):
+            if not found or found[0].cost:
+                found = ranked([*found, *lexicon.nearest(spelling)])
+        return found
+
+    def _wordings(self, slot: str, heard: str, spelling: str) -> list[Match]:
+        """Closed wordings with this spelling. Whatever reads as the slot's type counts as one."""
+        closed = self.domain.closed.get(slot)
+        if wordings := closed.exact(spelling) if closed else []:
+            return wordings
+        if typed := self.typed(slot, heard):
+            canonical = int(typed.value) if typed.type == "ordinal" else None
+            return [Match(heard, canonical, heard, 0, len(heard))]
+        return []
+
     def _ontology(self, slot: str) -> Lexicon | None:
-        ontology = self.domain.ontology
-        return ontology.lexicon(slot, closed=slot in self.domain.closed) if ontology else None
+        ontology, is_open = self.domain.ontology, slot in self.domain.open_slots
+        return ontology.lexicon(slot, closed=not is_open) if ontology else None
+
+
+def _only_id(matches: Sequence[Match]) -> str | int | None:
+    ids = {match.id for match in matches}
+    return ids.pop() if len(ids) == 1 else None
 
 
 def _nearest(lexicon: Lexicon | None, spelling: str) -> list[Match]:

@@ -7,31 +7,20 @@ from operator import attrgetter
 from judou.punctuation.marking import MarkedPassage
 from judou.punctuation.parsing import ParsedRequest
 from judou.punctuation.sentences import write
-from judou.requests import UnderstandRequest
 from judou.results import Sentence, Triple, Understood
-from judou.scoring import Scores
 from judou.text.passages import Passage
-from judou.understanding.domain import Domain
-from judou.understanding.expectation import read_as_answer
-from judou.understanding.rescoring import rescore_spans
 from judou.understanding.resolution import Resolver, heard_in
 from judou.understanding.tags import Span
 
 
 def write_triples(
-    request: UnderstandRequest,
     parsed: ParsedRequest,
     passages: Sequence[MarkedPassage],
-    scores: Sequence[Scores],
-    domain: Domain,
+    spans: Sequence[Sequence[Span]],
+    resolver: Resolver,
     models: dict[str, str],
 ) -> Understood:
-    resolver = Resolver(domain, request.hints or {}, parsed.text)
-    found = [
-        (marked, span)
-        for marked, each in zip(passages, scores, strict=True)
-        for span in _spans(marked.passage, each, resolver, request.expect)
-    ]
+    found = [(marked, span) for marked, own in zip(passages, spans, strict=True) for span in own]
     for marked, span in found:
         marked.withdraw(span.first, span.last)
     result = write(parsed, passages, models)
@@ -52,22 +41,6 @@ def write_triples(
     )
 
 
-def _spans(
-    passage: Passage, scores: Scores, resolver: Resolver, expect: Sequence[str] | None
-) -> list[Span]:
-    spans = resolver.domain.spans(scores)
-    if expect and (answered := read_as_answer(passage, scores, spans, resolver, expect)):
-        return answered
-    if resolver.has_lists:
-        return rescore_spans(passage, scores, spans, resolver)
-    return [
-        span
-        for span in spans
-        if resolver.domain.is_sure(span)
-        or resolver.listed_in(span.slot, heard_in(passage, span.first, span.last))
-    ]
-
-
 def _triple(
     parsed: ParsedRequest,
     passage: Passage,
@@ -84,6 +57,7 @@ def _triple(
         value=resolution.value,
         raw=parsed.text[start:end],
         canonical=resolution.canonical,
+        typed=resolver.typed(span.slot, resolution.value),
         start=start,
         end=end,
         confidence=round(resolver.domain.chance_right(span), 4),

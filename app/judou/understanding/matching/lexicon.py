@@ -1,8 +1,10 @@
 """A list of entries, searchable by spelling and by sound."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
+
+from rapidfuzz.distance import Prefix
 
 from judou.requests import Entry
 from judou.understanding.matching.edits import distance
@@ -56,6 +58,16 @@ class Lexicon:
         end = bisect_right(self._spellings, spelling, first)
         rows = range(first, min(end, first + _MOST_NAMESAKES))
         return ranked(self._match(at, spelling, 0) for at in rows) if spelling else []
+
+    def prefixes(self, spelling: str) -> Iterator[int]:
+        """The length of each entry's spelling that `spelling` starts with, longest first."""
+        while spelling and (at := bisect_right(self._spellings, spelling)):
+            before = self._spellings[at - 1]
+            shared = Prefix.similarity(before, spelling)
+            if shared == len(before) > 0:
+                yield shared
+                shared -= 1
+            spelling = spelling[:shared]
 
     def nearest(self, spelling: str) -> list[Match]:
         """The entries most like a spelling in either language, best first."""

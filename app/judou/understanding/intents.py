@@ -1,0 +1,35 @@
+"""From an intent head's scores to a turn's intent."""
+
+from collections.abc import Sequence
+from math import exp
+
+import numpy as np
+
+from judou.results import Intent
+from judou.scoring import Scores
+
+OUT_OF_DOMAIN = "out_of_domain"
+
+_MOST_RANKED = 10
+
+
+class IntentClassifier:
+    def __init__(self, labels: Sequence[str], temperature: float = 1.0) -> None:
+        self._labels, self._temperature = labels, temperature
+        self._outside = labels.index(OUT_OF_DOMAIN) if OUT_OF_DOMAIN in labels else None
+
+    def is_out_of_domain(self, scores: Scores, windows: int = 1) -> bool:
+        """A long passage has the mean of its windows' scores, and any one may hold a command."""
+        return self._outside is not None and (1 - exp(scores[self._outside])) * windows < 0.5
+
+    def rank(self, passages: Sequence[Scores], *, has_triples: bool) -> list[Intent]:
+        """The intents of a turn, likeliest first. Its passages in the domain decide, if any."""
+        if not passages:
+            return [Intent(OUT_OF_DOMAIN, 1.0)]
+        inside = [scores for scores in passages if not self.is_out_of_domain(scores)]
+        weights = np.exp(np.array(inside or passages) / self._temperature)
+        chances = (weights / weights.sum(axis=1, keepdims=True)).sum(axis=0) / len(weights)
+        order = (-chances).argsort().tolist()
+        if has_triples and order[0] == self._outside and len(order) > 1:
+            del order[0]
+        return [Intent(self._labels[at], round(chances.item(at), 4)) for at in order[:_MOST_RANKED]]

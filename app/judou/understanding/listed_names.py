@@ -1,0 +1,52 @@
+"""Where a passage spells a name of the hints or the ontology, as an input for the tagger.
+
+It lets a tagger keep a name whole though it reads like a refusal or a command (不见不散), and
+still find no value in 北京天气.
+"""
+
+from collections.abc import Collection, Iterable
+from itertools import accumulate, groupby
+
+from judou.text.passages import Passage
+from judou.understanding.matching.lexicon import LONGEST_INEXACT, Lexicon
+from judou.understanding.matching.spelling import spell
+
+LISTED = "listed"
+LISTED_LABELS = ("no", "first", "later")
+
+_NUMERALS = frozenset("零〇幺么一二两三四五六七八九十廿卅百千万")
+
+
+def find_listed(passage: Passage, lexicons: Collection[Lexicon]) -> list[range]:
+    """The units of the longest name that starts at each one. One Han character is no evidence."""
+    pieces = _pieces(passage)
+    units = passage.units
+    spellings = [spell(passage.speech[units[p[0]].start : units[p[-1]].end]) for p in pieces]
+    text, offsets = "".join(spellings), [*accumulate(map(len, spellings), initial=0)]
+    ends = {offset: piece.stop for offset, piece in zip(offsets[1:], pieces, strict=True)}
+    found = []
+    for offset, piece in zip(offsets, pieces, strict=False):
+        rest = text[offset : offset + LONGEST_INEXACT]
+        lengths = [length for lexicon in lexicons for length in lexicon.prefixes(rest)]
+        if length := max((n for n in lengths if n > 1 and offset + n in ends), default=0):
+            found.append(range(piece.start, ends[offset + length]))
+    return found
+
+
+def listed_input(length: int, names: Iterable[range]) -> list[int]:
+    """Of names that overlap, the longest is shown."""
+    values = [0] * length
+    for name in sorted(names, key=len, reverse=True):
+        if not any(values[name.start : name.stop]):
+            values[name.start : name.stop] = [1] + [2] * (len(name) - 1)
+    return values
+
+
+def _pieces(passage: Passage) -> list[range]:
+    """Each unit, but a number of several as one, because it is spelt as a whole."""
+    pieces: list[range] = []
+    for is_number, run in groupby(passage.keys, _NUMERALS.__contains__):
+        start, count = pieces[-1].stop if pieces else 0, len(list(run))
+        step = count if is_number else 1
+        pieces += [range(at, at + step) for at in range(start, start + count, step)]
+    return pieces
