@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, product
+from itertools import product
 
 import numpy as np
 import typer
@@ -34,7 +34,7 @@ def score(pipeline: Engine, turns: Sequence[Turn]) -> dict[str, float]:
 
 
 def main(corpora: options.Corpora = None) -> None:
-    turns = [*chain(*Sources(CorpusStore(corpora), for_training=False).dialogues("navigation"))]
+    turns = Sources(CorpusStore(corpora), for_training=False).dataset("navigation").turns
     models = load_models(None, {}, "cpu")
     unmarked = models | {DEFAULT_PUNCTUATOR: replace(models[DEFAULT_PUNCTUATOR], scorer=NoMarks())}
     engines = {"with": Engine(models), "without": Engine(unmarked)}

@@ -15,7 +15,8 @@ from typing import Annotated
 import typer
 
 from judou import Pipeline
-from judou_export.corpora.turns import Turn, read_user_turns
+from judou_export.corpora.turn_readers.files import read_user_turns
+from judou_export.corpora.turns import Turn
 from judou_export.corpora.user_files import UserFile
 from judou_export.task import hold_out
 from judou_export.understanding.evaluation import evaluate_understanding
@@ -29,9 +30,11 @@ def main(
     held_out: Annotated[
         bool, typer.Option("--held-out", help="Score validation dialogues, not the test set.")
     ] = False,
+    model_store: Annotated[Path | None, typer.Option(help="Bundles besides the built-in.")] = None,
 ) -> None:
     logging.disable(logging.WARNING)  # the ontology has a slot that the corpus never uses
-    dialogues = read_user_turns(UserFile(data / ("train.json" if held_out else "development.json")))
+    file = UserFile(data / ("train.json" if held_out else "development.json"))
+    dialogues = read_user_turns(file).dialogues
     turns = [*chain(*(hold_out(dialogues, HELD_OUT_SHARE)[1] if held_out else dialogues))]
     with TemporaryDirectory() as folder:
         reduced = without_answers(data, turns, Path(folder))
@@ -43,7 +46,9 @@ def main(
             ("complete ontology, answers removed", reduced, True),
         ):
             ontologies = {"navigation": ontology} if ontology else {}
-            pipeline = Pipeline(ontologies=ontologies, complete_ontology=complete)
+            pipeline = Pipeline(
+                model_store=model_store, ontologies=ontologies, complete_ontology=complete
+            )
             scores = evaluate_understanding(turns, pipeline.understand).headline
             print(json.dumps({"setting": name, **scores, "turns": len(turns)}))
 

@@ -14,7 +14,7 @@ class Texts:
     def __init__(self, mirror: Path | None) -> None:
         sources = Sources(CorpusStore(mirror), for_training=False)
         spoken = (regex.sub(r"\p{P}", "", line) for line in sources.documents("hkcancor"))
-        dialogues = sources.dialogues("navigation-train")
+        dialogues = sources.dataset("navigation-train").dialogues
         self.utterances = _shuffled(spoken)
         self.turns = _shuffled(turn.text for dialogue in dialogues for turn in dialogue)
         self._speech = cycle("".join(self.utterances))

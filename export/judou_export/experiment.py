@@ -86,7 +86,7 @@ class Experiment:
     def _denoising_task(self, recipe: Recipe) -> DenoisingTask:
         if not isinstance(self.task, UnderstandingTask):
             raise RecipeError("only a tagger can be denoised")
-        return DenoisingTask(self.task.turns, self.task.validation, recipe.window_size)
+        return DenoisingTask(self.task.data.turns, self.task.data.validation, recipe.window_size)
 
     def _plan(self, recipe: Recipe, network: Network[Any]) -> list[tuple[Stage, Path, str]]:
         """List each stage with its folder and its seed."""

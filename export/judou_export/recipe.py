@@ -63,6 +63,8 @@ class Stage(Section):
     """A small corpus is read again until an epoch has this many batches."""
     keep: Literal["best", "last"] = "best"
     """`last` suits a validation set too small to tell the late epochs apart."""
+    with_held_out: bool = False
+    """A tagger's stage also learns the held-out turns. Nothing is then tuned on them."""
     batches: PositiveInt | None = None
     """A budget for all epochs together. The schedule shrinks to fit it."""
     minutes: PositiveFloat | None = None
@@ -79,6 +81,13 @@ class Augmentation(Section):
     templated: Times = 0.0
     small_talk: Times = 0.0
     small_talk_corpora: list[str] = []
+    borrowed: Times = 0.0
+    """From the corpora that the domain file borrows."""
+    other_topics: Times = 0.0
+    """Built-in requests on topics that the domain is not about, as out-of-domain turns."""
+    fillers: Times = 0.0
+    listed: Share = 0.0
+    """The share of all examples that show which names a client's lists hold."""
 
 
 class Recipe(Section):

@@ -16,8 +16,8 @@ class Report:
     """What was expected, and what came out."""
     notes: list[str] = field(default_factory=list)
 
-    def show(self, *, errors: bool) -> None:
-        console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+    def show(self, *, errors: bool, stderr: bool = False) -> None:
+        console = Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
         for expected, got in self.errors if errors else ():
             console.print(f"- {expected}\n+ {got}\n")
         table = Table("", "precision", "recall", "F1", "count", box=None)

@@ -21,7 +21,7 @@ def test_a_turn_is_right_only_if_all_its_triples_are():
     def heard(text):
         fields = {"value": text, "raw": text, "start": 0, "end": 2, "sentence": 0}
         found = Found(action="inform", slot="to", confidence=0.9, **fields)
-        return SimpleNamespace(text=text, semantics=[found])
+        return SimpleNamespace(text=text, semantics=[found], intent=None)
 
     wanted = [Triple("inform", "to", "機場")]
     turns = [Turn("機場", wanted), Turn("雞場", wanted), Turn("機場", []), Turn("機場", wanted)]

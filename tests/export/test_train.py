@@ -98,7 +98,7 @@ def test_a_student_learns_its_teachers_answers(export):
 
 
 def test_a_domain_needs_only_a_file_and_a_name(export):
-    export(f"train --task understanding --name cafe --epochs 1 {ORDERS}")
+    export(f"train --task understanding --name cafe --model compact --epochs 1 {ORDERS}")
     assert orders("唔該要杯檸檬水") == [("inform", "drink", "檸檬水")]
     scores = export("evaluate orders.jsonl --domain cafe --model-store store --json")
     assert json.loads(scores)["f1"] > 90

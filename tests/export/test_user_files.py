@@ -4,7 +4,7 @@ import pytest
 
 from judou_export.corpora.punctuated import read_user_lines
 from judou_export.corpora.registry import CorpusError
-from judou_export.corpora.turns import read_user_turns
+from judou_export.corpora.turn_readers.files import read_user_turns
 from judou_export.corpora.user_files import UserFile
 
 TURN = {"asr_1best": "播陳奕迅", "semantic": [["inform", "singer", "陳奕迅"]]}
@@ -35,7 +35,7 @@ def saved(tmp_path):
 @pytest.mark.parametrize("saving", SAVINGS.values(), ids=SAVINGS)
 @pytest.mark.parametrize("name", TURNS)
 def test_every_layout_gives_the_same_turns(saved, name, saving):
-    dialogues = read_user_turns(saved(name.upper(), saving(TURNS[name])))
+    dialogues = read_user_turns(saved(name.upper(), saving(TURNS[name]))).dialogues
     assert [(turn.text, turn.triples) for (turn,) in dialogues] == [
         ("播陳奕迅", [("inform", "singer", "陳奕迅")])
     ] * 2
@@ -49,7 +49,7 @@ def test_punctuated_text_is_read_however_it_was_saved(saved, name, saving):
 
 def test_spaces_around_a_name_are_not_part_of_it(saved):
     text = json.dumps({"text": "停", "semantic": [[" inform", "control ", "停"]]})
-    assert read_user_turns(saved("a.jsonl", text))[0][0].triples == [("inform", "control", "停")]
+    assert read_user_turns(saved("a.jsonl", text)).turns[0].triples == [("inform", "control", "停")]
 
 
 def test_another_encoding_must_be_named(saved):
@@ -65,7 +65,7 @@ def test_another_encoding_must_be_named(saved):
         ("a.json", "[\n[\n{,", "line 3"),
         ("a.json", "[]", "has no turns"),
         ("a.jsonl", json.dumps(TURN) + "\n\n{", "line 3"),
-        ("a.txt", "陳 B-singer\n\n張 B-Singer", "entry 2: slot 'Singer' is 'singer' elsewhere"),
+        ("a.txt", "陳 B-singer\n\n張 B-Singer", "line 3: slot 'Singer' is 'singer' elsewhere"),
         ("a.txt", "播 O\n陳 I-singer", "line 2: I-singer does not follow"),
         ("a.txt", "播 O\n\n陳 singer", "line 3: expected a token and a tag"),
     ],

@@ -1,16 +1,15 @@
 """Model-labelled commands, written apart from the training templates and mostly in Cantonese."""
 
-from itertools import chain
 from pathlib import Path
 
 import opencc
 import pytest
 
-from judou_export.corpora.turns import read_user_turns
+from judou_export.corpora.turn_readers.files import read_user_turns
 from judou_export.corpora.user_files import UserFile
 from judou_export.understanding.evaluation import evaluate_understanding
 
-TURNS = [*chain(*read_user_turns(UserFile(Path(__file__).with_name("commands.jsonl"))))]
+TURNS = read_user_turns(UserFile(Path(__file__).with_name("commands.jsonl"))).turns
 
 
 def test_most_unseen_commands_are_exactly_right(pipeline):

@@ -2,7 +2,6 @@
 
 import json
 import shlex
-from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -78,7 +77,7 @@ def evaluate(
         return [result.text for result in pipeline.punctuate(texts, mode=mode)]
 
     if tagging:
-        turns = understanding.run_together([*chain(*sources.dialogues(data))], join)
+        turns = understanding.run_together(sources.dataset(data).turns, join)
         report = understanding.evaluate_understanding(
             turns, lambda texts: pipeline.understand(texts, domain=name, mode=mode)
         )
@@ -100,7 +99,7 @@ def evaluate(
 def _task_of(data: str, domain: str | None) -> Task:
     if data in REGISTRY:
         return "punctuation" if is_punctuated(REGISTRY[data]) else "understanding"
-    labelled_turns = domain or Path(data).suffix.lower() in (".json", ".jsonl")
+    labelled_turns = domain or Path(data).suffix.lower() in (".json", ".jsonl", ".yml", ".yaml")
     return "understanding" if labelled_turns else "punctuation"
 
 

@@ -1,5 +1,6 @@
 """`train`, `distil` and `onnx`: from a recipe to a bundle."""
 
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated
 
@@ -11,10 +12,10 @@ from judou.runtime.manifest import Task
 from judou.runtime.models import Model, load_model
 from judou_export.commands import options
 from judou_export.corpora.sources import Sources
-from judou_export.recipe import Recipe, load_recipe
+from judou_export.recipe import USER_DATA, Recipe, load_recipe
+from judou_export.understanding.own_domain import ModelChoice, own_domain_recipe
+from judou_export.understanding.task import UnderstandingTask
 from judou_export.variations import openly_licensed, with_encoder, with_stage_settings
-
-_OWN_DATA_RECIPES = {"punctuation": "punctuation-adapted", "understanding": "domain"}
 
 
 def train(
@@ -24,6 +25,12 @@ def train(
     task: Annotated[Task | None, typer.Option(help="Instead of a recipe: learn --data.")] = None,
     data: options.Data = None,
     name: options.Name = None,
+    domain_file: Annotated[
+        str | None, typer.Option(metavar="TOML", help="Slot types, closed lists and templates.")
+    ] = None,
+    model: Annotated[
+        ModelChoice, typer.Option(help="For --task understanding. `auto` goes by the data's size.")
+    ] = "auto",
     encoder: options.Encoder = None,
     learning_rate: Annotated[
         list[float] | None, typer.Option(min=1e-9, help="Repeat it to search on validation data.")
@@ -47,13 +54,22 @@ def train(
         raise typer.BadParameter("give either a recipe or --task")
     if task == "understanding" and not name:
         raise typer.BadParameter("a tagger needs its domain's name", param_hint="--name")
-    chosen = _recipe(recipe or _OWN_DATA_RECIPES[str(task)], name, encoder)
+    if model != "auto" and task != "understanding":
+        raise typer.BadParameter("only --task understanding has a choice", param_hint="--model")
+    if model == "compact" and encoder:
+        raise typer.BadParameter("the compact model has no encoder", param_hint="--encoder")
+    if task == "understanding" and name:
+        sources = options.training_sources(corpora, _own_files(data, domain_file), encoding)
+        chosen = own_domain_recipe(name, sources, domain_file, model, encoder)
+    else:
+        sources = options.training_sources(corpora, data, encoding)
+        chosen = _recipe(recipe or "punctuation-adapted", name, encoder)
+        chosen = chosen.model_copy(update={"domain": domain_file or chosen.domain})
     settings = {"epochs": epochs, "minutes": minutes, "head_boost": head_boost}
     chosen = with_stage_settings(chosen, **{key: given for key, given in settings.items() if given})
     if open_only:
         chosen = openly_licensed(chosen)
     searched = [with_stage_settings(chosen, learning_rate=rate) for rate in learning_rate or ()]
-    sources = options.training_sources(corpora, data, encoding)
     _train(searched or [chosen], sources, runs, model_store)
 
 
@@ -101,6 +117,14 @@ def onnx(
     typer.echo(bundle.folder)
 
 
+def _own_files(data: list[str] | None, domain_file: str | None) -> list[str]:
+    """Without labelled turns, the domain file's templates stand in for them."""
+    if not data and not domain_file:
+        raise typer.BadParameter("give labelled turns, or --domain-file", param_hint="--data")
+    first, *others = data or [str(domain_file)]
+    return [first, *(f"{USER_DATA}-{number}={file}" for number, file in enumerate(others, 2))]
+
+
 def _recipe(source: str, name: str | None, encoder: str | None) -> Recipe:
     recipe = load_recipe(source, **({"name": name} if name else {}))
     return with_encoder(recipe, encoder) if encoder else recipe
@@ -118,6 +142,22 @@ def _train(
 
     store.mkdir(parents=True, exist_ok=True)  # fail now, not after hours
     experiment = Experiment(candidates[0], sources, runs, teacher)
-    results = ((*experiment.train(candidate), candidate) for candidate in candidates)
+    results = ((*experiment.train(_scorable(each)), each) for each in candidates)
     model, _, best = max(results, key=lambda result: result[1])
-    typer.echo(write_bundle(best, experiment.task, model, store).folder)
+    task = experiment.task
+    report = task.report(model) if isinstance(task, UnderstandingTask) else None
+    # With no turn left to check them on, a model gets no int8 or fp16 graph.
+    if learns_all := _scorable(best) != best:
+        model, _ = experiment.train(best)
+    bundle = write_bundle(best, task, model, store, fp32_only=learns_all)
+    if report:
+        later = " (the model then learnt them too)" if learns_all else ""
+        typer.echo(f"On the held-out turns{later}:", err=True)
+        report.show(errors=False, stderr=True)
+    typer.echo(bundle.folder)
+
+
+def _scorable(recipe: Recipe) -> Recipe:
+    """The stages before any that learns the held-out turns."""
+    stages = [*takewhile(lambda stage: not stage.with_held_out, recipe.stages)]
+    return recipe.model_copy(update={"stages": stages or recipe.stages})

@@ -7,7 +7,8 @@ from judou.runtime.manifest import CorpusCredit
 from judou_export.corpora.punctuated import read_documents, read_user_lines
 from judou_export.corpora.registry import REGISTRY, Corpus, CorpusError
 from judou_export.corpora.store import CorpusStore
-from judou_export.corpora.turns import Dialogue, read_corpus_turns, read_user_turns
+from judou_export.corpora.turn_readers.files import read_corpus_turns, read_user_turns
+from judou_export.corpora.turns import Dataset
 from judou_export.corpora.user_files import UserFile
 from judou_export.recipe import USER_DATA
 
@@ -27,10 +28,14 @@ class Sources:
             return read_user_lines(self.files[name])
         return read_documents(self._corpus(name), self.store)
 
-    def dialogues(self, name: str) -> list[Dialogue]:
+    def dataset(self, name: str) -> Dataset:
         if name in self.files:
             return read_user_turns(self.files[name])
         return read_corpus_turns(self._corpus(name), self.store)
+
+    def protected(self, name: str) -> Dataset:
+        """A test set's turns, only so that they can be kept out of training."""
+        return read_corpus_turns(REGISTRY[name], self.store)
 
     def _corpus(self, name: str) -> Corpus:
         if name not in REGISTRY:

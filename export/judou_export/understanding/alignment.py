@@ -1,6 +1,7 @@
 """Finding each value's units in a turn, even where the recogniser misheard them."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -12,6 +13,10 @@ from judou.understanding.tags import Span
 from judou_export.corpora.turns import Triple, Turn
 
 _TRANSCRIBER_NOTE = regex.compile(r"\([a-z]+\)")
+_PAUSE = regex.compile(r"[，。？！,?!]")
+
+UNLABELLED = ""
+"""The action and slot of a span whose tags are not known."""
 
 
 class Tagged(NamedTuple):
@@ -19,7 +24,8 @@ class Tagged(NamedTuple):
     spans: tuple[Span, ...]
     """In order, and never overlapping."""
     boundaries: tuple[int, ...] = ()
-    """The last unit of each turn that another was joined to."""
+    """The last unit before each pause, or before a turn that was joined on."""
+    intent: str | None = None
 
     def value(self, span: Span) -> tuple[str, ...]:
         return self.keys[span.first : span.last + 1]
@@ -35,29 +41,32 @@ def heard_and_said(turn: Turn) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 def align(turn: Turn) -> Iterator[Tagged]:
     """Yield the ASR text and the manual transcript, each if all its values can be found."""
-    heard, said = heard_and_said(turn)
     if turn.offsets is not None:
-        versions = {heard: _from_offsets(turn, turn.offsets)}
-    else:
-        in_said = _locate(said, turn.triples)
-        in_heard = _locate(heard, turn.triples)
-        if in_heard is None and in_said is not None:
-            in_heard = _carry_over(in_said, said, heard)
-        versions = {said: in_said, heard: in_heard}
-    for keys, spans in versions.items():
+        yield from _from_offsets(turn, turn.offsets)
+        return
+    heard, said = heard_and_said(turn)
+    in_said = _locate(said, turn.triples)
+    in_heard = _locate(heard, turn.triples)
+    if in_heard is None and in_said is not None:
+        in_heard = _carry_over(in_said, said, heard)
+    for keys, spans in {said: in_said, heard: in_heard}.items():
         if keys and spans is not None:
-            yield Tagged(keys, tuple(sorted(spans, key=lambda span: span.first)))
+            yield Tagged(keys, tuple(sorted(spans, key=lambda s: s.first)), intent=turn.intent)
 
 
-def _from_offsets(turn: Turn, offsets: list[tuple[int, int]]) -> list[Span] | None:
+def _from_offsets(turn: Turn, offsets: list[tuple[int, int]]) -> Iterator[Tagged]:
     units = find_units(blank_tags(turn.text))
+    starts, ends = [unit.start for unit in units], [unit.end for unit in units]
     spans: list[Span] = []
     for (action, slot, _), (start, end) in zip(turn.triples, offsets, strict=True):
-        inside = [at for at, unit in enumerate(units) if unit.start < end and unit.end > start]
-        if not inside or (spans and spans[-1].last >= inside[0]):
-            return None
-        spans.append(Span(action, slot, inside[0], inside[-1]))
-    return spans
+        first, last = bisect_right(ends, start), bisect_left(starts, end) - 1
+        if first > last or (spans and spans[-1].last >= first):
+            return
+        spans.append(Span(action, slot, first, last))
+    pauses = {bisect_right(ends, pause.start()) - 1 for pause in _PAUSE.finditer(turn.text)}
+    if units:
+        keys = tuple(unit.key for unit in units)
+        yield Tagged(keys, tuple(spans), tuple(sorted(pauses)), turn.intent)
 
 
 def _locate(keys: tuple[str, ...], triples: Sequence[Triple]) -> list[Span] | None:
@@ -91,3 +100,7 @@ def _carry_over(spans: list[Span], said: Sequence[str], heard: Sequence[str]) ->
             return None
         moved.append(span._replace(first=inside[0], last=inside[-1]))
     return moved
+
+
+def align_all(turns: Iterable[Turn]) -> list[Tagged]:
+    return [tagged for turn in turns for tagged in align(turn)]

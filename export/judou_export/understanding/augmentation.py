@@ -1,99 +1,112 @@
 """New tagged turns from old ones."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 from typing import TypeAlias
 
-from judou.text.marks import MarkKind
+from judou.text.units import unit_keys
 from judou.understanding.matching.sounds import languages
+from judou.understanding.tags import Span
 from judou_export.understanding.alignment import Tagged
+from judou_export.understanding.templates import Templates
 
-_Value: TypeAlias = tuple[str, ...]
+Value: TypeAlias = tuple[str, ...]
 
-_MARKS = (MarkKind.COMMA, MarkKind.PERIOD, MarkKind.QUESTION)
 _HOMOPHONE_RATE = 0.15
+_GENERATED_SHARE = 0.6  # of a typed slot's new values
 
 
 class Augmenter:
     def __init__(
         self,
-        turns: Sequence[Tagged],
+        values: Mapping[str, Sequence[Value]],
+        types: Mapping[str, str],
+        templates: Templates,
         transcripts: Iterable[tuple[Sequence[str], Sequence[str]]],
-        closed_slots: Container[str],
     ) -> None:
-        """`transcripts` are pairs of what was heard and what was said."""
-        self.values: dict[str, list[_Value]] = defaultdict(list)
-        for turn in turns:
-            for span in turn.spans:
-                if span.slot not in closed_slots:
-                    self.values[span.slot].append(turn.value(span))
+        """`values` are the open slots'. `transcripts` pair what was heard with what was said."""
+        self._values, self._types, self._templates = values, types, templates
         self._confusions: dict[str, list[str]] = defaultdict(list)
+        self._sound = languages()[0].phonetic_key
+        self._homophones: dict[str, list[str]] = defaultdict(list)
         for heard, said in transcripts:
+            for key in heard:
+                self._homophones[self._sound(key)].append(key)
             if len(heard) == len(said):
                 for wrong, right in zip(heard, said, strict=True):
                     self._confusions[right].append(wrong)
-        self._sound = languages()[0].phonetic_key
-        self._homophones: dict[str, list[str]] = defaultdict(list)
-        for key in (key for turn in turns for key in turn.keys):
-            self._homophones[self._sound(key)].append(key)
 
     def swap(self, turn: Tagged, random: Random) -> Tagged:
         """Give each open slot another turn's value, so that the tagger learns from context."""
-        return self._refill(turn, random.choice)
+
+        def draw(span: Span) -> Value:
+            if span.slot in self._types and random.random() < _GENERATED_SHARE:
+                return self._write(f"<type.{self._types[span.slot]}>", random)
+            return random.choice(self._values.get(span.slot) or [turn.value(span)])
+
+        return replace_values(turn, draw)
 
     def rename(self, turn: Tagged, random: Random) -> Tagged:
         """Give each open slot a new value: parts of two others, with some homophones."""
 
-        def invent(values: Sequence[_Value]) -> _Value:
-            head, tail = random.choices(values, k=2)
+        def invent(span: Span) -> Value:
+            if span.slot in self._types or span.slot not in self._values:
+                return turn.value(span)
+            head, tail = random.choices(self._values[span.slot], k=2)
             parts = head[: random.randint(1, len(head))] + tail[random.randrange(len(tail)) :]
             return tuple(
-                random.choice(self._homophones[self._sound(key)])
+                random.choice(self._homophones.get(self._sound(key)) or [key])
                 if random.random() < _HOMOPHONE_RATE
                 else key
                 for key in parts
             )
 
-        return self._refill(turn, invent)
-
-    def _refill(self, turn: Tagged, draw: Callable[[Sequence[_Value]], _Value]) -> Tagged:
-        keys: list[str] = []
-        spans, copied = [], 0
-        for span in turn.spans:
-            keys += turn.keys[copied : span.first]
-            value = draw(self.values[span.slot]) if span.slot in self.values else turn.value(span)
-            spans.append(span._replace(first=len(keys), last=len(keys) + len(value) - 1))
-            keys += value
-            copied = span.last + 1
-        return Tagged((*keys, *turn.keys[copied:]), tuple(spans))
+        return replace_values(turn, invent)
 
     def mishear(self, turn: Tagged, random: Random) -> Tagged:
         """Make the recogniser's own mistakes, as often as it does."""
         keys = tuple(random.choice(self._confusions.get(key) or [key]) for key in turn.keys)
         return turn._replace(keys=keys)
 
+    def add_filler(self, turn: Tagged, random: Random) -> Tagged:
+        """Add words that say nothing: at the start, at the end, or before a value."""
+        places = [(0, "opening"), (0, "opening"), (len(turn.keys), "ending")]
+        if inner := [span.first for span in turn.spans if span.first]:
+            places.append((random.choice(inner), "hesitation"))
+        at, kind = random.choice(places)
+        filler = self._write(f"<filler.{kind}>", random)
+        spans = tuple(_moved(s, len(filler)) if s.first >= at else s for s in turn.spans)
+        return Tagged(turn.keys[:at] + filler + turn.keys[at:], spans, intent=turn.intent)
 
-def join(turns: Iterable[Tagged]) -> Tagged:
+    def _write(self, template: str, random: Random) -> Value:
+        return unit_keys(self._templates.write(template, random))
+
+
+def replace_values(turn: Tagged, draw: Callable[[Span], Value]) -> Tagged:
+    keys: list[str] = []
+    spans, copied = [], 0
+    for span in turn.spans:
+        keys += turn.keys[copied : span.first]
+        value = draw(span)
+        spans.append(span._replace(first=len(keys), last=len(keys) + len(value) - 1))
+        keys += value
+        copied = span.last + 1
+    return Tagged((*keys, *turn.keys[copied:]), tuple(spans), intent=turn.intent)
+
+
+def join(turns: Sequence[Tagged]) -> Tagged:
+    """Say several turns in one breath. Those with values decide the intent, if they agree."""
     keys: list[str] = []
     spans, ends = [], []
     for turn in turns:
-        shift = len(keys)
-        spans += [s._replace(first=s.first + shift, last=s.last + shift) for s in turn.spans]
+        spans += [_moved(span, len(keys)) for span in turn.spans]
         keys += turn.keys
         ends.append(len(keys) - 1)
-    return Tagged(tuple(keys), tuple(spans), tuple(ends[:-1]))
+    intents = {turn.intent for turn in [turn for turn in turns if turn.spans] or turns}
+    intent = intents.pop() if len(intents) == 1 else None
+    return Tagged(tuple(keys), tuple(spans), tuple(ends[:-1]), intent)
 
 
-def simulate_marks(turn: Tagged, random: Random) -> list[int]:
-    """Mark the turn as a fallible punctuator would, in the middle of values too.
-
-    Simulated marks keep a tagger independent of the punctuator that it is served with.
-    """
-    edges = {edge for span in turn.spans for edge in (span.first - 1, span.last)}
-    cues: list[int] = []
-    for at in range(len(turn.keys) - 1):
-        chance = 0.6 if at in turn.boundaries else 0.08 if at in edges else 0.04
-        marked = random.random() < chance
-        cues.append(random.choices(_MARKS, (6, 3, 1))[0] if marked else MarkKind.NONE)
-    return [*cues, MarkKind.NONE]
+def _moved(span: Span, by: int) -> Span:
+    return span._replace(first=span.first + by, last=span.last + by)

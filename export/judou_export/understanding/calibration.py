@@ -1,20 +1,22 @@
-"""Fitting the curve that makes a tagger's confidence a probability."""
+"""Fitting the curves that make a tagger's confidence a probability."""
 
 from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
 
+from judou.scoring import Scores
 from judou.understanding.calibration import log_odds
 
 _SLOPES = [step / 20 for step in range(4, 31)]  # all positive, so that order is kept
 _INTERCEPTS = [step / 10 for step in range(-30, 31)]
-_FEWEST_TRIPLES = 100
+_TEMPERATURES = [step / 10 for step in range(5, 41)]
+FEWEST_CASES = 100
 
 
 def fit_calibration(judged: Sequence[tuple[float, bool]]) -> tuple[float, float]:
     """Return the slope and intercept that best predict which triples were right."""
-    if len(judged) < _FEWEST_TRIPLES:
+    if len(judged) < FEWEST_CASES:
         return 1.0, 0.0
     odds = np.array([log_odds(confidence) for confidence, _ in judged])
     right = np.array([right for _, right in judged])
@@ -26,3 +28,16 @@ def fit_calibration(judged: Sequence[tuple[float, bool]]) -> tuple[float, float]
         return float((np.logaddexp(0, scaled) - targets * scaled).sum())
 
     return min(product(_SLOPES, _INTERCEPTS), key=log_loss)
+
+
+def fit_temperature(intents: Sequence[tuple[Scores, int]]) -> float:
+    """Return what to divide intent scores by, given each turn's scores and its right label."""
+    if len(intents) < FEWEST_CASES:
+        return 1.0
+    scores, right = np.array([each for each, _ in intents]), [label for _, label in intents]
+
+    def log_loss(temperature: float) -> float:
+        scaled = scores / temperature
+        return float((np.logaddexp.reduce(scaled, axis=1) - scaled[range(len(right)), right]).sum())
+
+    return min(_TEMPERATURES, key=log_loss)

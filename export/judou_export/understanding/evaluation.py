@@ -1,7 +1,10 @@
-"""Scoring triples against labelled turns."""
+"""Scoring triples and intents against labelled turns."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from statistics import fmean
+from typing import NamedTuple
 
 from judou.results import Triple, Understood
 from judou_export.corpora.turns import Turn
@@ -11,6 +14,53 @@ from judou_export.report import Report
 _CALIBRATION_BINS = 10
 _THRESHOLDS = (0, 0.5, 0.7, 0.9, 0.97)
 _NOTHING_HEARD = "null"
+_CONFUSIONS_SHOWN = 8
+
+
+class Item(NamedTuple):
+    slot: str
+    action: str
+    place: Hashable
+    """A value, or its offsets."""
+
+
+class Scorecard:
+    """Compares turns one by one. Intents count where both the turn and the tagger have one."""
+
+    def __init__(self) -> None:
+        self._tally = Tally()
+        self._errors: list[tuple[str, str]] = []
+        self._confusions: Counter[str] = Counter()
+        self._intents: list[tuple[bool, bool]] = []
+
+    def add(
+        self, turn: Turn, expected: Iterable[Item], found: Iterable[Item], intent: str | None
+    ) -> None:
+        want, got = set(expected), set(found)
+        self._tally.add(got, want)
+        self._confusions.update(_slot_confusions(want, got))
+        wrong_intent = bool(intent and turn.intent and intent != turn.intent)
+        if intent and turn.intent:
+            self._intents.append((not wrong_intent, not wrong_intent and got == want))
+        if wrong_intent:
+            self._confusions[f"intent {turn.intent} taken for {intent}"] += 1
+        if wrong_intent or got != want:
+            self._errors.append(
+                (_show(turn.text, turn.intent, want), _show(turn.text, intent, got))
+            )
+
+    def report(self) -> Report:
+        headline, notes = {"accuracy": self._tally.accuracy()} | self._tally.scores(), []
+        if self._intents:
+            intent, joint = (
+                round(100 * fmean(each), 2) for each in zip(*self._intents, strict=True)
+            )
+            headline |= {"intent": intent, "joint": joint}
+            notes.append(f"intent accuracy: {intent:.2f}; with every triple right too: {joint:.2f}")
+        if commonest := sorted(self._confusions.items(), key=lambda each: (-each[1], each[0])):
+            notes.append("commonest confusions:")
+            notes += [f"{count:6}  {name}" for name, count in commonest[:_CONFUSIONS_SHOWN]]
+        return Report(headline, self._tally, self._errors, notes)
 
 
 def run_together(turns: Sequence[Turn], count: int) -> list[Turn]:
@@ -28,32 +78,44 @@ def run_together(turns: Sequence[Turn], count: int) -> list[Turn]:
 def evaluate_understanding(
     turns: Sequence[Turn], understand: Callable[[list[str]], Sequence[Understood]]
 ) -> Report:
-    tally, errors = Tally(), []
+    card = Scorecard()
     judged: list[tuple[float, bool]] = []
     for turn, result in zip(turns, understand([turn.text for turn in turns]), strict=True):
         want = _expected(turn)
         got = {_item(triple, turn): triple.confidence for triple in result.semantics}
-        tally.add(got, want)
+        card.add(turn, want, got, result.intent.name if result.intent else None)
         judged += [(confidence, item in want) for item, confidence in got.items()]
-        if got.keys() != want:
-            errors.append((_show(turn.text, want), _show(result.text, got)))
-    headline = {"accuracy": tally.accuracy()} | tally.scores()
-    return Report(headline, tally, errors, _confidence_notes(judged))
+    report = card.report()
+    return replace(report, notes=[*_confidence_notes(judged), *report.notes])
 
 
-def _expected(turn: Turn) -> set[tuple[Hashable, ...]]:
+def _expected(turn: Turn) -> set[Item]:
     """Where a file gives positions, spans must match; otherwise values must."""
     places: Sequence[Hashable] = turn.offsets or [triple.value for triple in turn.triples]
-    return {(t.slot, t.action, place) for t, place in zip(turn.triples, places, strict=True)}
+    return {Item(t.slot, t.action, place) for t, place in zip(turn.triples, places, strict=True)}
 
 
-def _item(triple: Triple, turn: Turn) -> tuple[Hashable, ...]:
+def _item(triple: Triple, turn: Turn) -> Item:
     place = (triple.start, triple.end) if turn.offsets else triple.value
-    return triple.slot, triple.action, place
+    return Item(triple.slot, triple.action, place)
 
 
-def _show(text: str, items: Iterable[tuple[Hashable, ...]]) -> str:
-    return " ".join([text, *sorted(f"{action}:{slot}={place}" for slot, action, place in items)])
+def _show(text: str, intent: str | None, items: Iterable[Item]) -> str:
+    triples = sorted(f"{action}:{slot}={place}" for slot, action, place in items)
+    return " ".join([text, *([f"({intent})"] if intent else []), *triples])
+
+
+def _slot_confusions(want: set[Item], got: set[Item]) -> Iterator[str]:
+    extra = {item.place: item for item in got - want}
+    for item in want - got:
+        if other := extra.pop(item.place, None):
+            yield f"{item.action}:{item.slot} taken for {other.action}:{other.slot}"
+        elif other := next((each for each in extra.values() if each.slot == item.slot), None):
+            del extra[other.place]
+            yield f"{item.slot} with other words"
+        else:
+            yield f"{item.slot} missed"
+    yield from (f"{item.slot} where there is none" for item in extra.values())
 
 
 def _confidence_notes(judged: Sequence[tuple[float, bool]]) -> list[str]:

@@ -1,0 +1,1 @@
+"""A reader for each layout of labelled turns. `files` chooses between them."""

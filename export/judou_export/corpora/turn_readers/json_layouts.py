@@ -1,0 +1,152 @@
+"""Turns in JSON: dialogues, a turn a line, FewJoint's layout and Rasa's."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from pydantic import AliasChoices, BaseModel, Field, ValidationError
+
+from judou.errors import describe
+from judou_export.corpora.registry import CorpusError
+from judou_export.corpora.turn_readers.rasa import Entity, rasa_turn
+from judou_export.corpora.turns import DEFAULT_ACTION, Dataset, Triple, Turn
+
+_Model = TypeVar("_Model", bound=BaseModel)
+_STRING_OR_BRACE = re.compile(r'"(?:[^"\\]|\\.)*+"?|[{}\n]')
+
+
+class _Object(dict[str, Any]):
+    line: int
+
+
+class _JsonTurn(BaseModel, str_strip_whitespace=True):
+    text: str = Field(validation_alias=AliasChoices("text", "asr_1best"))
+    semantic: list[Triple] | None = Field(
+        None, validation_alias=AliasChoices("semantic", "semantics")
+    )
+    manual_transcript: str | None = None
+    intent: str | None = Field(None, coerce_numbers_to_str=True)
+
+
+class _FewJointSlots(BaseModel, str_strip_whitespace=True):
+    slots: dict[str, str | list[str]] = {}
+
+
+class _RasaExample(BaseModel):
+    text: str
+    intent: str | None = None
+    entities: list[Entity] = []
+
+
+class _RasaSynonyms(BaseModel, coerce_numbers_to_str=True):
+    value: str
+    synonyms: list[str]
+
+
+class _RasaLookup(BaseModel, coerce_numbers_to_str=True):
+    name: str
+    elements: list[str]
+
+
+class _RasaData(BaseModel):
+    common_examples: list[Any] = []
+    entity_synonyms: list[Any] = []
+    lookup_tables: list[Any] = []
+
+
+def read_json(text: str) -> Dataset:
+    content = _parse(text, first_line=1)
+    if isinstance(content, dict) and "rasa_nlu_data" in content:
+        return _rasa_dataset(_validated(_RasaData, content["rasa_nlu_data"], "rasa_nlu_data"))
+    if not isinstance(content, list):
+        raise CorpusError("expected a list of dialogues; for a turn a line, name the file .jsonl")
+    dialogues = [each if isinstance(each, list) else [each] for each in content]
+    return Dataset(
+        [
+            [_turn(turn, f"dialogue {number}, turn {at}") for at, turn in enumerate(turns, 1)]
+            for number, turns in enumerate(dialogues, 1)
+        ]
+    )
+
+
+def read_json_lines(text: str) -> Dataset:
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    return Dataset([[_turn(_parse(line, number), f"line {number}")] for number, line in lines])
+
+
+def _turn(fields: Any, place: str) -> Turn:
+    turn = _validated(_JsonTurn, fields, place)
+    triples = turn.semantic
+    if triples is None:
+        if not turn.intent:
+            raise CorpusError(f"{_located(fields, place)}: semantic or intent is required")
+        if fields.get("entities"):
+            return _rasa_turn(fields, place, {})
+        triples = [
+            Triple(DEFAULT_ACTION, slot, value)
+            for slot, values in _validated(_FewJointSlots, fields, place).slots.items()
+            for value in ([values] if isinstance(values, str) else values)
+        ]
+    intent = turn.intent or None
+    return Turn(turn.text, triples, turn.manual_transcript, intent=intent, line=fields.line)
+
+
+def _rasa_dataset(data: _RasaData) -> Dataset:
+    dataset = Dataset()
+    for fields in data.common_examples:
+        dataset.dialogues.append([_rasa_turn(fields, "common_examples", dataset.synonyms)])
+    for fields in data.entity_synonyms:
+        entry = _validated(_RasaSynonyms, fields, "entity_synonyms")
+        dataset.synonyms.update(dict.fromkeys(entry.synonyms, entry.value))
+    for fields in data.lookup_tables:
+        table = _validated(_RasaLookup, fields, "lookup_tables")
+        dataset.lookups.setdefault(table.name, []).extend(table.elements)
+    return dataset
+
+
+def _rasa_turn(fields: Any, place: str, synonyms: dict[str, str]) -> Turn:
+    example = _validated(_RasaExample, fields, place)
+    intent = (example.intent or "").strip() or None
+    return rasa_turn(example.text, example.entities, intent, fields.line, synonyms)
+
+
+def _validated(model: type[_Model], fields: Any, place: str) -> _Model:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        raise CorpusError(f"{_located(fields, place)}: {describe(error)}") from error
+
+
+def _located(fields: Any, place: str) -> str:
+    has_line = isinstance(fields, _Object) and not place.startswith("line")
+    return f"line {fields.line}, {place}" if has_line else place
+
+
+def _parse(text: str, first_line: int) -> Any:
+    lines = _object_lines(text, first_line)
+
+    def with_line(fields: dict[str, Any]) -> _Object:
+        found = _Object(fields)
+        found.line = next(lines)
+        return found
+
+    try:
+        return json.loads(text, object_hook=with_line)
+    except json.JSONDecodeError as error:
+        line = first_line + error.lineno - 1
+        raise CorpusError(f"line {line}: not JSON: {error.msg}") from error
+    except ValueError as error:  # a number of thousands of digits
+        raise CorpusError(f"from line {first_line}: {error}") from error
+
+
+def _object_lines(text: str, line: int) -> Iterator[int]:
+    """The line on which each object opens, in the order that they close."""
+    opened = []
+    for token in _STRING_OR_BRACE.finditer(text):
+        if token[0] == "\n":
+            line += 1
+        elif token[0] == "{":
+            opened.append(line)
+        elif token[0] == "}":
+            yield opened.pop()

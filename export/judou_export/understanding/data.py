@@ -1,0 +1,184 @@
+"""All that a tagger learns from, and a fresh mixture of it for each epoch."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from random import Random
+
+from judou.text.units import unit_keys
+from judou.understanding.intents import OUT_OF_DOMAIN
+from judou_export.corpora.registry import REGISTRY, CorpusError
+from judou_export.corpora.sources import Sources
+from judou_export.corpora.turns import Dataset, Turn
+from judou_export.recipe import Recipe, Stage
+from judou_export.task import hold_out, resample
+from judou_export.understanding.alignment import (
+    UNLABELLED,
+    Tagged,
+    align,
+    align_all,
+    heard_and_said,
+)
+from judou_export.understanding.augmentation import Augmenter, Value, join
+from judou_export.understanding.domain_file import load_domain
+from judou_export.understanding.other_text import Sorter, other_topics, relabel
+from judou_export.understanding.templates import Templates
+
+_TEMPLATE_SAMPLE = 20_000  # enough to meet every label and nearly every word
+_TEMPLATES_AS_DATA = 2000
+_JOINED_COUNTS = (2, 2, 2, 2, 3, 5)
+
+logger = logging.getLogger(__name__)
+
+
+class TaggerData:
+    def __init__(self, recipe: Recipe, sources: Sources) -> None:
+        self._shares, random = recipe.augmentation, Random(recipe.seed)
+        self.domain = domain = load_domain(recipe.domain)
+        datasets = {name: _read_dataset(name, sources) for name in recipe.corpora}
+        self.synonyms = {k: v for each in datasets.values() for k, v in each.synonyms.items()}
+
+        self.turns: list[Turn] = []
+        self.validation = [t for name in recipe.validation for t in sources.dataset(name).turns]
+        self._training: dict[str, list[Tagged]] = {}
+        self._held_out: dict[str, list[Tagged]] = {}
+        for name, dataset in datasets.items():
+            split = hold_out(dataset.dialogues, recipe.held_out.get(name, 0))
+            training, held_out = ([*chain(*dialogues)] for dialogues in split)
+            self.turns += training
+            self.validation += held_out
+            self._training[name] = _align_and_warn(name, training)
+            self._held_out[name] = align_all(held_out)
+        real = [*chain(*self._training.values())]
+        if not self.validation or not any(turn.spans or turn.intent for turn in real):
+            raise CorpusError("too few turns with a label in their text to train and validate on")
+
+        borrowed, unsorted = self._borrow(sources, real)
+        self.values = self._open_values(real + borrowed, datasets.values())
+        spelt = {slot: [*map(" ".join, own)] for slot, own in self.values.items()}
+        self._templates = Templates(domain, spelt)
+        generated = self._generate(_TEMPLATE_SAMPLE if self._shares.templated else 0, random)
+        transcripts = map(heard_and_said, self.turns)
+        self._augmenter = Augmenter(self.values, domain.types, self._templates, transcripts)
+
+        self.has_intents = any(turn.intent for turn in chain(real, generated))
+        self._sorter = Sorter(domain, generated)
+        for own in (*self._training.values(), *self._held_out.values()):
+            own[:] = map(self._with_intent, own)
+        self._borrowed = borrowed + self._sorter.small_talk(unsorted)
+        documents = chain.from_iterable(map(sources.documents, self._shares.small_talk_corpora))
+        lines = chain.from_iterable(map(str.splitlines, documents))
+        self._small_talk = self._sorter.small_talk(filter(None, map(unit_keys, lines)))
+        own_turns = [*chain(*self._training.values(), *self._held_out.values()), *generated]
+        supplied = self.has_intents and self._shares.other_topics
+        self._other_topics = other_topics(own_turns, random) if supplied else []
+        self.sample = own_turns + self._borrowed + self._other_topics
+        """Turns that have every label, and nearly every word."""
+
+    def epoch(self, stage: Stage, random: Random) -> list[Tagged]:
+        shares, augmenter = self._shares, self._augmenter
+        real = []
+        for name, times in stage.corpora.items():
+            held_out = self._held_out[name] if stage.with_held_out else []
+            real += resample(self._training[name] + held_out, times, random)
+
+        def some(pool: Sequence[Tagged], share: float) -> list[Tagged]:
+            return resample(pool, share * len(real) / len(pool), random) if pool else []
+
+        turns = real + self._generate(round(shares.templated * len(real)), random)
+        turns += [augmenter.swap(turn, random) for turn in some(real, shares.swapped)]
+        turns += [augmenter.rename(turn, random) for turn in some(real, shares.renamed)]
+        turns += [augmenter.mishear(turn, random) for turn in some(real, shares.misheard)]
+        turns += some(self._borrowed, shares.borrowed) + some(self._small_talk, shares.small_talk)
+        turns += some(self._other_topics, shares.other_topics)
+        turns += [augmenter.add_filler(turn, random) for turn in some(turns, shares.fillers)]
+        return turns + _splice(turns, round(shares.joined * len(real)), random)
+
+    def _generate(self, count: int, random: Random) -> list[Tagged]:
+        default = self.domain.default_intent
+        return [
+            turn._replace(intent=turn.intent or default) if turn.spans else turn
+            for turn in align_all(self._templates.draw(count, random))
+        ]
+
+    def _with_intent(self, turn: Tagged) -> Tagged:
+        if turn.intent or not self.domain.default_intent:
+            return turn
+        intent = self.domain.default_intent if turn.spans else self._sorter.intent(turn.keys)
+        return turn._replace(intent=intent)
+
+    def _borrow(self, sources: Sources, real: list[Tagged]) -> tuple[list[Tagged], list[Value]]:
+        """Relabelled turns, and the texts of unsorted ones. Neither repeats a turn of ours."""
+        if not self.domain.borrowed or not self._shares.borrowed:
+            return [], []
+        ours = {turn.keys for turn in real if turn.spans}
+        # Another corpus is no part of the official split, so it must not hold a test turn.
+        tests = [c.name for c in REGISTRY.values() if c.role == "test" and c.layout == "turns"]
+        scored = chain(self.validation, *(sources.protected(name).turns for name in tests))
+        ours |= {heard_and_said(turn)[0] for turn in scored}
+        relabelled, unsorted = [], []
+        for name, rules in self.domain.borrowed.items():
+            turns = [t for t in align_all(sources.dataset(name).turns) if t.keys not in ours]
+            relabelled += relabel(turns, rules, self.domain)
+            unsorted += [turn.keys for turn in turns if turn.intent in rules.unsorted]
+        return relabelled, unsorted
+
+    def _open_values(
+        self, turns: Iterable[Tagged], datasets: Iterable[Dataset]
+    ) -> dict[str, list[Value]]:
+        values: dict[str, list[Value]] = defaultdict(list)
+        for turn in turns:
+            for span in turn.spans:
+                if span.slot != UNLABELLED and span.slot not in self.domain.closed:
+                    values[span.slot].append(turn.value(span))
+        synonyms = {unit_keys(wording): name for wording, name in self.synonyms.items()}
+        synonyms |= {unit_keys(name): name for name in self.synonyms.values()}
+        lookups = [lookup for dataset in datasets for lookup in dataset.lookups.items()]
+        for slot, own in values.items():
+            meanings = {synonyms.get(value) for value in own}
+            own += [wording for wording, name in synonyms.items() if wording and name in meanings]
+            for name, listed in lookups:
+                own += filter(None, map(unit_keys, listed)) if name == slot.split(".")[0] else ()
+        return dict(values)
+
+
+def is_domain_file(name: str, sources: Sources) -> bool:
+    return name in sources.files and sources.files[name].path.suffix.lower() == ".toml"
+
+
+def _read_dataset(name: str, sources: Sources) -> Dataset:
+    """A domain file in place of data stands for the turns that its templates give."""
+    if not is_domain_file(name, sources):
+        return sources.dataset(name)
+    file = sources.files[name]
+    domain = load_domain(str(file.path))
+    turns = {turn.text: turn for turn in Templates(domain).draw(_TEMPLATES_AS_DATA, Random(0))}
+    if not turns:
+        raise CorpusError(f"{file.path} has no templates; give labelled turns with --data")
+    return Dataset([[turn] for turn in turns.values()])
+
+
+def _splice(turns: Sequence[Tagged], count: int, random: Random) -> list[Tagged]:
+    """Commands in one breath with each other, or with a turn about something else.
+
+    A reply such as "no" would change what follows it, and a bare name would become a mention.
+    """
+    commands = [t for t in turns if t.spans and t.intent != OUT_OF_DOMAIN]
+    others = [t for t in turns if not t.spans and t.intent in (None, OUT_OF_DOMAIN)]
+    sentences = [t for t in commands if t.value(t.spans[0]) != t.keys]
+    pools = [(commands, 7), (sentences + others, 3)]
+    pools = [(pool, weight) for pool, weight in pools if pool]
+    if not pools:
+        return []
+    chosen = random.choices([pool for pool, _ in pools], [w for _, w in pools], k=count)
+    return [join(random.choices(pool, k=random.choice(_JOINED_COUNTS))) for pool in chosen]
+
+
+def _align_and_warn(name: str, turns: Sequence[Turn]) -> list[Tagged]:
+    aligned = [list(align(turn)) for turn in turns]
+    lost = [turn for turn, found in zip(turns, aligned, strict=True) if turn.triples and not found]
+    if lost:
+        message = "%s: left out %d of %d turns whose values are not in their text: line %d, %r"
+        logger.warning(message, name, len(lost), len(turns), lost[0].line, lost[0].text)
+    return [*chain(*aligned)]

@@ -1,0 +1,55 @@
+"""Choosing how to train a tagger on a user's own turns."""
+
+import logging
+from typing import Literal, TypeAlias
+
+from judou.errors import JudouError
+from judou_export.corpora.sources import Sources
+from judou_export.recipe import Recipe, load_recipe
+from judou_export.understanding.data import is_domain_file
+from judou_export.variations import with_encoder
+
+ModelChoice: TypeAlias = Literal["auto", "compact", "pretrained"]
+
+MANY_TURNS = 500
+
+logger = logging.getLogger(__name__)
+
+
+def own_domain_recipe(
+    name: str, sources: Sources, domain_file: str | None, model: ModelChoice, encoder: str | None
+) -> Recipe:
+    """A pretrained encoder for few turns, and the compact model for many or without a download."""
+    files = [corpus for corpus in sources.files if not is_domain_file(corpus, sources)]
+    count = sum(len(sources.dataset(corpus).turns) for corpus in files)
+    recipe = load_recipe("domain", name=name, domain=domain_file)
+    if model == "pretrained" or encoder or (model == "auto" and count < MANY_TURNS):
+        pretrained = load_recipe("domain-pretrained", name=name, domain=domain_file)
+        pretrained = with_encoder(pretrained, encoder) if encoder else pretrained
+        checkpoint = pretrained.model.model_dump()["checkpoint"]
+        if model == "pretrained" or encoder or _is_available(checkpoint):
+            logger.info("%d turns: fine-tuning %s; --model compact overrules", count, checkpoint)
+            return _reading_all(pretrained, sources)
+    logger.info("%d turns: training the compact model; --model pretrained overrules", count)
+    return _reading_all(recipe, sources)
+
+
+def _is_available(checkpoint: str) -> bool:
+    from transformers import AutoTokenizer
+
+    from judou_export.models.checkpoints import from_hub
+
+    try:
+        from_hub(AutoTokenizer, checkpoint)
+    except JudouError:
+        logger.warning("%s would learn more from so few turns, but is out of reach", checkpoint)
+        return False
+    return True
+
+
+def _reading_all(recipe: Recipe, sources: Sources) -> Recipe:
+    """Treat each of the user's files as the recipe treats its one."""
+    [share] = recipe.held_out.values()
+    corpora = dict.fromkeys(sources.files, 1.0)
+    stages = [stage.model_copy(update={"corpora": corpora}) for stage in recipe.stages]
+    return recipe.model_copy(update={"stages": stages, "held_out": dict.fromkeys(corpora, share)})

@@ -1,0 +1,75 @@
+"""Drawing labelled turns from a domain file's templates.
+
+A pattern offers choices as `(a|b|)`, draws a phrase as `<name>`, and labels a value as
+`[slot value]` or `[action:slot value]`.
+"""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+
+import regex
+
+from judou_export.corpora.turns import DEFAULT_ACTION, Triple, Turn
+from judou_export.recipe import RecipeError
+from judou_export.understanding.domain_file import DomainFile, built_in_phrases
+
+_CHOICE_OR_PHRASE = regex.compile(r"\(([^()]*)\)|<([^<>()]+)>")
+_LABELLED = regex.compile(r"\[(?:([^\s:\]-]+):)?([^\s\]]+) ([^\]]*)\]|([^\[\]]+)|([\[\]])")
+_SYNTAX = str.maketrans(dict.fromkeys("()<>[]|", " "))
+_MOST_STEPS = 100
+_LONGEST = 100_000  # characters, before choices are made
+
+
+class Templates:
+    """Draws on the file's phrases, its closed lists (`<slot>`, `<slot.canonical>`) and `values`."""
+
+    def __init__(self, domain: DomainFile, values: Mapping[str, Sequence[str]] = {}) -> None:
+        self._templates: list[tuple[str, str | None]] = [(each, None) for each in domain.templates]
+        self._templates += [(each, name) for name, own in domain.intents.items() for each in own]
+        self._phrases = built_in_phrases("common")
+        self._phrases |= {slot: [f"<type.{name}>"] for slot, name in domain.types.items()}
+        self._phrases |= {slot: [v.translate(_SYNTAX) for v in values[slot]] for slot in values}
+        self._phrases |= domain.phrases
+        for slot, meanings in domain.closed.items():
+            self._phrases |= {f"{slot}.{name}": patterns for name, patterns in meanings.items()}
+            self._phrases[slot] = [f"<{slot}.{name}>" for name in meanings]
+
+    def draw(self, count: int, random: Random) -> list[Turn]:
+        chosen = random.choices(self._templates, k=count) if self._templates else []
+        return [read_labelled(self.write(template, random), intent) for template, intent in chosen]
+
+    def write(self, template: str, random: Random) -> str:
+        """Make every choice in a template."""
+
+        def choose(match: regex.Match[str]) -> str:
+            if match[2] is None:
+                return random.choice(match[1].split("|"))
+            if not self._phrases.get(match[2]):
+                raise RecipeError(
+                    f"template {template!r} draws on {match[0]}, which has no phrases"
+                )
+            return random.choice(self._phrases[match[2]])
+
+        text = template
+        for _ in range(_MOST_STEPS):
+            text, replaced = _CHOICE_OR_PHRASE.subn(choose, text)
+            if not replaced:
+                return text
+            if len(text) > _LONGEST:
+                break
+        raise RecipeError(f"the phrases of template {template!r} refer to each other without end")
+
+
+def read_labelled(labelled: str, intent: str | None = None) -> Turn:
+    text, triples, offsets = "", [], []
+    for action, slot, value, plain, bracket in _LABELLED.findall(labelled):
+        if bracket or "|" in value + plain:
+            raise RecipeError(f"a template gave {labelled!r}; expected (a|b) and [slot value]")
+        # A label parts two Latin words, as it does any other two.
+        if (text[-1:] + (value or plain)[:1]).encode().isalnum() and text:
+            text += " "
+        if value.strip():
+            triples.append(Triple(action or DEFAULT_ACTION, slot, value))
+            offsets.append((len(text), len(text) + len(value)))
+        text += value or plain
+    return Turn(text, triples, offsets=offsets, intent=intent)

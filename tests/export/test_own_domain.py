@@ -1,0 +1,120 @@
+"""From a user's files to a served domain, as docs/own-domain.md does it."""
+
+import json
+import logging
+from pathlib import Path
+from random import Random
+
+import httpx2
+import pytest
+from tests.export.recipes import write_checkpoint
+from tests.servers import running_server
+
+from judou import Pipeline
+from judou.runtime.bundle import open_bundle
+from judou.text.units import unit_keys
+from judou_export.corpora.sources import Sources
+from judou_export.corpora.store import CorpusStore
+from judou_export.corpora.user_files import UserFile
+from judou_export.recipe import RecipeError
+from judou_export.understanding import own_domain
+from judou_export.understanding.alignment import Tagged
+from judou_export.understanding.domain_file import DomainFile
+from judou_export.understanding.other_text import other_topics
+from judou_export.understanding.templates import Templates
+
+BOOKING = Path(__file__).parents[2] / "examples" / "booking"
+TRAIN = "train --task understanding --model-store store"
+TEMPLATES = """
+types = { minutes = "duration" }
+[intents]
+start = ["(幫我|)焗[minutes <minutes>]"]
+stop = ["(停|熄)(咗|)焗爐"]
+"""
+
+
+def test_the_booking_example_trains_and_holds_a_dialogue(export):
+    files = f"--data {BOOKING}/nlu.yml --domain-file {BOOKING}/domain.toml"
+    export(f"{TRAIN} --name booking {files} --model compact --epochs 2")
+    store = Path("store").resolve()
+    with running_server("--model-store", store, "--rasa-domain", "booking") as server:
+
+        def post(route, text, **fields):
+            return httpx2.post(server.url + route, json={"text": text, **fields}).json()
+
+        now = "2027-03-01T10:00:00+08:00"
+        booked = post("/understand", "聽日下晝三點半訂四位", domain="booking", now=now)
+        weather = post("/understand", "把空调温度调到二十度", domain="booking")
+        dialogue = [post("/model/parse", text) for text in ("我要订位", "七个人", "取消预订")]
+        seating = post("/model/parse", "靠窗就最好")
+    assert booked["intent"]["name"] == "book"
+    assert [(triple["slot"], triple["typed"]["value"]) for triple in booked["semantics"]] == [
+        ("when", "2027-03-02T15:30:00+08:00"),
+        ("party", 4),
+    ]
+    assert (weather["intent"]["name"], weather["semantics"]) == ("out_of_domain", [])
+    assert [turn["intent"]["name"] for turn in dialogue] == ["book", "inform", "cancel"]
+    assert [entity["value"] for entity in dialogue[1]["entities"] + seating["entities"]] == [
+        7,
+        "window",
+    ]
+
+
+def test_templates_alone_train_a_pretrained_encoder(export, caplog):
+    Path("oven.toml").write_text(TEMPLATES, "utf-8")
+    write_checkpoint("bert")
+    output = export(
+        f"{TRAIN} --name oven --domain-file oven.toml --encoder bert --learning-rate 0.003"
+    )
+    assert "too little data to calibrate" in caplog.text
+    assert open_bundle(Path(output.strip())).manifest.scores == {}  # it has learnt every turn
+    baked, stopped = Pipeline(model_store="store").understand(["焗半個鐘", "熄焗爐"], domain="oven")
+    assert (baked.intent.name, stopped.intent.name) == ("start", "stop")
+    assert baked.semantics[0].typed.value == 1800
+
+
+@pytest.mark.parametrize(
+    ("turns", "model", "available", "kind"),
+    [
+        (499, "auto", True, "transformer"),
+        (500, "auto", True, "bilstm"),
+        (10, "auto", False, "bilstm"),
+        (10, "compact", True, "bilstm"),
+        (500, "pretrained", True, "transformer"),
+    ],
+)
+def test_the_model_is_chosen_and_named(
+    tmp_path, monkeypatch, caplog, turns, model, available, kind
+):
+    caplog.set_level(logging.INFO, "judou_export")
+    monkeypatch.setattr(own_domain, "_is_available", lambda _: available)
+    file = tmp_path / "turns.jsonl"
+    file.write_text((json.dumps({"text": "好", "intent": "affirm"}) + "\n") * turns)
+    sources = Sources(CorpusStore(), {"data": UserFile(file)})
+    assert own_domain.own_domain_recipe("cafe", sources, None, model, None).model.kind == kind
+    assert ("the compact model" in caplog.text) == (kind == "bilstm")
+
+
+def test_supplied_text_keeps_off_the_domains_own_topic():
+    def topics(*own):
+        supplied = other_topics([Tagged(unit_keys(text), ()) for text in own], Random(1))
+        text = " ".join("".join(turn.keys) for turn in supplied)
+        return {word for word in ("天气", "空调") if word in text}
+
+    assert topics("我想訂枱") == {"天气", "空调"}
+    assert topics("明天天氣點") == {"空调"}
+
+
+@pytest.mark.parametrize(
+    ("template", "message"),
+    [
+        ("去<nowhere>", "has no phrases"),
+        ("<twice>", "without end"),
+        ("去[to 旺角", "expected"),
+        ("去(旺角|中環", "expected"),
+    ],
+)
+def test_a_faulty_template_is_named(template, message):
+    domain = DomainFile(templates=[template], phrases={"twice": ["<twice><twice>"]})
+    with pytest.raises(RecipeError, match=message):
+        Templates(domain).draw(1, Random(1))
