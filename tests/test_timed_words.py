@@ -64,9 +64,22 @@ def test_a_long_pause_makes_a_boundary_where_the_words_alone_do_not(pipeline):
     assert [mark.offset for mark in paused.marks] == [2, 5]
 
 
-def test_a_pause_does_not_break_a_number(pipeline):
-    [result] = pipeline.punctuate([{"words": spoken("三百") + spoken("五十", start=5)}])
-    assert timed(result.sentences) == [("三百五十", 0, 5.5)]
+def test_a_hesitation_does_not_break_a_number(pipeline):
+    [result] = pipeline.punctuate([{"words": spoken("三百") + spoken("五十", start=1.5)}])
+    assert timed(result.sentences) == [("三百五十", 0, 2)]
+
+
+def test_a_long_pause_ends_a_number(pipeline):
+    words = spoken("我", "今年", "三十") + spoken("一直", "住在", "北京", start=4.5)
+    [result] = pipeline.punctuate([{"words": words}])
+    assert 5 in [mark.offset for mark in result.marks]
+
+
+def test_a_tag_between_words_counts_as_silence(pipeline):
+    noise = {"word": "[noise]", "start": 1, "end": 3}
+    words = [*spoken("佢", "話"), noise, *spoken("唔得閒", start=3)]
+    [result] = pipeline.punctuate([{"words": words}])
+    assert result.marks[0].offset == 2
 
 
 def test_speakers_may_overlap_and_each_change_ends_a_sentence(pipeline):

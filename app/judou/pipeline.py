@@ -5,14 +5,23 @@ from pathlib import Path
 from typing import Any, TypeVar, overload
 
 from judou.errors import UnknownDomainError
+from judou.punctuation import streaming
 from judou.punctuation.parsing import parse_request
 from judou.punctuation.punctuator import Punctuator
 from judou.punctuation.sentences import write
-from judou.requests import PunctuateRequest, UnderstandRequest
-from judou.results import Punctuated, Understood
+from judou.punctuation.streaming import StreamState
+from judou.requests import (
+    PunctuateRequest,
+    Restoration,
+    StreamMessage,
+    StreamOptions,
+    UnderstandRequest,
+)
+from judou.results import Punctuated, StreamUpdate, Understood
 from judou.runtime.models import Model, load_models
 from judou.runtime.session import Device
 from judou.runtime.store import DEFAULT_PUNCTUATOR
+from judou.text.modes import Mode
 from judou.understanding.ontology import Ontology, load_ontology
 from judou.understanding.tagger import Tagger
 
@@ -56,14 +65,47 @@ class Engine:
             answers[domain] = iter(self.tagger(domain).understand(own, parsed, marked, models))
         return [next(answers[request.domain]) for request in requests]
 
-    def check(self, request: UnderstandRequest) -> None:
-        """Raise what `understand` would, so that one faulty request need not fail a whole list."""
-        self.tagger(request.domain).check(request)
+    def advance(
+        self, steps: Sequence[tuple[StreamState, StreamMessage]]
+    ) -> list[tuple[StreamState, StreamUpdate]]:
+        """Answer one message for each of several streams, and give each its next state."""
+        received = [streaming.receive(state, message) for state, message in steps]
+        marked = self.punctuator.mark([parsed for _, parsed in received])
+        return [streaming.commit(*each, own) for each, own in zip(received, marked, strict=True)]
+
+    def check(self, request: PunctuateRequest | StreamOptions) -> None:
+        """Raise what answering it would, so that one faulty request need not fail a whole list."""
+        self.punctuator.check(request.restore)
+        if isinstance(request, UnderstandRequest):
+            self.tagger(request.domain).check(request)
 
     def tagger(self, domain: str) -> Tagger:
         if domain not in self._taggers:
             raise UnknownDomainError(domain, sorted(self._taggers))
         return self._taggers[domain]
+
+
+class Stream:
+    """One stream of live speech, from `Pipeline.stream`. Use it from one thread at a time."""
+
+    def __init__(self, engine: Engine, options: StreamOptions) -> None:
+        engine.check(options)
+        self._engine = engine
+        self._state = StreamState(options)
+
+    def send(
+        self,
+        text: str | None = None,
+        *,
+        words: Iterable[Mapping[str, Any]] | None = None,
+        partial: str | None = None,
+        final: bool = False,
+    ) -> StreamUpdate:
+        """Add speech, or a guess at what follows it. After `final` the stream starts afresh."""
+        fields = {"text": text, "words": words, "partial": partial, "final": final}
+        message = StreamMessage.model_validate(fields)
+        [(self._state, update)] = self._engine.advance([(self._state, message)])
+        return update
 
 
 class Pipeline:
@@ -90,6 +132,16 @@ class Pipeline:
             for domain, file in (ontologies or {}).items()
         }
         self._engine = Engine(load_models(store, pins or {}, device, punctuator=punctuator), loaded)
+
+    @property
+    def restorations(self) -> list[Restoration]:
+        """The names in `restore` that the punctuator supports."""
+        return list(self._engine.punctuator.restorations)
+
+    def stream(self, *, mode: Mode = "auto", restore: Iterable[Restoration] = ()) -> Stream:
+        """Punctuate speech as it arrives."""
+        options = StreamOptions.model_validate({"mode": mode, "restore": restore})
+        return Stream(self._engine, options)
 
     @overload
     def punctuate(self, items: str, /, **fields: Any) -> Punctuated: ...

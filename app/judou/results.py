@@ -19,6 +19,15 @@ class Mark:
 
 
 @dataclass(slots=True)
+class Edit:
+    """`text` replaces what was submitted from `start` to `end`."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(slots=True)
 class Sentence:
     text: str
     start: int
@@ -63,6 +72,7 @@ class Punctuated:
     marks: list[Mark]
     sentences: list[Sentence]
     models: dict[str, str]
+    edits: _IfGiven[list[Edit]] = None
     settled: _IfGiven[int] = None
     source_text: _IfGiven[str] = None
 
@@ -72,3 +82,11 @@ class Understood(Punctuated):
     intent: Intent | None = None
     intent_ranking: list[Intent] = field(default_factory=list)
     semantics: list[Triple]
+
+
+@dataclass(slots=True)
+class StreamUpdate:
+    committed: str
+    """To append to what was committed before. It is never taken back."""
+    tentative: str
+    """What follows it for now. The next update replaces it."""

@@ -1,7 +1,7 @@
 import pytest
 
-from judou.text.numbers import inside_numbers, integer_value
-from judou.text.units import find_units
+from judou.text.numbers import integer_value
+from judou.text.passages import split_passages
 
 
 @pytest.mark.parametrize(
@@ -26,4 +26,5 @@ def test_numerals_add_up(numerals, value):
     [("有三十五个", [1, 2]), ("三点半见", [0, 1]), ("第3號", [0, 1]), ("什么一样", [])],
 )
 def test_units_that_continue_a_number(text, inside):
-    assert list(inside_numbers(find_units(text))) == inside
+    [passage] = split_passages(text)
+    assert [index for index, gap in enumerate(passage.gaps) if gap.mark_at is None] == inside

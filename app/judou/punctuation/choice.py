@@ -1,11 +1,11 @@
 """Choosing the mark after each unit."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from judou.scoring import Scores
-from judou.text.marks import KIND_LABELS, MarkKind
+from judou.text.marks import FINER_MARKS, KIND_LABELS, MARK_LABELS, MarkKind
 from judou.text.windows import plan_windows
 
 _SHORTEST_PAUSE = 0.3  # seconds; fluent speech has gaps up to about this long
@@ -30,9 +30,11 @@ def coarse_scores(scores: Scores) -> Scores:
     return coarse
 
 
-def weigh_pauses(scores: Scores, pauses: list[float]) -> Scores:
+def weigh_pauses(scores: Scores, pauses: Mapping[int, float]) -> Scores:
     """Make a mark likelier after a unit in step with the silence that follows it."""
-    excess = np.clip(np.array(pauses, np.float32), _SHORTEST_PAUSE, _LONGEST_PAUSE)
+    seconds = np.zeros(len(scores), np.float32)
+    seconds[list(pauses)] = list(pauses.values())
+    excess = np.clip(seconds, _SHORTEST_PAUSE, _LONGEST_PAUSE)
     weighed = scores + (excess[:, None] - _SHORTEST_PAUSE) * _EVIDENCE_PER_SECOND
     normalised: Scores = weighed - np.logaddexp.reduce(weighed, axis=1, keepdims=True)
     return normalised
@@ -47,6 +49,16 @@ def choose_kinds(scores: Scores, bias: Scores, *, final: bool) -> list[int]:
     elif kinds[-1] < MarkKind.PERIOD:
         kinds[-1] = MarkKind.PERIOD + int(biased[-1, MarkKind.PERIOD :].argmax())
     return kinds
+
+
+def prefer_finer(scores: Scores, kinds: Sequence[int], biases: Mapping[str, float]) -> set[int]:
+    """The units whose chosen mark is likelier to be one of the finer labels that `biases` names."""
+    finer: set[int] = set()
+    for label, bias in biases.items():
+        kind = FINER_MARKS[label]
+        likelier = scores[:, MARK_LABELS.index(label)] + bias > scores[:, kind]
+        finer.update(np.flatnonzero(likelier & np.equal(kinds, kind)).tolist())
+    return finer
 
 
 def count_settled(scores: Scores, bias: Scores, *rivals: Scores, window_size: int) -> int:

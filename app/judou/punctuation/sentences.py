@@ -1,73 +1,109 @@
-"""Writing marks into the submitted text, sentence by sentence."""
+"""From marked passages to a result: its sentences, marks and edits."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from math import exp
 
+from judou.punctuation.capitals import restore_capitals
 from judou.punctuation.marking import MarkedPassage
-from judou.punctuation.parsing import ParsedRequest
-from judou.results import Mark, Punctuated, Sentence
-from judou.text.marks import CHINESE_MARKS, ENGLISH_MARKS, SENTENCE_ENDS
+from judou.punctuation.parsing import LONG_PAUSE, ParsedRequest
+from judou.punctuation.writing import rewrite
+from judou.results import Edit, Mark, Punctuated, Sentence
+from judou.text.abbreviations import is_abbreviation
+from judou.text.marks import CHINESE_MARKS, ENGLISH_MARKS, SENTENCE_ENDS, MarkKind
 from judou.text.markup import tidy
-
-_ABBREVIATIONS = frozenset({"mr", "mrs", "ms", "dr", "prof", "st", "vs", "e.g", "i.e"})
+from judou.text.passages import Passage
+from judou.values.digits import write_digits
 
 
 def write(
     parsed: ParsedRequest, passages: Sequence[MarkedPassage], models: dict[str, str]
 ) -> Punctuated:
+    request = parsed.request
     marks: list[Mark] = []
-    sentences = []
+    edits: list[Edit] = []
+    spans = []
     for marked in passages:
-        for units, start, end in _sentence_spans(marked):
-            own_marks = _marks(marked, units)
-            text = _insert(parsed, own_marks, start, end)
-            sentences.append(Sentence(text, start, end, *parsed.times(start, end)))
-            marks += own_marks
-    settled = passages[-1].settled if passages else len(parsed.text)
+        digits = _restore_digits(parsed, marked) if "digits" in request.restore else []
+        capitals: list[Edit] = []
+        for units, start, end in _find_sentences(marked):
+            spans.append((start, end))
+            marks += _marks(marked, units)
+            if marked.cases is not None:
+                capitals += restore_capitals(marked.passage, units, marked.cases)
+        edits += _merge(digits, capitals) if capitals else digits
+
+    def written(start: int, end: int) -> str:
+        text = rewrite(parsed.text, marks, edits, start, end)
+        return tidy(text) if request.tidy else text
+
     return Punctuated(
-        text=_insert(parsed, marks, 0, len(parsed.text)),
+        text=written(0, len(parsed.text)),
         marks=marks,
-        sentences=sentences,
+        sentences=[Sentence(written(*span), *span, *parsed.times(*span)) for span in spans],
         models=models,
-        settled=None if parsed.request.final else settled,
+        edits=edits if request.restore else None,
+        settled=None if request.final else _settled(parsed, passages, edits),
         source_text=parsed.text if parsed.timeline else None,
     )
 
 
-def _sentence_spans(marked: MarkedPassage) -> Iterator[tuple[range, int, int]]:
+def _restore_digits(parsed: ParsedRequest, marked: MarkedPassage) -> list[Edit]:
+    """Also withdraws the marks inside each number."""
+    pauses = parsed.pauses_in(marked.passage)
+    breaks = {index for index, seconds in pauses.items() if seconds >= LONG_PAUSE}
+    edits = [Edit(*number) for number in write_digits(marked.passage, breaks)]
+    for edit in edits:
+        inside = marked.passage.gaps_within(edit.start, edit.end)
+        marked.withdraw(inside.start, inside.stop)
+    return edits
+
+
+def _merge(digits: list[Edit], capitals: list[Edit]) -> list[Edit]:
+    """A word that became part of a number needs no capital."""
+    taken = {offset for edit in digits for offset in range(edit.start, edit.end)}
+    merged = digits + [edit for edit in capitals if edit.start not in taken]
+    return sorted(merged, key=lambda edit: edit.start)
+
+
+def _find_sentences(marked: MarkedPassage) -> Iterator[tuple[range, int, int]]:
     """Yield each sentence's units, and its start and end offsets."""
-    passage = marked.passage
+    passage, kinds = marked.passage, marked.kinds()
     ends = [
         index
-        for index, kind in enumerate(marked.kinds()[:-1])
-        if kind in SENTENCE_ENDS
-        and (marked.inserted[index] or passage.units[index].key not in _ABBREVIATIONS)
+        for index in compress(range(len(kinds) - 1), kinds)
+        if kinds[index] in SENTENCE_ENDS
+        and (marked.inserted[index] or not _dots_abbreviation(passage, index))
     ]
     first, start = 0, passage.start
-    for last in [*ends, len(passage.units) - 1]:
-        end = passage.units[last].end + passage.gaps[last].tail
+    for last in [*ends, len(kinds) - 1]:
+        end = passage.ends[last] + passage.gaps[last].tail
         yield range(first, last + 1), end - len(passage.speech[start:end].lstrip()), end
         first, start = last + 1, end
 
 
+def _dots_abbreviation(passage: Passage, index: int) -> bool:
+    end, following = passage.ends[index], passage.starts[index + 1]
+    return (
+        passage.speech[end] in ".．"
+        and passage.gaps[index].written == MarkKind.PERIOD
+        and is_abbreviation(passage.keys[index], passage.speech[following : following + 12])
+    )
+
+
 def _marks(marked: MarkedPassage, sentence: range) -> list[Mark]:
-    units, gaps = marked.passage.units, marked.passage.gaps
-    symbols = CHINESE_MARKS if any(units[index].han for index in sentence) else ENGLISH_MARKS
+    passage, inserted = marked.passage, marked.inserted
+    symbols = CHINESE_MARKS if passage.has_han(sentence) else ENGLISH_MARKS
     return [
         Mark(
-            offset=units[index].end + (gaps[index].mark_at or 0),
-            mark=symbols[kind],
-            confidence=round(exp(marked.scores[index, kind]), 4),
+            passage.ends[index] + (passage.gaps[index].mark_at or 0),
+            symbols[inserted[index]][index in marked.finer],
+            round(exp(marked.scores.item(index, inserted[index])), 4),
         )
-        for index in sentence
-        if (kind := marked.inserted[index])
+        for index in compress(sentence, inserted[sentence.start : sentence.stop])
     ]
 
 
-def _insert(parsed: ParsedRequest, marks: Sequence[Mark], start: int, end: int) -> str:
-    pieces = []
-    for mark in marks:
-        pieces += [parsed.text[start : mark.offset], mark.mark]
-        start = mark.offset
-    text = "".join(pieces) + parsed.text[start:end]
-    return tidy(text) if parsed.request.tidy else text
+def _settled(parsed: ParsedRequest, passages: Sequence[MarkedPassage], edits: list[Edit]) -> int:
+    settled = passages[-1].settled if passages else len(parsed.text)
+    return min([settled, *(edit.start for edit in edits if edit.end > settled)])

@@ -4,6 +4,7 @@ import unicodedata
 from functools import cache
 
 import opencc
+import regex
 
 _SIMPLIFIERS = [opencc.OpenCC(config) for config in ("hk2s", "tw2s", "t2s")]
 
@@ -16,6 +17,9 @@ _SPELLINGS = (
 )
 _PREFERRED = {other: group[0] for group in _SPELLINGS.split() for other in group[1:]}
 
+# Normalising sorts a run of combining marks in quadratic time. No language needs more than 30.
+_EXCESS_COMBINING_MARKS = regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]++")
+
 
 @cache  # bounded by the number of Han characters
 def fold_han(character: str) -> str:
@@ -26,4 +30,7 @@ def fold_han(character: str) -> str:
 
 
 def fold_word(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    word = _EXCESS_COMBINING_MARKS.sub(r"\1", word)
     return unicodedata.normalize("NFKC", word).casefold().replace("’", "'")

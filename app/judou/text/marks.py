@@ -18,8 +18,12 @@ MARK_LABELS = [*KIND_LABELS, "enumeration", "exclamation"]
 CASE_LABELS = ["lower", "capitalised", "upper"]
 
 SENTENCE_ENDS = frozenset({MarkKind.PERIOD, MarkKind.QUESTION})
-CHINESE_MARKS = ("", "，", "。", "？")
-ENGLISH_MARKS = ("", ",", ".", "?")
+FINER_MARKS = {"enumeration": MarkKind.COMMA, "exclamation": MarkKind.PERIOD}
+"""The labels that are written only on request, and the kind that each belongs to."""
+
+# By kind: the usual mark, and the finer one.
+CHINESE_MARKS = ("", "，、", "。！", "？？")
+ENGLISH_MARKS = ("", ",,", ".!", "??")
 
 KIND_OF_MARK = {
     **dict.fromkeys("，,、；;：:﹐､", MarkKind.COMMA),

@@ -3,13 +3,18 @@
 import regex
 
 _EVENTS = "unk|noise|spoken_noise|sil|silence|blank_audio|laughter|music|applause|inaudible"
-_TAG = rf"<\|[^<>|\s]{{1,32}}\|>|<(?i:{_EVENTS})>|\[(?i:{_EVENTS})\]"
+_SOUNDS = (
+    "(?:背景)?音[乐樂][声聲]?|[笑哭掌歌][声聲]|大?笑|鼓掌|[欢歡]呼|咳嗽|[叹嘆歎][气氣]"
+    "|[噪杂雜静靜]音"
+)
+_TAG = rf"<\|[^<>|\s]{{1,32}}\|>|<(?i:{_EVENTS})>|[\[【](?i:{_EVENTS}|{_SOUNDS})[\]】]"
+_ASIDE = rf"[(（](?i:{_EVENTS}|{_SOUNDS})[)）]"  # may be the writer's own words, so `tidy` keeps it
 _SPACE = r"[\t\p{Zs}]"
 
 WIDE = r"[\p{Han}\u3001-\u303f，！？；：（）]"
 """Characters that are written without a space on either side."""
 
-_TAGS = regex.compile(_TAG)
+_TAGS = regex.compile(f"{_TAG}|{_ASIDE}")
 _PADDING = regex.compile(rf"(?:{_TAG}|{_SPACE})++")
 _WIDE = regex.compile(WIDE)
 _SPACE_BESIDE_WIDE = regex.compile(rf"(?<={WIDE}) | (?={WIDE})")

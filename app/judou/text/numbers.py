@@ -1,10 +1,6 @@
 """The grammar of Chinese numerals, on folded text. Everything that reads a number starts here."""
 
-from collections.abc import Iterator, Sequence
-
 import regex
-
-from judou.text.units import Unit
 
 DIGITS = "零一二三四五六七八九"
 MAGNITUDES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
@@ -70,12 +66,3 @@ def _write_in_full(value: int) -> str:
             gap = "零" if rest < magnitude // 10 else ""
             return _write_in_full(count) + name + (gap + _write_in_full(rest) if rest else "")
     return DIGITS[value]
-
-
-def inside_numbers(units: Sequence[Unit]) -> Iterator[int]:
-    """Yield the index of each unit that the next one continues as a number, time or address."""
-    outline = "".join(
-        unit.key[0] if unit.han else "0" if unit.key[0].isdigit() else "a" for unit in units
-    )
-    for number in UNBROKEN_NUMBER.finditer(outline):
-        yield from range(number.start(), number.end() - 1)

@@ -1,48 +1,123 @@
 """Passages: stretches of speech that no sentence or value runs out of."""
 
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import regex
 
-from judou.text.gaps import Gap, read_gap
+from judou.text.gaps import EMPTY_GAP, JOINED_GAP, Gap, read_gap
 from judou.text.markup import blank_tags
-from judou.text.numbers import inside_numbers
-from judou.text.units import Unit, find_units
+from judou.text.numbers import UNBROKEN_NUMBER
+from judou.text.units import Unit, find_runs
 
 _LINE_BREAK = regex.compile(r"[\n\v\f\r\x85\u2028\u2029]")
+_NOT_HAN = {"0", "a"}
+
+# Speech often follows a URL with no space, so Han characters count as part of one only if more
+# of its syntax follows them, or if a few of them make up its last part.
+_URL = (
+    r"(?:[a-zA-Z]://|www\.)(?:[!-~]++"
+    r"|\p{Han}{1,64}+(?=[/=&#_%-]|\.[a-zA-Z]|\?\w{1,32}=)"
+    r"|(?<=[/=&#_-]|\p{Han}\.|www\.)\p{Han}{1,24}+(?!\p{Han}))*+"
+)
+_TEMPERATURE = r"\d ?°[CFcf](?![a-zA-Z])"
+_UNBROKEN_TEXT = regex.compile(f"{_URL}|{_TEMPERATURE}")
+# A line such as （电话铃响） describes a sound.
+_CAPTION = regex.compile(r"(?:\s*+[\[(【（［〔][\w ]{1,24}[\])】）］〕])++\s*+")
+_LONGEST_CAPTION = 8  # units
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Passage:
+    """`keys`, `starts`, `ends`, `gaps` and `outline` each have an entry for every unit."""
+
     speech: str
-    """The whole text, tags blanked. Units' offsets index it."""
+    """The whole text, tags blanked, which all offsets index."""
     start: int
     end: int
-    units: list[Unit]
+    keys: tuple[str, ...]
+    starts: list[int]
+    ends: list[int]
     gaps: list[Gap]
     """The gap after each unit."""
+    outline: str
+    """For patterns to match: a Han unit's key, `0` for figures and `a` for any other word."""
+    _units: list[Unit] | None = None
 
     @property
-    def keys(self) -> tuple[str, ...]:
-        return tuple([unit.key for unit in self.units])
+    def units(self) -> list[Unit]:
+        if self._units is None:
+            han = [letter not in _NOT_HAN for letter in self.outline]
+            self._units = [*map(Unit, self.keys, self.starts, self.ends, han)]
+        return self._units
+
+    def has_han(self, units: range) -> bool:
+        return not _NOT_HAN.issuperset(self.outline[units.start : units.stop])
+
+    def gaps_within(self, start: int, end: int) -> range:
+        """The indices of the gaps that lie between two units of a span of the text."""
+        return range(bisect_right(self.ends, start), bisect_left(self.starts, end) - 1)
 
 
-def split_passages(text: str, breaks: Iterable[int] = ()) -> list[Passage]:
-    """Split at line breaks and at the given offsets. Stretches without a unit are left out."""
+def split_passages(
+    text: str, breaks: Iterable[int] = (), long_pauses: Sequence[int] = ()
+) -> list[Passage]:
+    """Split at line breaks and at `breaks`. Stretches without a unit are left out.
+
+    `long_pauses` are sorted offsets at which a number ends, whatever follows.
+    """
     speech = blank_tags(text)
     cuts = sorted({0, len(text), *breaks, *(end.start() for end in _LINE_BREAK.finditer(text))})
-    return [
-        Passage(speech, start, end, units, _read_gaps(speech, units, end))
-        for start, end in pairwise(cuts)
-        if (units := find_units(speech, start, end))
-    ]
+    passages = []
+    for start, end in pairwise(cuts):
+        if passage := _read_passage(speech, start, end):
+            pauses = long_pauses[bisect_right(long_pauses, start) : bisect_left(long_pauses, end)]
+            _keep_numbers_whole(passage, pauses)
+            _keep_addresses_whole(passage)
+            _leave_caption_unmarked(passage)
+            passages.append(passage)
+    return passages
 
 
-def _read_gaps(speech: str, units: list[Unit], end: int) -> list[Gap]:
-    gaps = [read_gap(speech[a.end : b.start], last=False) for a, b in pairwise(units)]
-    gaps.append(read_gap(speech[units[-1].end : end], last=True))
-    for index in inside_numbers(units):
-        gaps[index] = gaps[index]._replace(mark_at=None)
-    return gaps
+def _read_passage(speech: str, start: int, end: int) -> Passage | None:
+    keys: list[str] = []
+    starts: list[int] = []
+    ends: list[int] = []
+    gaps: list[Gap] = []
+    outline: list[str] = []
+    for run in find_runs(speech, start, end):
+        if keys:
+            gaps.append(read_gap(speech[ends[-1] : run.start], last=False))
+        keys += run.keys
+        starts += run.starts()
+        ends += run.ends()
+        gaps += [EMPTY_GAP] * (len(run.keys) - 1)
+        outline += run.keys if run.han else "0" if run.keys[0][0].isdigit() else "a"
+    if not keys:
+        return None
+    gaps.append(read_gap(speech[ends[-1] : end], last=True))
+    return Passage(speech, start, end, tuple(keys), starts, ends, gaps, "".join(outline))
+
+
+def _keep_numbers_whole(passage: Passage, long_pauses: Sequence[int]) -> None:
+    resumptions = [bisect_left(passage.starts, offset) for offset in long_pauses]
+    for first, stop in pairwise([0, *resumptions, len(passage.keys)]):
+        for number in UNBROKEN_NUMBER.finditer(passage.outline, first, stop):
+            for index in range(number.start(), number.end() - 1):
+                _, written, tail = passage.gaps[index]
+                passage.gaps[index] = Gap(None, written, tail)
+
+
+def _keep_addresses_whole(passage: Passage) -> None:
+    for match in _UNBROKEN_TEXT.finditer(passage.speech, passage.start, passage.end):
+        for index in passage.gaps_within(match.start(), match.end()):
+            passage.gaps[index] = JOINED_GAP
+
+
+def _leave_caption_unmarked(passage: Passage) -> None:
+    if len(passage.keys) <= _LONGEST_CAPTION and _CAPTION.fullmatch(
+        passage.speech, passage.start, passage.end
+    ):
+        passage.gaps = [gap._replace(mark_at=None) for gap in passage.gaps]

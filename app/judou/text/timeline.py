@@ -3,12 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import regex
 
-from judou.text.markup import WIDE
-from judou.text.units import Unit
+from judou.text.markup import WIDE, blank_tags
 
 _TAKES_SPACE_AFTER = regex.compile(rf"(?!{WIDE}|[\p{{Ps}}\p{{Pi}}]).")
 _TAKES_SPACE_BEFORE = regex.compile(rf"(?!{WIDE}|[\p{{Pe}}\p{{Pf}}%'-]|[,.?!;:](?!\d)).")
@@ -25,6 +24,12 @@ class TimedWord(Protocol):
     def speaker(self) -> object: ...
 
 
+class Pause(NamedTuple):
+    offset: int
+    """Of the word that follows it."""
+    seconds: float
+
+
 class Timeline:
     def __init__(self, words: Sequence[TimedWord]) -> None:
         self._words = [word for word in words if word.word.strip()]
@@ -33,7 +38,7 @@ class Timeline:
         length = 0
         for word in self._words:
             spelling = word.word.strip()
-            space = " " if pieces and _needs_space(pieces[-1], spelling) else ""
+            space = " " if pieces and needs_space(pieces[-1], spelling) else ""
             self._offsets.append(length + len(space))
             pieces.append(space + spelling)
             length += len(pieces[-1])
@@ -43,18 +48,26 @@ class Timeline:
         pairs = zip(pairwise(self._words), self._offsets[1:], strict=True)
         return [offset for (before, after), offset in pairs if before.speaker != after.speaker]
 
+    def pauses(self) -> list[Pause]:
+        """A word that is only a tag or a mark counts as silence."""
+        placed = zip(self._words, self._offsets, strict=True)
+        spoken = [(word, offset) for word, offset in placed if _is_spoken(word.word)]
+        return [
+            Pause(offset, after.start - before.end)
+            for (before, _), (after, offset) in pairwise(spoken)
+            if after.start > before.end
+        ]
+
     def times(self, start: int, end: int) -> tuple[float, float]:
         """From the start of a span's first word to the end of its last."""
-        return self._word_at(start).start, self._words[bisect_left(self._offsets, end) - 1].end
-
-    def pauses(self, units: Sequence[Unit]) -> list[float]:
-        """The silence after each unit: negative within a word, and none after the last."""
-        words = [self._word_at(unit.start) for unit in units]
-        return [*(after.start - before.end for before, after in pairwise(words)), 0.0]
-
-    def _word_at(self, offset: int) -> TimedWord:
-        return self._words[bisect_right(self._offsets, offset) - 1]
+        first, last = bisect_right(self._offsets, start) - 1, bisect_left(self._offsets, end) - 1
+        return self._words[first].start, self._words[last].end
 
 
-def _needs_space(before: str, after: str) -> bool:
+def _is_spoken(word: str) -> bool:
+    return word.isalnum() or any(map(str.isalnum, blank_tags(word)))
+
+
+def needs_space(before: str, after: str) -> bool:
+    """Whether a space belongs between two pieces of text, neither of them empty."""
     return bool(_TAKES_SPACE_AFTER.match(before[-1]) and _TAKES_SPACE_BEFORE.match(after))

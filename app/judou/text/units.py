@@ -1,17 +1,21 @@
 """Units: the Han characters, Latin words and numbers that models label."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import regex
 
 from judou.text.folding import fold_han, fold_word
 
-_HAN = r"[\p{Han}&&[\p{L}\p{N}]][\p{GCB=Extend}\p{GCB=SpacingMark}\p{GCB=ZWJ}]*+"
-_LETTERS = r"(?:(?=[[\p{L}\p{N}]--\p{Han}])\X)++"
+_HAN = r"[\p{Han}&&[\p{L}\p{N}]]"
+COMBINING = r"[\p{GCB=Extend}\p{GCB=SpacingMark}\p{GCB=ZWJ}]"
+_LETTERS = rf"(?:[[\p{{L}}\p{{N}}]--\p{{Han}}]++{COMBINING}*+)++"
 # Whatever is typed without a space stays one unit: 2.5, 10:30, don't, a URL, an e-mail address.
 _JOINER = r"[!-/:-@\[-`{-~’．／＠＿－]++|(?<=\d)：(?=\d)"
-_SUFFIX = r"(?:(?=[%％‰°℃℉+#/=_\p{Sc}])\X)*+"
-_UNIT = regex.compile(rf"({_HAN})|{_LETTERS}(?:(?:{_JOINER}){_LETTERS})*+{_SUFFIX}", regex.V1)
+_SUFFIX = rf"(?:[%％‰°℃℉+#/=_\p{{Sc}}]{COMBINING}*+)*+"
+_RUN = regex.compile(
+    rf"({_HAN}++){COMBINING}*+|{_LETTERS}(?:(?:{_JOINER}){_LETTERS})*+{_SUFFIX}", regex.V1
+)
 
 
 class Unit(NamedTuple):
@@ -22,15 +26,37 @@ class Unit(NamedTuple):
     han: bool
 
 
+class Run(NamedTuple):
+    """Han characters with nothing between them, or else one word. Most text is a few runs."""
+
+    keys: list[str]
+    start: int
+    end: int
+    han: bool
+
+    def starts(self) -> range:
+        return range(self.start, self.start + len(self.keys))
+
+    def ends(self) -> list[int]:
+        return [*range(self.start + 1, self.start + len(self.keys)), self.end]
+
+
+def find_runs(speech: str, start: int = 0, end: int | None = None) -> Iterator[Run]:
+    """Find the units of a text whose tags have been blanked, a run at a time."""
+    for match in _RUN.finditer(speech, start, end):
+        if han := match[1]:
+            yield Run([*map(fold_han, han)], *match.span(), True)
+        else:
+            yield Run([fold_word(match[0])], *match.span(), False)
+
+
 def find_units(speech: str, start: int = 0, end: int | None = None) -> list[Unit]:
-    """Find the units of a text whose tags have been blanked."""
     return [
-        Unit(fold_han(match[0][0]), *match.span(), True)
-        if match.lastindex
-        else Unit(fold_word(match[0]), *match.span(), False)
-        for match in _UNIT.finditer(speech, start, end)
+        Unit(*unit, run.han)
+        for run in find_runs(speech, start, end)
+        for unit in zip(run.keys, run.starts(), run.ends(), strict=True)
     ]
 
 
 def unit_keys(text: str) -> tuple[str, ...]:
-    return tuple(unit.key for unit in find_units(text))
+    return tuple(key for run in find_runs(text) for key in run.keys)

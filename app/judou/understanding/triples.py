@@ -36,6 +36,7 @@ def write_triples(
         marks=result.marks,
         sentences=result.sentences,
         models=models,
+        edits=result.edits,
         settled=settled,
         source_text=result.source_text,
     )
