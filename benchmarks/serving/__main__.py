@@ -11,6 +11,7 @@ from benchmarks.serving.baseline import baseline
 from benchmarks.serving.bench import Bench
 from benchmarks.serving.neighbours import neighbours
 from benchmarks.serving.servers import CLIENT_CPU, SERVER_CPU
+from benchmarks.serving.streams import streams
 from benchmarks.serving.texts import Texts
 from benchmarks.serving.xlm_roberta import large_model, xlm_roberta
 from typer import Argument, BadParameter, Option
@@ -29,6 +30,7 @@ PARTS = {
     "overload": steadiness.overload,
     "memory": steadiness.memory,
     "neighbours": neighbours,
+    "streams": streams,
     "baseline": baseline,
 }
 

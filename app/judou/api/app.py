@@ -17,7 +17,7 @@ from starlette.responses import FileResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from judou.api import status
+from judou.api import status, stream
 from judou.api.errors import ApiError, ErrorType
 from judou.api.middleware import QUIET_ROUTES, RequestLogger, report_error
 from judou.api.openapi import DESCRIPTION, complete_document
@@ -59,6 +59,7 @@ def create_app(service: Service) -> ASGIApp:
     app.openapi = partial(complete_document, app, bodies)  # type: ignore[method-assign]
     # Routes are tried in order, so the busiest go first.
     app.routes[:0] = [OperationRoute(operation, service) for operation in OPERATIONS]
+    app.include_router(stream.router)
     app.include_router(status.router)
     app.get("/", include_in_schema=False)(_demo_page)
     app.get("/docs", include_in_schema=False)(_docs_page)

@@ -10,7 +10,7 @@ from judou.api.errors import ApiError, ErrorType
 
 
 def check_key(key: SecretStr | None, request: HTTPConnection, token: object = None) -> None:
-    """Accept the key in either header, or as the `token` that Rasa puts in its body."""
+    """Accept the key in either header, or as a `token` from Rasa's body or a subprotocol."""
     if key is None:
         return
     scheme, _, bearer = request.headers.get("authorization", "").partition(" ")

@@ -24,7 +24,7 @@ async def read_body(request: Request, settings: Settings) -> bytes:
     """Refuse a body once it is known to be too large: by its header, or else as it arrives."""
     if ARRIVED in request.scope:  # as nearly always, so there is no wait to put a limit on
         return await _receive(request, settings)
-    _check_size(int(request.headers.get("content-length", 0)), settings)
+    check_size(int(request.headers.get("content-length", 0)), settings)
     try:
         async with asyncio.timeout(settings.deadline):
             return await _receive(request, settings)
@@ -61,13 +61,13 @@ async def _receive(request: Request, settings: Settings) -> bytes:
     body = bytearray()
     while (message := await request.receive())["type"] == "http.request":
         body += message.get("body", b"")
-        _check_size(len(body), settings)
+        check_size(len(body), settings)
         if not message.get("more_body"):
             return bytes(body)
     raise AbandonedError
 
 
-def _check_size(size: int, settings: Settings) -> None:
+def check_size(size: int, settings: Settings) -> None:
     if size > settings.max_body_bytes:
         detail = f"the body is larger than the limit of {settings.max_body_bytes} bytes"
         raise ApiError(ErrorType.TOO_LARGE, detail)

@@ -14,6 +14,7 @@ _LONGEST_DETAIL = 1000  # it may quote a field's name, which the client chose
 _HEADERS = {
     401: {"WWW-Authenticate": "Bearer"},
     408: {"Connection": "close"},
+    426: {"Upgrade": "websocket", "Connection": "Upgrade"},
     429: {"Retry-After": "1"},
     431: {"Connection": "close"},
 }
@@ -29,6 +30,7 @@ class ErrorType(Enum):
     TOO_LARGE = 413, "The request is past a limit"
     TOO_SLOW = 413, "The request cannot be finished within the deadline"
     INVALID_REQUEST = 422, "A field is missing, unknown or invalid"
+    UPGRADE_REQUIRED = 426, "The route is a WebSocket"
     OVERLOADED = 429, "The service is overloaded"
     HEADERS_TOO_LARGE = 431, "The headers are too large"
     INTERNAL_ERROR = 500, "The service has a fault"

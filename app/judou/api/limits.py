@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from judou.api.errors import ApiError, ErrorType
-from judou.requests import PunctuateRequest, UnderstandRequest
+from judou.requests import PunctuateRequest, StreamMessage, UnderstandRequest
 from judou.results import Punctuated, Understood
 from judou.settings import Settings
 
@@ -46,7 +46,7 @@ def check_fields(fields: object, settings: Settings) -> None:
             _check_hint_counts(value, settings)
 
 
-def check_contents(request: PunctuateRequest, settings: Settings) -> int:
+def check_contents(request: PunctuateRequest | StreamMessage, settings: Settings) -> int:
     """After validation. Returns about how many characters of speech the work is worth."""
     size = count_characters(request)
     if request.words is not None:
@@ -66,7 +66,7 @@ def check_contents(request: PunctuateRequest, settings: Settings) -> int:
     return size
 
 
-def count_characters(request: PunctuateRequest) -> int:
+def count_characters(request: PunctuateRequest | StreamMessage) -> int:
     if request.words is None:
         return len(request.text or "")
     return sum(len(word.word) for word in request.words)

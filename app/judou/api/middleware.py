@@ -10,6 +10,8 @@ from judou.monitoring import metrics
 from judou.monitoring.logs import choose_request_id, log, trace_of
 
 QUIET_ROUTES = frozenset({"/healthz", "/readyz", "/metrics"})
+LOGGED_STATUS = "judou.logged_status"
+"""In the scope of a stream that an error has ended."""
 
 _REQUEST_ID = "judou.request_id"
 
@@ -37,7 +39,7 @@ class RequestLogger:
             await self._app(scope, receive, send_with_id)
         finally:
             route = getattr(scope.get("route"), "path", "other")
-            _record(request_id, route, status, perf_counter() - began)
+            _record(request_id, route, scope.get(LOGGED_STATUS, status), perf_counter() - began)
 
 
 def report_error(scope: Scope, error: Exception) -> ApiError:

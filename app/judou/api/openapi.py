@@ -33,6 +33,7 @@ _EXAMPLE_DETAILS = {
     ErrorType.TOO_LARGE: "text: 100001 characters, but the limit is 100000",
     ErrorType.TOO_SLOW: str(TooSlowError(20)),
     ErrorType.INVALID_REQUEST: "give either text or words",
+    ErrorType.UPGRADE_REQUIRED: "connect with a WebSocket client",
     ErrorType.OVERLOADED: "the queue is full",
     ErrorType.NOT_READY: "the service is draining",
 }

@@ -10,7 +10,7 @@ from judou.api.errors import ApiError, as_api_error
 from judou.api.schemas import BatchRequest, Failure
 from judou.api.service import Service, ValidRequest
 from judou.errors import JudouError
-from judou.requests import PunctuateRequest, UnderstandRequest
+from judou.requests import PunctuateRequest
 from judou.results import Punctuated, Understood
 
 _SERIALIZERS = {kind: TypeAdapter(kind).serializer for kind in (Punctuated, Understood)}
@@ -59,8 +59,7 @@ def validate_item(kind: type[_Item], fields: object, service: Service) -> tuple[
     limits.check_fields(fields, service.settings)
     item = kind.model_validate(fields)
     size = limits.check_contents(item, service.settings)
-    if isinstance(item, UnderstandRequest):
-        service.deployment.engine.check(item)
+    service.deployment.engine.check(item)
     return item, size + _SIZE_OF_NOTHING
 
 

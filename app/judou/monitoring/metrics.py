@@ -65,6 +65,10 @@ turns = cache(
         "judou_turns", "Texts understood, by whether any triple was found.", ["domain", "outcome"]
     ).labels
 )
+streams = Gauge("judou_streams", "Open streams.", multiprocess_mode="livesum")
+stream_message_seconds = Histogram(
+    "judou_stream_message_duration_seconds", "From a message to its answer.", buckets=_SECONDS
+)
 reloads = cache(Counter("judou_reloads", "Attempts to load changed files.", ["outcome"]).labels)
 stale_workers = Gauge(
     "judou_reload_failing",
@@ -79,9 +83,9 @@ _model_workers = Gauge(
 )
 model_workers = _model_workers.labels
 
-# The first series of a type opens its file. Done now, no request can fail for want of the folder.
+# The first series of a type opens its file, and only counters have none yet. With all files open,
+# no request can fail for want of the folder.
 reloads("loaded")
-stage_seconds("text")
 
 
 def restore_files() -> None:

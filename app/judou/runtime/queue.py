@@ -140,11 +140,17 @@ class Scheduler(Generic[_Request]):
         return self._max_queue - len(self.queues[queue].waiting)
 
     async def run(
-        self, request: _Request, size: int, hang_up: Callable[[], Awaitable[object]]
+        self,
+        request: _Request,
+        size: int,
+        hang_up: Callable[[], Awaitable[object]],
+        *,
+        even_if_full: bool = False,
     ) -> bytes:
         """Wait for the answer. `hang_up` returns when the caller has stopped waiting."""
         queue = next(self.queues[name] for name, most in _LARGEST_ENTRY.items() if size <= most)
-        if not self.room(queue.name) or queue.seconds_to_finish(size) > self._deadline:
+        is_full = self.room(queue.name) <= 0 and not even_if_full
+        if is_full or queue.seconds_to_finish(size) > self._deadline:
             raise OverloadedError("the queue is full")
         entry = QueueEntry(request, size)
         queue.add(entry)

@@ -46,8 +46,8 @@ def serve(
 
     Each option is also a variable, such as JUDOU_MODEL_STORE. Other variables: JUDOU_API_KEY,
     JUDOU_THREADS, JUDOU_DEADLINE, JUDOU_DRAIN_DELAY, JUDOU_RELOAD_INTERVAL, JUDOU_LOG_LEVEL,
-    JUDOU_RASA_DOMAIN, JUDOU_RASA_INTENT_SLOT, and JUDOU_MAX_ with CHARACTERS, ITEMS, HINTS,
-    BODY_BYTES or QUEUE.
+    JUDOU_STREAM_TIMEOUT, JUDOU_RASA_DOMAIN, JUDOU_RASA_INTENT_SLOT, and JUDOU_MAX_ with
+    CHARACTERS, ITEMS, HINTS, BODY_BYTES, QUEUE or STREAMS.
     """
     flags = dict(locals())
     for stop in (signal.SIGINT, signal.SIGTERM):  # a worker takes these over once it has loaded

@@ -14,6 +14,7 @@ import httptools
 from uvicorn.protocols.http.flow_control import FlowControl
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from judou.api import stream
 from judou.api.bodies import ARRIVED
 from judou.api.errors import ApiError, ErrorType
 from judou.server.load_shedding import LoadShedder, RawResponse
@@ -122,6 +123,11 @@ class Connection(HttpToolsProtocol):
                 self.transport.close()
 
     def _handle_upgrade(self, rest: bytes) -> None:
+        if self._opens_stream():
+            self._timer.cancel()
+            self._unparsed.clear()
+            self.handle_websocket_upgrade()
+            return
         kept = [header for header in self.headers if header[0] != b"upgrade"]
         if len(kept) == len(self.headers):
             self.send_400_response("CONNECT is not supported.")
@@ -134,6 +140,10 @@ class Connection(HttpToolsProtocol):
         self.parser = httptools.HttpRequestParser(self)
         self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
         self._unparsed.appendleft(memoryview(b"\r\n".join([*lines, b"", rest])))
+
+    def _opens_stream(self) -> bool:
+        asked = self.scope["method"], self.url.partition(b"?")[0], self._get_upgrade()
+        return not self._serving and asked == ("GET", stream.PATH.encode(), b"websocket")
 
     def _can_answer_now(self) -> bool:
         """Whether a reply can go out at once, and leave the connection ready for the next."""

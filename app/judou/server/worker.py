@@ -21,6 +21,7 @@ from judou.monitoring.logs import log
 from judou.server.connections import Connection
 from judou.server.load_shedding import LoadShedder
 from judou.server.reloading import Reloader
+from judou.server.stream_connections import StreamConnection
 from judou.settings import Settings
 
 _DRAIN_MARGIN = 5  # seconds beyond the deadline, by which every accepted request has its answer
@@ -42,7 +43,10 @@ class Worker(uvicorn.Server):
                 create_app(self._service),
                 http=http,
                 lifespan="on",
-                ws="none",
+                ws=StreamConnection,
+                ws_max_size=2 * settings.max_body_bytes,  # most that pass the limit still hear why
+                ws_per_message_deflate=False,
+                ws_ping_timeout=None,  # a pong may be waiting behind messages that were sent ahead
                 log_config=None,
                 access_log=False,
                 proxy_headers=False,
