@@ -1,5 +1,9 @@
 import pytest
-from tests.api.clients import answer, without_confidences
+from tests.api.clients import answer, detail, without_confidences
+
+from judou.api.rasa import to_rasa
+from judou.results import Intent, Triple, Understood
+from judou.values.typed import TypedValue
 
 
 def parse(client, text):
@@ -62,3 +66,43 @@ def test_a_payload_nested_too_deeply_keeps_its_intent(client):
     for depth in (150, 199, 5000):
         payload = f'/go{{"a": {"[" * depth}{"]" * depth}}}'
         assert parse(client, payload)["intent"]["name"] == "go"
+
+
+def booking(domain: str) -> dict:
+    span = {"action": "inform", "raw": "", "start": 0, "end": 2, "confidence": 0.5, "sentence": 0}
+    tomorrow = TypedValue("time", "2027-03-02T00:00:00+08:00", grain="day")
+    ranking = [Intent("book", 0.9), Intent("cancel", 0.1)]
+    result = Understood(
+        text="",
+        marks=[],
+        sentences=[],
+        models={},
+        intent=ranking[0],
+        intent_ranking=ranking,
+        semantics=[
+            Triple(slot="when", value="聽日", typed=tomorrow, **span),
+            Triple(slot="city.departure", value="香港", **span),
+        ],
+    )
+    return without_confidences(to_rasa("", result, domain, "操作").model_dump())
+
+
+def test_a_domain_gives_its_own_intents_typed_values_and_roles():
+    result = booking("travel")
+    assert result["intent"] == {"name": "book"}
+    assert result["intent_ranking"] == [{"name": "book"}, {"name": "cancel"}]
+    when, city = result["entities"]
+    assert when["value"] == "2027-03-02T00:00:00+08:00"
+    assert when["additional_info"] == {"type": "time", "value": when["value"], "grain": "day"}
+    assert (city["entity"], city["role"], city["value"]) == ("city", "departure", "香港")
+
+
+def test_navigation_keeps_the_intents_and_values_of_its_triples():
+    result = booking("navigation")
+    assert result["intent"] == {"name": "inform"} and "intent_ranking" not in result
+    assert [entity["value"] for entity in result["entities"]] == ["聽日", "香港"]
+
+
+def test_a_bad_time_is_named(client):
+    response = client.post("/model/parse", json={"text": "好", "now": "soon"})
+    assert detail(response, 422, "invalid-request").startswith("now:")

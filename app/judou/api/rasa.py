@@ -10,8 +10,9 @@ from pydantic_core import from_json
 from judou.api import limits
 from judou.api.service import Service, ValidRequest
 from judou.api.validation import validate_item
-from judou.requests import Text, UnderstandRequest
-from judou.results import Punctuated, Triple, Understood
+from judou.requests import DEFAULT_DOMAIN, Text, UnderstandRequest
+from judou.results import Triple, Understood
+from judou.values.typed import TypedValue
 
 _DENY = "deny"
 _PAYLOAD = re.compile(
@@ -23,6 +24,7 @@ class RasaRequest(BaseModel):
     """Other keys, such as `message_id`, are ignored."""
 
     text: Text
+    now: str | None = Field(None, description="As for /understand. Rasa itself does not send it.")
     token: Text | None = Field(None, description="The API key.")
 
 
@@ -38,31 +40,46 @@ class RasaEntity(BaseModel):
     end: int
     confidence_entity: float = 1.0
     role: str | None = Field(None, exclude_if=lambda role: role is None, examples=[_DENY])
+    additional_info: TypedValue | None = Field(None, exclude_if=lambda typed: typed is None)
     extractor: str = "judou"
 
 
 class RasaResult(BaseModel):
     text: str = Field(description="As submitted, so that the entities' offsets index it.")
     intent: RasaIntent
+    intent_ranking: list[RasaIntent] = Field([], exclude_if=lambda ranking: not ranking)
     entities: list[RasaEntity]
 
 
 def validate_parse(fields: dict[str, Any], service: Service) -> ValidRequest:
-    text, settings = RasaRequest.model_validate(fields).text, service.settings
-    asked = {"text": text, "domain": settings.rasa_domain}
+    message, settings = RasaRequest.model_validate(fields), service.settings
+    asked = {"text": message.text, "domain": settings.rasa_domain, "now": message.now}
     request, size = validate_item(UnderstandRequest, asked, service)
-    if pressed := read_payload(text):
+    if pressed := read_payload(message.text):
         return ValidRequest([], 0, lambda _: pressed.model_dump_json().encode())
 
-    def render(results: list[Punctuated]) -> bytes:
+    def render(results: list[Understood]) -> bytes:
         limits.check_reply(results, settings)
-        (result,) = results
-        triples = result.semantics if isinstance(result, Understood) else []
-        intent = choose_intent(triples, settings.rasa_intent_slot)
-        entities = [_entity(triple) for triple in triples]
-        return RasaResult(text=text, intent=intent, entities=entities).model_dump_json().encode()
+        parsed = to_rasa(message.text, results[0], request.domain, settings.rasa_intent_slot)
+        return parsed.model_dump_json().encode()
 
     return ValidRequest([request], size, render)
+
+
+def to_rasa(text: str, result: Understood, domain: str, intent_slot: str) -> RasaResult:
+    # Assistants are written against navigation's intents and values as the triples give them.
+    is_navigation = domain == DEFAULT_DOMAIN
+    own_intents = [] if is_navigation else result.intent_ranking
+    ranking = [RasaIntent(name=each.name, confidence=each.confidence) for each in own_intents]
+    return RasaResult(
+        text=text,
+        intent=ranking[0] if ranking else choose_intent(result.semantics, intent_slot),
+        intent_ranking=ranking,
+        entities=[
+            _entity(triple, typed=not is_navigation, roles=bool(ranking))
+            for triple in result.semantics
+        ],
+    )
 
 
 def choose_intent(triples: Sequence[Triple], intent_slot: str) -> RasaIntent:
@@ -102,12 +119,17 @@ def read_payload(text: str) -> RasaResult | None:
     )
 
 
-def _entity(triple: Triple) -> RasaEntity:
+def _entity(triple: Triple, *, typed: bool, roles: bool) -> RasaEntity:
+    name, _, role = triple.slot.rpartition(".")
+    if not (roles and name):
+        name, role = triple.slot, ""
+    value = triple.value if triple.canonical is None else triple.canonical
     return RasaEntity(
-        entity=triple.slot,
-        value=triple.value if triple.canonical is None else triple.canonical,
+        entity=name,
+        value=triple.typed.value if typed and triple.typed else value,
         start=triple.start,
         end=triple.end,
         confidence_entity=triple.confidence,
-        role=_DENY if triple.action == _DENY else None,
+        role=_DENY if triple.action == _DENY else role or None,
+        additional_info=triple.typed if typed else None,
     )
