@@ -14,9 +14,13 @@ from tests.servers import running_server
 GUIDE = (Path(__file__).parents[1] / "docs/clients.md").read_text("utf-8")
 
 
-def snippets(language, url=""):
+def snippets(language, url="", stream_url=""):
     blocks = re.findall(rf"^```{language}\n(.*?)^```", GUIDE, re.DOTALL | re.MULTILINE)
-    return "".join(blocks).replace("http://127.0.0.1:8000", url)
+    return (
+        "".join(blocks)
+        .replace("http://127.0.0.1:8000", url)
+        .replace("ws://127.0.0.1:8000", stream_url)
+    )
 
 
 def run(*command):
@@ -50,16 +54,13 @@ def flaky_url(server):
         front.shutdown()
 
 
-def test_the_python_client_retries_and_prints_what_the_guide_says(flaky_url, pipeline, capsys):
+def test_the_python_client_retries_and_prints_what_the_guide_says(server, flaky_url, capsys):
     names = {}
-    exec(snippets("python", flaky_url), names)
+    exec(snippets("python", flaky_url, f"ws://127.0.0.1:{server.port}"), names)
     with names["session"]:
         assert capsys.readouterr().out == snippets("text")
-        speech = names["speech"]
-        assert names["keep"] == pipeline.punctuate(speech, mode="transcript").text
-        _, redraw = names["caption"](speech, final=False)
-        settled = pipeline.punctuate(speech, final=False, mode="transcript").settled
-        assert re.sub("[，。？]", "", redraw) == speech[settled:]
+        assert names["caption"] == names["on_screen"] != names["speech"]
+        assert re.sub("[，。？]", "", names["caption"]) == names["speech"]
         with pytest.raises(RuntimeError, match="unknown-domain"):
             names["call"]("/understand", text="好", domain="pizza")
 

@@ -73,7 +73,8 @@ ingress:
   className: ""
   host: ""
   tlsSecretName: ""
-  # Prefixes. "/" would also publish the demo page, /docs and /metrics, which need no key.
+  # Prefixes, so /punctuate covers the WebSocket /punctuate/stream. "/" would also publish the
+  # demo page, /docs and /metrics, which need no key.
   paths: [/punctuate, /understand, /model/parse, /models]
   annotations: {}
 

@@ -1,4 +1,7 @@
-"""Two replicas replaced under load, in the order that Kubernetes follows, behind nginx."""
+"""Two replicas replaced under load, in the order that Kubernetes follows, behind nginx.
+
+Its WebSocket headers are set as ingress controllers set them.
+"""
 
 import http.client
 import json
@@ -11,8 +14,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 
 from scripts.control_plane import free_ports
-from tests.deploy.chart import container_of, plain_variables, program, render
+from tests.deploy.chart import EVERYTHING, container_of, only, plain_variables, program, render
 from tests.servers import eventually, is_listening, running_server
+from websockets.sync.client import connect
+
+from judou.api import stream
 
 CLIENTS = 4
 # Endpoints reach a proxy late. This is longer than the pause below, so the drain must cover it too.
@@ -27,13 +33,15 @@ http {{
     access_log off;
     client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp;
     uwsgi_temp_path temp; scgi_temp_path temp;
+    map $http_upgrade $connection_upgrade {{ default upgrade; "" ""; }}
     upstream judou {{ {servers} keepalive 8; }}
     server {{
         listen 127.0.0.1:{port};
         location / {{
             proxy_pass http://judou;
             proxy_http_version 1.1;
-            proxy_set_header Connection "";
+            proxy_set_header Upgrade $http_upgrade;
+            proxy_set_header Connection $connection_upgrade;
             proxy_next_upstream off;
         }}
     }}
@@ -131,3 +139,25 @@ def test_without_the_pause_and_the_drain_requests_would_fail(tmp_path):
     outcomes, _ = roll(tmp_path, replacements=1, preStopSeconds=0, drainSeconds=0)
     print(f"statuses {dict(outcomes)}")
     assert outcomes[502] > 0
+
+
+def test_a_stream_passes_the_ingress_and_the_network_policy(tmp_path):
+    manifests = render(EVERYTHING)
+    (rule,) = only(manifests, "Ingress")["spec"]["rules"]
+    (route,) = (
+        each for each in rule["http"]["paths"] if stream.PATH.startswith(each["path"] + "/")
+    )
+    (service_port,) = only(manifests, "Service")["spec"]["ports"]
+    (allowed,) = only(manifests, "NetworkPolicy")["spec"]["ingress"]
+    assert route["pathType"] == "Prefix"
+    assert route["backend"]["service"]["port"]["name"] == service_port["name"]
+    assert {"port": service_port["targetPort"]} in allowed["ports"]
+
+    (port,) = free_ports(1)
+    with (
+        running_server() as replica,
+        running_nginx(tmp_path, port, [replica]),
+        connect(f"ws://127.0.0.1:{port}{stream.PATH}", proxy=None) as socket,
+    ):
+        socket.send(json.dumps({"text": "你好", "final": True}))
+        assert json.loads(socket.recv(60))["committed"].startswith("你好")
