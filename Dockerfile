@@ -13,7 +13,7 @@ RUN pip wheel --no-cache-dir --no-deps --wheel-dir /wheel .
 
 
 FROM python-base AS export
-ENV PATH=/opt/judou/bin:$PATH
+ENV PATH=/opt/judou/bin:$PATH ORT_DISABLE_TELEMETRY=1
 RUN --mount=source=requirements,target=/requirements \
     python3 -m venv /opt/judou \
     && pip install --no-cache-dir --no-deps -r /requirements/export.txt
@@ -28,12 +28,9 @@ ENTRYPOINT ["judou-export"]
 CMD ["--help"]
 
 
-# The onnxruntime-gpu in requirements/serve-gpu.txt is built for CUDA 13.0 and cuDNN 9.
-FROM nvidia/cuda:13.0.2-cudnn-runtime-ubuntu24.04 AS cuda
-RUN apt-get update \
-    && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends python3-venv \
-    && rm -rf /var/lib/apt/lists/*
-ENV PATH=/opt/judou/bin:$PATH
+# The lock file brings CUDA's and cuDNN's libraries, so the host supplies only the driver.
+FROM python-base AS cuda
+ENV PATH=/opt/judou/bin:$PATH ORT_DISABLE_TELEMETRY=1
 RUN --mount=source=requirements,target=/requirements \
     python3 -m venv /opt/judou \
     && pip install --no-cache-dir --no-deps -r /requirements/serve-gpu.txt
@@ -42,7 +39,7 @@ RUN --mount=from=wheel,source=/wheel,target=/wheel \
     && useradd --uid 10001 --user-group --no-log-init judou
 COPY scripts/healthcheck.py /opt/judou/
 # Without a GPU this image should fail to start, not serve slowly.
-ENV JUDOU_HOST=0.0.0.0 JUDOU_DEVICE=cuda
+ENV JUDOU_HOST=0.0.0.0 JUDOU_DEVICE=cuda NVIDIA_DRIVER_CAPABILITIES=compute,utility
 USER 10001:10001
 EXPOSE 8000
 HEALTHCHECK --start-period=5m --timeout=5s CMD ["python3", "/opt/judou/healthcheck.py"]
@@ -51,7 +48,7 @@ CMD ["serve"]
 
 
 FROM python-base AS cpu
-ENV PATH=/opt/judou/bin:$PATH
+ENV PATH=/opt/judou/bin:$PATH ORT_DISABLE_TELEMETRY=1
 RUN --mount=source=requirements,target=/requirements \
     python3 -m venv /opt/judou \
     && pip install --no-cache-dir --no-deps -r /requirements/serve.txt

@@ -43,9 +43,10 @@ lint: .venv/dev.installed
 
 # Needs uv. The other files are cut from dev.txt, so that what ships is what was tested.
 LOCK = uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
-	--custom-compile-command 'make lock' pyproject.toml
+	--custom-compile-command 'make lock'
 lock:
-	$(LOCK) --all-extras --output-file requirements/dev.txt
-	$(LOCK) --constraint requirements/dev.txt --extra export --output-file requirements/export.txt
-	$(LOCK) --constraint requirements/dev.txt --extra tracing --output-file requirements/serve.txt
-	sed 's/^onnxruntime==/onnxruntime-gpu==/' requirements/serve.txt > requirements/serve-gpu.txt
+	$(LOCK) pyproject.toml --all-extras --output-file requirements/dev.txt
+	$(LOCK) pyproject.toml --constraint requirements/dev.txt --extra export --output-file requirements/export.txt
+	$(LOCK) pyproject.toml --constraint requirements/dev.txt --extra tracing --output-file requirements/serve.txt
+	sed 's/^onnxruntime==/onnxruntime-gpu[cuda,cudnn]==/' requirements/serve.txt \
+		| $(LOCK) - --constraint requirements/dev.txt --output-file requirements/serve-gpu.txt

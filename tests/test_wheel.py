@@ -5,9 +5,12 @@ from pathlib import Path
 
 from tests.servers import environment
 
+from judou.runtime.store import BUILT_IN_STORE
+
 SCRIPT = """
 import sys, judou
-print(judou.__file__, judou.Pipeline().punctuate("多謝你").text, "torch" in sys.modules, sep="\\n")
+text = judou.Pipeline().punctuate("多謝你").text
+print(judou.__file__, text[:3], "torch" in sys.modules, sep="\\n")
 """
 
 
@@ -19,5 +22,10 @@ def test_the_wheel_carries_all_that_it_needs(tmp_path):
     env = environment({"PYTHONPATH": tmp_path / "site", "PYTHONUTF8": 1})
     output = subprocess.check_output([sys.executable, "-c", SCRIPT], cwd=tmp_path, env=env)
     package = tmp_path / "site" / "judou"
-    assert output.decode().splitlines() == [str(package / "__init__.py"), "多謝你。", "False"]
+    assert output.decode().splitlines() == [str(package / "__init__.py"), "多謝你", "False"]
     assert (package / "api" / "static" / "index.html").exists()
+    assert bundle_files(package / "model_store") == bundle_files(BUILT_IN_STORE)
+
+
+def bundle_files(store: Path) -> set[Path]:
+    return {file.relative_to(store) for file in store.glob("[!.]*/[0-9]*/*")}

@@ -5,9 +5,6 @@ import yaml
 from tests.deploy.chart import CHART, ROOT, container_of, pod_of, render, run
 from tests.deploy.images import Image, stages
 
-# From the `cuda` and `cudnn` extras in each release's metadata. A new release needs a new row.
-CUDA_FOR_ONNX_RUNTIME = {"1.32": "13.0"}
-
 
 def test_hadolint_accepts_the_dockerfile():
     done = run("hadolint", "Dockerfile")
@@ -28,16 +25,18 @@ def test_the_default_target_is_cpu():
     ("target", "runtime"), [("cpu", "onnxruntime"), ("cuda", "onnxruntime-gpu")]
 )
 def test_a_serving_image_has_one_runtime_and_no_torch(target, runtime):
-    heavy = ("onnxruntime", "torch", "transformers", "optimum", "nvidia")
+    heavy = ("onnxruntime", "torch", "transformers")
     assert [name for name in Image(target).packages() if name.startswith(heavy)] == [runtime]
 
 
-def test_the_cuda_base_matches_the_locked_runtime():
-    image = Image("cuda")
-    release = image.packages()["onnxruntime-gpu"].rpartition(".")[0]
-    base = image.last("FROM")
-    assert base.startswith(f"nvidia/cuda:{CUDA_FOR_ONNX_RUNTIME[release]}.")
-    assert "-cudnn-runtime-" in base
+def test_only_the_cuda_image_has_cudas_libraries():
+    assert {"nvidia-cuda-runtime", "nvidia-cudnn-cu13"} <= Image("cuda").packages().keys()
+    assert not [name for name in Image("cpu").packages() if name.startswith("nvidia")]
+
+
+@pytest.mark.parametrize("target", ["cpu", "cuda", "export"])
+def test_onnx_runtimes_telemetry_is_off(target):
+    assert Image(target).env["ORT_DISABLE_TELEMETRY"] == "1"
 
 
 def test_the_build_context_holds_what_the_dockerfile_copies():
