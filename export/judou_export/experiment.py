@@ -41,7 +41,7 @@ class Experiment:
         if recipe.start_from:
             inherited = built_in_bundle(recipe.start_from).manifest.corpora
             self.task.credits += [each for each in inherited if each not in self.task.credits]
-        if teacher and not self.task.signature.has_labels_of(teacher.bundle.manifest):
+        if teacher and not self.task.signature.can_learn_from(teacher.bundle.manifest):
             raise RecipeError(f"the teacher {teacher.bundle.folder} has other labels")
 
     def untrained(self, recipe: Recipe) -> Network[Any]:

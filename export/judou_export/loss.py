@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from judou.scoring import Scorer, score_whole
+from judou.text.marks import FINER_MARKS, MarkKind
 from judou_export.models.network import Network
 from judou_export.task import UNKNOWN, Example
 
@@ -25,8 +26,8 @@ def batch_loss(student: Network[Any], batch: Sequence[Example], teacher: Scorer 
     if teacher is not None:
         taught = score_whole(teacher, windows)
         for head in losses.keys() & taught[0].keys():
-            chances = torch.from_numpy(np.vstack([scores[head] for scores in taught])).exp()
-            losses[head] = (losses[head] + cross_entropy(logits[head], chances.to(device))) / 2
+            theirs = torch.from_numpy(np.vstack([scores[head] for scores in taught])).to(device)
+            losses[head] = (losses[head] + teacher_loss(logits[head].float(), theirs)) / 2
     return torch.stack([*losses.values()]).sum()
 
 
@@ -36,3 +37,17 @@ def label_loss(logits: Tensor, labels: Tensor) -> Tensor:
         allowed = logits.log_softmax(dim=-1).masked_fill(~labels, -1e4)
         return -allowed.logsumexp(dim=-1).mean()
     return cross_entropy(logits, labels, reduction="sum") / (labels != UNKNOWN).sum().clamp(min=1)
+
+
+def teacher_loss(logits: Tensor, taught: Tensor) -> Tensor:
+    """Cross-entropy against log-probabilities. If only one side has 、 and ！, it gives them up."""
+    if logits.shape != taught.shape:
+        logits, taught = _coarse(logits), _coarse(taught)
+    return cross_entropy(logits, taught.exp())
+
+
+def _coarse(scores: Tensor) -> Tensor:
+    columns = list(scores.unbind(dim=1))
+    for kind, finer in zip(FINER_MARKS.values(), columns[len(MarkKind) :], strict=False):
+        columns[kind] = torch.logaddexp(columns[kind], finer)
+    return torch.stack(columns[: len(MarkKind)], dim=1)

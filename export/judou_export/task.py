@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol, Self, TypeVar
 from numpy.typing import ArrayLike
 
 from judou.runtime.manifest import CorpusCredit, Head, Input, Manifest
-from judou.scoring import Scorer, Window
+from judou.scoring import MARKS, Scorer, Window
 from judou_export.recipe import Stage
 
 T = TypeVar("T")
@@ -45,6 +45,10 @@ class Signature(NamedTuple):
         shared = self.heads.keys() & manifest.heads.keys()
         same = [self.heads[name].labels == manifest.heads[name].labels for name in shared]
         return bool(same) and all(same)
+
+    def can_learn_from(self, teacher: Manifest) -> bool:
+        """Any punctuator can teach another, since they share the four kinds of mark."""
+        return MARKS in self.heads.keys() & teacher.heads.keys() or self.has_labels_of(teacher)
 
 
 class Example(NamedTuple):
