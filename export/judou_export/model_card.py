@@ -5,11 +5,14 @@ from collections.abc import Iterable
 from judou.files import atomic_write
 from judou.runtime.bundle import MANIFEST_FILE, Bundle
 from judou.runtime.manifest import Manifest
+from judou.scoring import CASES, INTENT, MARKS, TAGS
 from judou_export.corpora.registry import REGISTRY
 
 _PURPOSES = {
-    "punctuation": "Restores commas, full stops and question marks in raw ASR text.",
-    "understanding": "Tags action-slot-value triples in raw ASR text.",
+    MARKS: "Restores commas, full stops and question marks in raw ASR text.",
+    CASES: "On request, it also restores 、, ！ and capitals.",
+    TAGS: "Tags action-slot-value triples in raw ASR text.",
+    INTENT: "It also names the turn's intent.",
 }
 
 
@@ -34,7 +37,7 @@ def _model_card(name: str, manifest: Manifest) -> str:
     corpora = [(c.name, c.licence, c.credit, c.source) for c in manifest.corpora]
     sections = [
         f"# {name}",
-        " ".join(filter(None, [_PURPOSES[manifest.task], recipe.get("description")])),
+        " ".join(filter(None, [*map(_PURPOSES.get, manifest.heads), recipe.get("description")])),
         f"Model: {settings}. Seed {manifest.seed}. The whole recipe is in `manifest.json`.",
         "## Scores",
         "Percentages, measured on the exported graph. Checkpoints and thresholds were chosen on "

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 from judou.results import Triple as Found
 from judou_export.corpora.turns import Triple, Turn
-from judou_export.punctuation.evaluation import evaluate_punctuation
+from judou_export.punctuation.evaluation import evaluate_punctuation, evaluate_readable
 from judou_export.understanding.alignment import align
 from judou_export.understanding.evaluation import evaluate_understanding
 
@@ -15,6 +15,14 @@ def test_marks_are_scored_by_kind_and_place():
     )
     assert report.headline == {"precision": 66.67, "recall": 50.0, "f1": 57.14}
     assert report.tally.scores("comma") == {"precision": 50.0, "recall": 100.0, "f1": 66.67}
+
+
+def test_finer_marks_and_capitals_are_scored_but_not_sentence_starts():
+    answers = {"茶水we use ai in oslo then go": "茶、水。We use Ai in Oslo. Then go."}
+    report = evaluate_readable(
+        ["茶、水！We use AI in Oslo, then go."], lambda texts: [answers[text] for text in texts]
+    )
+    assert report.headline == {"enumeration": 100, "exclamation": 0, "capitals": 50}
 
 
 def test_a_turn_is_right_only_if_all_its_triples_are():

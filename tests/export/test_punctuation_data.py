@@ -3,6 +3,7 @@
 import hashlib
 import json
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,11 +14,12 @@ from judou.text.modes import MODES
 from judou.text.units import unit_keys
 from judou_export.commands.options import training_sources
 from judou_export.corpora.registry import REGISTRY
-from judou_export.loss import label_loss
+from judou_export.loss import label_loss, teacher_loss
 from judou_export.punctuation.examples import ExampleCutter
 from judou_export.punctuation.labels import Cases, Marks, label_documents, leave_open
 from judou_export.punctuation.leaks import LeakFilter
 from judou_export.punctuation.task import PunctuationTask
+from judou_export.punctuation.validation import Validation
 from judou_export.recipe import load_recipe
 
 EITHER_STOP = Marks.PERIOD | Marks.EXCLAMATION
@@ -51,6 +53,38 @@ def test_the_loss_is_on_the_allowed_labels_together():
     logits = torch.tensor([[0.5, 0.3, 0.2]]).log()
     loss = label_loss(logits, torch.tensor([[False, True, True]]))
     assert loss.item() == pytest.approx(-np.log(0.5))
+
+
+@pytest.mark.parametrize("finer_student", [True, False])
+def test_a_teacher_and_its_student_may_differ_in_the_finer_marks(finer_student):
+    fine = torch.tensor([[0.4, 0.1, 0.1, 0.1, 0.2, 0.1]]).log()
+    coarse = torch.tensor([[0.4, 0.3, 0.2, 0.1]]).log()
+    loss = teacher_loss(*((fine, coarse) if finer_student else (coarse, fine)))
+    assert loss.item() == pytest.approx(-(coarse.exp() * coarse).sum().item())
+
+
+def test_validation_tunes_and_scores_the_finer_marks_and_capitals():
+    marks = {
+        "茶": [0.1, 0.5, 0, 0, 0.4, 0],
+        "水": [0.1, 0.8, 0, 0, 0.1, 0],
+        "ai": [0, 0, 1, 0, 0, 0],
+    }
+    cases = {"ai": [0, 0, 1], "use": [0, 1, 0]}
+
+    def score(windows):
+        def rows(table, default, keys):
+            return np.log(np.array([table.get(key, default) for key in keys], np.float32) + 1e-6)
+
+        return [
+            {"marks": rows(marks, [1] + [0] * 5, w.keys), "cases": rows(cases, [1, 0, 0], w.keys)}
+            for w in windows
+        ]
+
+    text = leave_open(label_documents(["茶、水，We use AI。"]), ["enumeration", "capitals"])
+    tuned = Validation({"own": text}).tune(SimpleNamespace(score=score, window_size=32))
+    assert tuned["mark_biases"]["utterance"]["enumeration"] == 0.25
+    row = tuned["scores"]["validation --mode utterance"]
+    assert (row["f1"], row["enumeration"], row["capitals"]) == (100, 100, 50)
 
 
 def test_running_text_is_cut_in_mid_sentence_too():

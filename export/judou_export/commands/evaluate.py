@@ -13,6 +13,7 @@ from judou.requests import DEFAULT_DOMAIN
 from judou.runtime.bundle import Bundle
 from judou.runtime.manifest import Task
 from judou.runtime.store import DEFAULT_PUNCTUATOR, find_bundles
+from judou.text.marks import FINER_MARKS
 from judou.text.modes import Mode
 from judou_export.commands import options
 from judou_export.corpora.punctuated import is_punctuated
@@ -38,6 +39,9 @@ def evaluate(
     simplified: Annotated[
         bool, typer.Option("--simplified", help="Convert punctuated text first.")
     ] = False,
+    readable: Annotated[
+        bool, typer.Option("--readable", help="Score 、, ！ and capitals instead.")
+    ] = False,
     ontology: Annotated[Path | None, typer.Option(help="Match values against this file.")] = None,
     complete_ontology: Annotated[
         bool, typer.Option("--complete-ontology", help="The ontology lists every valid value.")
@@ -60,6 +64,8 @@ def evaluate(
     tagging = (task or _task_of(data, domain)) == "understanding"
     if endpoint and (tagging or record or not model):
         raise typer.BadParameter("--endpoint needs --model and punctuated text, and not --record")
+    if readable and (tagging or endpoint):
+        raise typer.BadParameter("--readable is for a punctuator's bundle")
     if record and ontology:
         raise typer.BadParameter("a model card records scores without an ontology")
     name = domain or DEFAULT_DOMAIN
@@ -76,6 +82,10 @@ def evaluate(
             return punctuate_with_llm(texts, endpoint=endpoint, model=model)
         return [result.text for result in pipeline.punctuate(texts, mode=mode)]
 
+    def restore(texts: list[str]) -> list[str]:
+        learnt = [*FINER_MARKS, "capitals"]
+        return [result.text for result in pipeline.punctuate(texts, mode=mode, restore=learnt)]
+
     if tagging:
         turns = understanding.run_together(sources.dataset(data).turns, join)
         report = understanding.evaluate_understanding(
@@ -85,7 +95,11 @@ def evaluate(
         texts = punctuation.run_together("\n".join(sources.documents(data)).splitlines(), join)
         if simplified:
             texts = [*map(opencc.OpenCC("t2s").convert, texts)]
-        report = punctuation.evaluate_punctuation(texts, punctuate)
+        report = (
+            punctuation.evaluate_readable(texts, restore)
+            if readable
+            else punctuation.evaluate_punctuation(texts, punctuate)
+        )
 
     if as_json:
         typer.echo(json.dumps(report.headline))
@@ -93,7 +107,8 @@ def evaluate(
         report.show(errors=errors)
     if record:
         bundle = find_bundles(model_store, {}, punctuator)[name if tagging else punctuator]
-        _record(bundle, _arguments(Path(data).name, mode, join, simplified), report.headline)
+        flags = {"--simplified": simplified, "--readable": readable}
+        _record(bundle, _arguments(Path(data).name, mode, join, flags), report.headline)
 
 
 def _task_of(data: str, domain: str | None) -> Task:
@@ -103,12 +118,8 @@ def _task_of(data: str, domain: str | None) -> Task:
     return "understanding" if labelled_turns else "punctuation"
 
 
-def _arguments(data: str, mode: Mode, join: int, simplified: bool) -> str:
-    given = {
-        f"--mode {mode}": mode != "auto",
-        f"--join {join}": join > 1,
-        "--simplified": simplified,
-    }
+def _arguments(data: str, mode: Mode, join: int, flags: dict[str, bool]) -> str:
+    given = {f"--mode {mode}": mode != "auto", f"--join {join}": join > 1} | flags
     return " ".join([shlex.quote(data), *(option for option, used in given.items() if used)])
 
 

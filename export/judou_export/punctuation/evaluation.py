@@ -1,6 +1,6 @@
 """Scoring punctuation against punctuated text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 
 import regex
 
@@ -9,9 +9,11 @@ from judou_export.metrics import Tally
 from judou_export.report import Report
 
 # An ASCII mark between two digits belongs to the number.
-_MARKS = regex.compile(r"((?:[，、；：。！？!?]|(?<![0-9])[,.]|[,.](?![0-9]))+)")
+_MARKS = regex.compile(r"(?:[，、；：。！？!?]|(?<![0-9])[,.]|[,.](?![0-9]))+")
 _SPOKEN = regex.compile(r"[\p{L}\p{N}]")
 _LATIN = regex.compile(r"[\p{Latin}\d]")
+_LATIN_WORD = regex.compile(r"[A-Za-z]+")
+_FINER = {"、": "enumeration", "！": "exclamation", "!": "exclamation"}
 
 
 def run_together(lines: Sequence[str], count: int) -> list[str]:
@@ -41,11 +43,43 @@ def evaluate_punctuation(
     return Report(tally.scores(), tally, errors)
 
 
+def evaluate_readable(
+    references: Sequence[str], restore: Callable[[list[str]], Sequence[str]]
+) -> Report:
+    """Score 、, ！ and capitals. A word that starts a sentence in either text is left out."""
+    tally, errors = Tally(), []
+    answers = restore([strip_marks(reference).lower() for reference in references])
+    for reference, answer in zip(references, answers, strict=True):
+        marks = _marks(reference) | _marks(answer)
+        starts = {0, *(position for kind, position in marks if kind != "comma")}
+        got, want = (_finer_marks(text) | _capitals(text, starts) for text in (answer, reference))
+        tally.add(got, want)
+        if got != want:
+            errors.append((reference, answer))
+    return Report({str(kind): tally.scores(kind)["f1"] for kind in tally.expected}, tally, errors)
+
+
 def _marks(text: str) -> set[tuple[str, int]]:
-    """Place each mark by the number of letters before it. Of several in a row, the last counts."""
-    pieces = _MARKS.split(text)
-    kinds, position = {}, 0
-    for words, marks in zip(pieces[::2], pieces[1::2], strict=False):
-        position += len(_SPOKEN.findall(words))
-        kinds[position] = KIND_LABELS[KIND_OF_MARK[marks[-1]]]
-    return {(kind, position) for position, kind in kinds.items() if position}
+    """Of several in a row, the last counts."""
+    kinds = {position: KIND_OF_MARK[run[-1]] for position, run in _place(_MARKS, text)}
+    return {(KIND_LABELS[kind], position) for position, kind in kinds.items() if position}
+
+
+def _finer_marks(text: str) -> set[tuple[Hashable, ...]]:
+    return {(_FINER[run[-1]], at) for at, run in _place(_MARKS, text) if run[-1] in _FINER}
+
+
+def _capitals(text: str, skipped: Collection[int]) -> set[tuple[Hashable, ...]]:
+    words = _place(_LATIN_WORD, text)
+    return {
+        ("capitals", at, word) for at, word in words if at not in skipped and not word.islower()
+    }
+
+
+def _place(pattern: regex.Pattern[str], text: str) -> Iterator[tuple[int, str]]:
+    """Give each match with the number of letters before it."""
+    position = counted = 0
+    for match in pattern.finditer(text):
+        position += len(_SPOKEN.findall(text, counted, match.start()))
+        counted = match.start()
+        yield position, match[0]

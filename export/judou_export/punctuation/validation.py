@@ -1,23 +1,26 @@
 """Scoring a punctuator on held-out corpora, and choosing its biases there."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import product
+from operator import itemgetter
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from judou.punctuation.choice import bias_vector, choose_kinds, coarse_scores
-from judou.scoring import MARKS, Scorer, score_whole
-from judou.text.marks import MarkKind
+from judou.scoring import CASES, MARKS, Scorer, score_whole
+from judou.text.marks import CASE_LABELS, FINER_MARKS, MARK_LABELS, MarkKind
 from judou.text.modes import LONGEST_AUTO, MODES, Mode
-from judou_export.punctuation.examples import ExampleCutter
+from judou_export.punctuation.examples import ExampleCutter, coarse_flags
 from judou_export.punctuation.labels import LabelledText
 from judou_export.task import Example
 
 _RUN_LENGTH = 8
 _MOST_UNITS = 20_000  # of each corpus
 _BIAS_STEPS = [step / 4 for step in (0, 1, -1, 2, -2, 3, 4, 5, 6)]  # ties go to the smallest
+_LOWER = CASE_LABELS.index("lower")
 
 
 class Validation:
@@ -25,45 +28,105 @@ class Validation:
 
     def __init__(self, texts: Mapping[str, LabelledText]) -> None:
         self._cutters = {
-            name: ExampleCutter(_sample(text), readable=False) for name, text in texts.items()
+            name: ExampleCutter(_sample(text), readable=True) for name, text in texts.items()
         }
 
     def mean_f1(self, scorer: Scorer, modes: Sequence[Mode]) -> float:
-        return fmean(each.f1({}) for mode in modes for each in self._score(scorer, mode).values())
+        scored = [each for mode in modes for each in self._score(scorer, mode).values()]
+        return fmean(_f1(each.count_marks({})) for each in scored)
 
     def tune(self, scorer: Scorer) -> dict[str, Any]:
         """F1 rewards a mark that is less than half likely, so the best biases are not zero."""
-        candidates = [
-            {"comma": comma, "period": end, "question": end}
-            for comma, end in product(_BIAS_STEPS, repeat=2)
-        ]
         biases, scores = {}, {}
         for mode in MODES:
             scored = self._score(scorer, mode)
-            means = [fmean(each.f1(bias) for each in scored.values()) for bias in candidates]
-            best = biases[mode] = candidates[means.index(max(means))]
-            by_corpus = {name: round(each.f1(best), 2) for name, each in scored.items()}
-            scores[f"validation --mode {mode}"] = {"f1": round(max(means), 2)} | by_corpus
+            best = biases[mode] = _best_biases(scored.values())
+            by_corpus = {name: _f1(each.count_marks(best)) for name, each in scored.items()}
+            row = {"f1": fmean(by_corpus.values())} | by_corpus
+            if all(each.readable for each in scored.values()):
+                for label in FINER_MARKS:
+                    best[label], row[label] = _best_finer_bias(scored.values(), best, label)
+                row["capitals"] = _f1(*(each.count_capitals() for each in scored.values()))
+            scores[f"validation --mode {mode}"] = {name: round(f1, 2) for name, f1 in row.items()}
         return {"mark_biases": biases, "scores": scores}
 
     def _score(self, scorer: Scorer, mode: Mode) -> dict[str, "_Scored"]:
         return {name: _Scored(scorer, _examples(own, mode)) for name, own in self._cutters.items()}
 
 
+class _Counts(NamedTuple):
+    hits: int
+    predicted: int
+    expected: int
+
+
 class _Scored:
+    """A model's scores for one corpus. A unit counts only where the corpus settles its label."""
+
     def __init__(self, scorer: Scorer, examples: Sequence[Example]) -> None:
         outputs = score_whole(scorer, [example.window for example in examples])
-        self._scores = [coarse_scores(heads[MARKS]) for heads in outputs]
-        self._allowed = np.concatenate([example.labels[MARKS] for example in examples])
+        self.readable = CASES in outputs[0]
+        self._coarse = [coarse_scores(heads[MARKS]) for heads in outputs]
+        self._scores = {head: np.vstack([each[head] for each in outputs]) for head in outputs[0]}
+        self._allowed = {
+            head: np.concatenate([each.labels[head] for each in examples]) for head in outputs[0]
+        }
 
-    def f1(self, biases: Mapping[str, float]) -> float:
-        """Units that may or may not have a mark are left out."""
-        bias, allowed = bias_vector(biases), self._allowed
-        kinds = np.concatenate([choose_kinds(scores, bias, final=True) for scores in self._scores])
+    def count_marks(self, biases: Mapping[str, float]) -> _Counts:
+        kinds, allowed = self._kinds(biases), coarse_flags(self._allowed[MARKS])
         expected = ~allowed[:, MarkKind.NONE]
         predicted = (kinds != MarkKind.NONE) & (expected | ~allowed[:, MarkKind.COMMA])
-        hits = predicted & allowed[np.arange(len(kinds)), kinds]
-        return float(200 * hits.sum() / max(predicted.sum() + expected.sum(), 1))
+        return _count(predicted, expected, right=allowed[np.arange(len(kinds)), kinds])
+
+    def count_finer(self, biases: Mapping[str, float], label: str) -> _Counts:
+        scores, allowed = self._scores[MARKS], self._allowed[MARKS]
+        finer, kind = MARK_LABELS.index(label), FINER_MARKS[label]
+        expected = allowed[:, finer] & (allowed.sum(axis=1) == 1)
+        chosen = (self._kinds(biases) == kind) & (
+            scores[:, finer] + biases[label] > scores[:, kind]
+        )
+        # A corpus that never writes the mark could only show its faults.
+        return _count(chosen & (expected | ~allowed[:, finer]) & expected.any(), expected, expected)
+
+    def count_capitals(self) -> _Counts:
+        cases, allowed = self._scores[CASES].argmax(axis=1), self._allowed[CASES]
+        settled = allowed.sum(axis=1) == 1  # which a sentence's first capital is not
+        right = allowed[np.arange(len(cases)), cases]
+        return _count(settled & (cases != _LOWER), ~allowed[:, _LOWER], right)
+
+    def _kinds(self, biases: Mapping[str, float]) -> NDArray[np.int64]:
+        bias = bias_vector(biases)
+        return np.concatenate([choose_kinds(scores, bias, final=True) for scores in self._coarse])
+
+
+def _best_biases(corpora: Collection[_Scored]) -> dict[str, float]:
+    candidates = (
+        {"comma": comma, "period": end, "question": end}
+        for comma, end in product(_BIAS_STEPS, repeat=2)
+    )
+    return max(candidates, key=lambda bias: sum(_f1(each.count_marks(bias)) for each in corpora))
+
+
+def _best_finer_bias(
+    corpora: Collection[_Scored], biases: Mapping[str, float], label: str
+) -> tuple[float, float]:
+    """Return the bias and its F1. The corpora are pooled, since the mark is rare."""
+    f1s = {
+        bias: _f1(*(each.count_finer({**biases, label: bias}, label) for each in corpora))
+        for bias in _BIAS_STEPS
+    }
+    return max(f1s.items(), key=itemgetter(1))
+
+
+def _count(
+    predicted: NDArray[np.bool_], expected: NDArray[np.bool_], right: NDArray[np.bool_]
+) -> _Counts:
+    return _Counts(int((predicted & right).sum()), int(predicted.sum()), int(expected.sum()))
+
+
+def _f1(*counts: _Counts) -> float:
+    hits, predicted, expected = map(sum, zip(*counts, strict=True))
+    return 200 * hits / max(predicted + expected, 1)
 
 
 def _sample(text: LabelledText) -> LabelledText:
