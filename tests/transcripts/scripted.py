@@ -5,19 +5,25 @@ from dataclasses import replace
 
 import numpy as np
 
-from judou.runtime.models import Model
-from judou.scoring import MARKS, HeadScores, Window
-from judou.text.marks import MarkKind
+from judou.runtime.manifest import Head
+from judou.runtime.models import Model, load_models
+from judou.scoring import CASES, MARKS, HeadScores, Window
+from judou.text.marks import CASE_LABELS, MARK_LABELS, MarkKind
 from judou.text.units import unit_keys
 
+PINS = {"punctuation": 3, "navigation": 1}
+
 _SCRIPT = {
-    "喂": MarkKind.COMMA,
-    "呀": MarkKind.QUESTION,
-    "啦": MarkKind.PERIOD,
-    "well": MarkKind.COMMA,
-    "charging": MarkKind.PERIOD,
+    "喂": "comma",
+    "呀": "question",
+    "啦": "period",
+    "橙": "enumeration",
+    "嘩": "exclamation",
+    "well": "comma",
+    "charging": "period",
 }
-_MARK_AFTER = {unit_keys(word)[0]: kind for word, kind in _SCRIPT.items()}
+_MARK_AFTER = {unit_keys(word)[0]: MARK_LABELS.index(label) for word, label in _SCRIPT.items()}
+_CASE_OF = {"ai": CASE_LABELS.index("upper"), "paris": CASE_LABELS.index("capitalised")}
 _UNLIKELY = -6  # a pause of two seconds outweighs it
 
 
@@ -25,15 +31,31 @@ class ScriptedPunctuator:
     window_size = 256
 
     def score(self, windows: Sequence[Window]) -> list[HeadScores]:
-        rows = (1 - np.eye(len(MarkKind), dtype=np.float32)) * _UNLIKELY
-        rows[MarkKind.NONE, MarkKind.QUESTION] *= 2
+        marks, cases = (
+            (1 - np.eye(len(labels), dtype=np.float32)) * _UNLIKELY
+            for labels in (MARK_LABELS, CASE_LABELS)
+        )
+        marks[MarkKind.NONE, MarkKind.QUESTION] *= 2
+        marks[:, len(MarkKind) :] *= 5
         return [
-            {MARKS: rows[[_MARK_AFTER.get(key, 0) for key in window.keys]]} for window in windows
+            {
+                MARKS: marks[[_MARK_AFTER.get(key, 0) for key in window.keys]],
+                CASES: cases[[_CASE_OF.get(key, 0) for key in window.keys]],
+            }
+            for window in windows
         ]
+
+
+def pinned_models() -> dict[str, Model]:
+    return load_models(None, PINS, "cpu")
 
 
 def with_script(models: dict[str, Model]) -> dict[str, Model]:
     punctuator = models["punctuation"]
-    unbiased = punctuator.bundle.manifest.model_copy(update={"mark_biases": {}})
-    bundle = replace(punctuator.bundle, manifest=unbiased)
+    heads = {
+        name: Head(level="unit", labels=labels, tensor=name)
+        for name, labels in ((MARKS, MARK_LABELS), (CASES, CASE_LABELS))
+    }
+    manifest = punctuator.bundle.manifest.model_copy(update={"mark_biases": {}, "heads": heads})
+    bundle = replace(punctuator.bundle, manifest=manifest)
     return models | {"punctuation": replace(punctuator, bundle=bundle, scorer=ScriptedPunctuator())}

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -66,3 +67,19 @@ def test_an_ontology_is_read_in_the_given_encoding(judou):
 def test_an_unknown_domain_is_refused_once(judou):
     refusal = judou.refusal("a.txt", "你好\n你好", "--domain", "pizza", command="understand")
     assert refusal == "judou: unknown domain 'pizza'; the known ones are: navigation\n"
+
+
+def test_a_time_is_read_from_the_records_now_or_else_the_options(judou):
+    tagger = judou.models["navigation"]
+    manifest = tagger.bundle.manifest.model_copy(update={"slot_types": {"终点名称": "time"}})
+    bundle = replace(tagger.bundle, manifest=manifest)
+    judou.models["navigation"] = replace(tagger, bundle=bundle)
+    turn = {"text": "明天", "hints": {"终点名称": ["明天"]}, "expect": ["终点名称"]}
+    lines = "\n".join(map(json.dumps, [turn, turn | {"now": "2030-05-01T09:00+08:00"}]))
+    written = judou("a.jsonl", lines, "--now", "2027-03-01T10:00+08:00", command="understand")
+    replies = [*map(json.loads, written.splitlines())]
+    assert [reply["semantics"][0]["typed"] for reply in replies] == [
+        {"type": "time", "value": f"{day}T00:00:00+08:00", "grain": "day"}
+        for day in ("2027-03-02", "2030-05-02")
+    ]
+    assert replies[0]["intent"] is None  # this tagger has no such head

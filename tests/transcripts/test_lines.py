@@ -3,7 +3,6 @@ from itertools import count, islice
 
 import pytest
 
-from judou import Pipeline
 from judou.transcripts.conversion import answer
 from judou.transcripts.readers import read
 from judou.transcripts.transcript import Answer
@@ -54,6 +53,7 @@ def test_a_request_of_timed_words_gains_a_text(judou):
         ('{"text": 7}', "`text` must be a string"),
         ('{"text": "\\ud83d"}', "text: lone surrogate"),
         ('{"words": [{"word": "你", "start": 2, "end": 1}]}', "words.0 ('你') ends before"),
+        ('{"text": "你好", "n": 1e999}', "a number in the JSON is too large"),
         pytest.param("[" * 100_000, "the JSON is nested too deeply", id="deep"),
         pytest.param("9" * 5000, "a number in the JSON is too long", id="long"),
     ],
@@ -92,6 +92,17 @@ def test_ctm_becomes_timed_sentences_by_recording_and_channel(judou):
     )
 
 
+def test_only_the_first_of_a_ctms_alternatives_is_speech(judou):
+    rows = ["* * <ALT_BEGIN>", "0 1 走", "* * <alt>", "0 1 酒", "* * <ALT_END>", "1 1 啦", "2 0 @"]
+    assert judou("a.ctm", "".join(f"a 1 {row}\n" for row in rows)) == "a 1 0.000 2.000 走啦。\n"
+
+
+def test_wrapped_text_runs_on_until_its_paragraph_ends(judou):
+    text = "　　你好{1}\n我哋今\n日走{0}\n　　it is not\ncharging{2}\n\n \n好{0}\n"
+    text = text.replace("你好", "你好呀")
+    assert judou("a.txt", text.format("", "", ""), "--from", "wrapped") == text.format(*"。？.")
+
+
 @pytest.mark.parametrize("row", ["a 1 0,5 0,2 你", "a 1 nan 1 你", "a 1 0 1", "a 1 0 1 two words"])
 def test_a_bad_ctm_row_is_named_and_kept(judou, row):
     result = judou.run("a.ctm", f"a 1 0 1 走\n{row}\na 1 1 1 啦\n")
@@ -108,9 +119,13 @@ def test_a_bad_ctm_row_is_named_and_kept(judou, row):
         ("ctm", "f{} 1 0 1 好"),
     ],
 )
-def test_line_formats_read_only_a_little_ahead(judou, kind, line):
-    pipeline, numbers = Pipeline(), count()
+def test_line_formats_read_only_a_little_ahead(pipeline, kind, line):
+    numbers = count()
     file = read(kind, map(line.format, islice(numbers, 5000)))
-    outcomes = answer(file.records, lambda batch: pipeline.punctuate(r.request for r in batch))
+
+    def run(batch):
+        return [Answer(each, *pipeline.punctuate([each.request]), tidied=False) for each in batch]
+
+    outcomes = answer(file.records, run)
     assert all(isinstance(outcome, Answer) for outcome in islice(outcomes, 200))
     assert 200 <= next(numbers) < 300

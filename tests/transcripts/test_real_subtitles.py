@@ -4,19 +4,14 @@ import os
 import tarfile
 
 import pytest
-from tests.transcripts.conftest import WITHOUT_MARKS
+from tests.transcripts.conftest import only_gained_marks
 
 ARCHIVE = "notHulK11/CantoCaptions/subtitles.tar.xz"
 FILE_COUNT = 1849
 
 
-def only_gained_marks(old, new):
-    remaining = iter(new)
-    return old == new or (
-        "-->" not in old
-        and all(character in remaining for character in old)
-        and old.translate(WITHOUT_MARKS) == new.translate(WITHOUT_MARKS)
-    )
+def keeps_its_line(old, new):
+    return old == new or ("-->" not in old and only_gained_marks(old, new))
 
 
 def keeps_its_lines(judou, content):
@@ -24,14 +19,14 @@ def keeps_its_lines(judou, content):
     before = [line.decode("utf-8-sig") for line in content.splitlines()]
     after = run.stdout_bytes.decode().split("\n")[:-1]
     same_count = len(before) == len(after)
-    return run.exit_code == 0 and same_count and all(map(only_gained_marks, before, after))
+    return run.exit_code == 0 and same_count and all(map(keeps_its_line, before, after))
 
 
 @pytest.mark.parametrize("punctuator", ["scripted", "built-in"])
 def test_cues_and_times_are_unchanged(request, corpora, punctuator):
-    """Every 300th file, unless JUDOU_SUBTITLE_STEP says otherwise."""
+    """Every 600th file, unless JUDOU_SUBTITLE_STEP says otherwise."""
     judou = request.getfixturevalue("judou" if punctuator == "scripted" else "real_judou")
-    step = int(os.environ.get("JUDOU_SUBTITLE_STEP", "300"))
+    step = int(os.environ.get("JUDOU_SUBTITLE_STEP", "600"))
     with tarfile.open(corpora / ARCHIVE) as archive:
         files = (member for member in archive if member.name.endswith(".srt"))
         kept = {

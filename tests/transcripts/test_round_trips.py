@@ -1,8 +1,10 @@
 """Every format through the built-in bundles, whose exact marks no test should rely on."""
 
 import json
+import re
 
 import pytest
+from tests.transcripts.scripted import PINS
 
 from judou import Pipeline
 
@@ -52,23 +54,29 @@ FILES = {
 }
 
 
+@pytest.fixture(scope="module")
+def plain():
+    return Pipeline(pins=PINS, device="cpu").punctuate(CHARACTERS)
+
+
 @pytest.mark.parametrize(("kind", "file"), FILES.items(), ids=FILES)
 def test_a_file_gains_marks_and_nothing_else(real_judou, kind, file):
     written = real_judou("input", file, "--from", kind)
     assert written != file
-    assert written.translate(str.maketrans("", "", "，。？")) == file
+    kept = "".join("[，。？]*" + (" ?" if each == " " else re.escape(each)) for each in file)
+    assert re.fullmatch(kept, written)
     assert real_judou("input", written, "--from", kind) == written
 
 
 @pytest.mark.parametrize("kind", ["srt", "vtt", "whisper", "funasr", "sherpa-onnx", "vosk"])
-def test_timed_speech_gets_the_marks_of_its_plain_text(real_judou, kind):
+def test_timed_speech_gets_the_marks_of_its_plain_text(real_judou, plain, kind):
     lines = real_judou("input", FILES[kind], "--from", kind, "--to", "text").splitlines()
-    assert lines == [sentence.text for sentence in Pipeline().punctuate(CHARACTERS).sentences]
+    assert lines == [sentence.text for sentence in plain.sentences]
 
 
-def test_ctm_sentences_cover_its_words_and_their_time(real_judou):
+def test_ctm_sentences_cover_its_words_and_their_time(real_judou, plain):
     ctm = "".join(f"call A {word['start']} 0.25 {word['word']} 0.9\n" for word in WORDS)
     rows = [row.split() for row in real_judou("a.ctm", ctm).splitlines()]
-    assert "".join(row[4] for row in rows) == Pipeline().punctuate(CHARACTERS).text
+    assert "".join(row[4] for row in rows) == plain.text
     assert rows[0][:3] == ["call", "A", "0.000"]
     assert sum(float(row[3]) for row in rows) == 3

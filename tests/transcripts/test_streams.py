@@ -10,6 +10,7 @@ SAMPLES = {
     "a.json": '{\n  "text": "你好呀"\n}\n',
     "a.ctm": "a 1 0 1 你好呀\na 1 1 1 走啦\n",
     "a.srt": "1\n00:00:00,000 --> 00:00:01,000\n你好呀\n",
+    "a.ass": "[Events]\nDialogue: 0,0:00:00.00,0:00:01.00,,,0,0,0,,你好呀\n",
     "a.vtt": "WEBVTT\n\n00:00.000 --> 00:01.000\n你好呀\n",
 }
 
@@ -38,9 +39,10 @@ def test_an_empty_file_gives_an_empty_one(judou, name):
 @pytest.mark.parametrize(
     ("name", "options", "message"),
     [
-        ("a.ass", [], "a.ass: unknown extension .ass; name the format with --from"),
+        ("a.doc", [], "a.doc: unknown extension .doc; name the format with --from"),
         ("a.txt", ["--encoding", "hex"], "a.txt: --encoding hex is not a known text encoding"),
         ("a.txt", ["-o", "no/b.txt"], "no/b.txt: No such file or directory"),
+        ("a.txt", ["-o", "b.ass"], "a.txt: new subtitles can be .srt or .vtt, but not .ass"),
         ("a.txt", ["-o", "."], ".: Is a directory"),
     ],
 )

@@ -1,7 +1,9 @@
+from itertools import accumulate
+
 import pytest
 
 
-def segment(text, start=0, end=10):
+def segment(text, start=0, end=5):
     return {"segments": [{"text": text, "start": start, "end": end}]}
 
 
@@ -9,7 +11,7 @@ def cues(subtitles):
     return [block.split("\n")[1:] for block in subtitles.strip().split("\n\n")]
 
 
-def test_subtitles_are_recut_at_sentence_ends(judou):
+def test_subtitles_are_cut_at_sentence_ends(judou):
     file = "1\n00:59:58,000 --> 01:00:02,000\n你好呀我\n\n2\n01:00:02,000 --> 01:00:03,500\n走啦\n"
     assert judou("a.srt", file, "--to", "srt") == (
         "1\n00:59:58,000 --> 01:00:01,000\n你好呀？\n\n"
@@ -19,15 +21,15 @@ def test_subtitles_are_recut_at_sentence_ends(judou):
 
 def test_webvtt_text_is_escaped(judou):
     assert judou("a.json", segment("R&D <b> 啦"), "--to", "vtt") == (
-        "WEBVTT\n\n1\n00:00:00.000 --> 00:00:10.000\nR&amp;D &lt;b&gt;啦。\n\n"
+        "WEBVTT\n\n1\n00:00:00.000 --> 00:00:05.000\nR&amp;D &lt;b&gt;啦。\n\n"
     )
 
 
 def test_a_long_sentence_is_cut_and_wrapped_at_its_commas(judou):
     first, second, third = "好" * 9 + "喂", "走" * 14 + "喂", "去" * 19 + "啦"
-    assert cues(judou("a.json", segment(first + second + third, 0, 45), "--to", "srt")) == [
-        ["00:00:00,000 --> 00:00:25,000", f"{first}，", f"{second}，"],
-        ["00:00:25,000 --> 00:00:45,000", f"{third}。"],
+    assert cues(judou("a.json", segment(first + second + third, 0, 4.5), "--to", "srt")) == [
+        ["00:00:00,000 --> 00:00:02,500", f"{first}，", f"{second}，"],
+        ["00:00:02,500 --> 00:00:04,500", f"{third}。"],
     ]
 
 
@@ -37,6 +39,105 @@ def test_a_sentence_with_no_comma_is_wrapped_between_words(judou):
     assert " ".join(lines) == " ".join(["longish"] * 300) + "."
     assert max(map(len, lines)) <= 42
     assert max(map(len, found)) == 3
+
+
+def seconds(clock):
+    return int(clock[3:5]) * 60 + float(clock[6:].replace(",", "."))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "她 昨天 下午 从 图书馆 借 回来 一本 关于 海洋 生物 进化 历史 的 科普 读物",
+        "她 昨天 下午 從 圖書館 借 回來 一本 關於 海洋 生物 進化 歷史 的 科普 讀物",
+        "我哋 老闆 覺得 新 嘅 產品 設計 需要 重新 考慮 顧客 嘅 習慣 同 經濟 環境",
+    ],
+)
+@pytest.mark.parametrize(
+    ("width", "lines", "length"), [(42, 2, 6), (42, 2, 20), (14, 1, 6), (17, 3, 9)]
+)
+def test_cues_fit_and_break_only_between_words(judou, words, width, lines, length):
+    options = ["--to", "srt", "--line-width", str(width), "--max-lines", str(lines)]
+    found = cues(judou("a.json", segment(words.replace(" ", ""), 0, length), *options))
+    shown = [line for _, *own in found for line in own]
+    assert "".join(shown) == words.replace(" ", "") + "。"
+    assert set(accumulate(map(len, shown[:-1]))) <= set(accumulate(map(len, words.split())))
+    assert not any(line[0] in "的嘅哋" for line in shown)
+    assert max(map(len, shown)) * 2 <= width and max(map(len, found)) - 1 <= lines
+    times = [[*map(seconds, clocks.split(" --> "))] for clocks, *_ in found]
+    assert all(0 < end - start <= 7 for start, end in times)
+    assert (times[0][0], times[-1][1]) == (0, length)
+
+
+@pytest.mark.parametrize(
+    ("first", "pause", "lines"),
+    [
+        ("我們", 0, ["我們今天下午一起", "討論這個重要問題。"]),
+        ("我們", 0.5, ["我們今天下午", "一起討論這個重要問題。"]),
+        ("我們也好喂", 0.5, ["我們也好喂，", "今天下午一起討論這個重要問題。"]),
+    ],
+)
+def test_a_line_breaks_at_a_mark_or_else_a_pause_or_else_the_middle(judou, first, pause, lines):
+    words = [
+        {"word": f"{first}今天下午", "start": 0, "end": 1.5 - pause},
+        {"word": "一起討論這個重要問題", "start": 1.5, "end": 3},
+    ]
+    found = cues(judou("a.json", {"words": words}, "--to", "srt", "--line-width", "30"))
+    assert found == [["00:00:00,000 --> 00:00:03,000", *lines]]
+
+
+@pytest.mark.parametrize(("end", "shown"), [(1, "01,600"), (60, "08,000")])
+def test_a_cue_is_on_screen_for_a_while_and_at_most_seven_seconds(judou, end, shown):
+    found = cues(judou("a.json", segment("走啦", 1, end), "--to", "srt"))
+    assert found == [[f"00:00:01,000 --> 00:00:{shown}", "走啦。"]]
+
+
+def talk(*turns):
+    keys = ("text", "start", "end", "speaker")
+    return {"segments": [dict(zip(keys, turn, strict=True)) for turn in turns]}
+
+
+@pytest.mark.parametrize(
+    ("second", "options", "texts"),
+    [
+        (2, ["--to", "srt"], ["Speaker 1: 好呀？", "Speaker 2: 走啦。"]),
+        ("<B>\n\nO", ["--to", "vtt"], ["<v Speaker 1>好呀？", "<v &lt;B&gt; O>走啦。"]),
+        (2, ["--to", "srt", "--no-speakers"], ["好呀？", "走啦。"]),
+        (1, ["--to", "srt"], ["好呀？", "走啦。"]),
+    ],
+)
+def test_speakers_are_named_if_there_are_several(judou, second, options, texts):
+    written = judou("a.json", talk(("好呀", 0, 1, 1), ("走啦", 1, 2, second)), *options)
+    assert [text for _, text in cues(written.removeprefix("WEBVTT"))] == texts
+
+
+def test_a_speakers_name_takes_room_in_its_line(judou):
+    turns = talk(("我們今天下午", 0, 1, "Ann"), ("好", 1, 2, "Bo"))
+    found = cues(judou("a.json", turns, "--to", "srt", "--line-width", "14"))
+    assert found[0][1:] == ["Ann: 我們", "今天下午。"]
+
+
+def test_paragraphs_begin_at_a_new_speaker_or_a_long_pause(judou):
+    said = [("好呀走啦", 0, 1, "A"), ("係啦", 4, 5, "A"), ("not charging ok", 5, 6, "B")]
+    assert judou("a.json", talk(*said), "--to", "paragraphs") == (
+        "A: 好呀？走啦。\n\nA: 係啦。\n\nB: not charging. ok.\n"
+    )
+    assert judou("a.txt", "好呀走啦\n\n係", "--to", "paragraphs") == "好呀？走啦。\n\n係。\n"
+
+
+@pytest.mark.parametrize(
+    "sound", ["[音乐]", "【音樂】", "（笑声）", "(電話響)", "[door slams]", "♪ ♪"]
+)
+def test_a_sound_keeps_its_own_cue_and_gets_no_mark(judou, sound):
+    def said(*texts):
+        return talk(*((text, at, at + 1, None) for at, text in enumerate(texts)))
+
+    marked = (sound, "好呀？", sound, "走啦。", sound)
+    result = said(sound, "好呀", sound, "走啦", sound)
+    assert judou.json("a.json", result)["segments"] == said(*marked)["segments"]
+    assert cues(judou("a.json", result, "--to", "srt")) == [
+        [f"00:00:0{at},000 --> 00:00:0{at + 1},000", text] for at, text in enumerate(marked)
+    ]
 
 
 def test_channels_are_merged_in_time_order(judou):

@@ -3,17 +3,19 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from pydantic import ValidationError
 
 from judou.errors import JudouError
 from judou.pipeline import Pipeline
+from judou.requests import PunctuateRequest, Restoration, UnderstandRequest
 from judou.results import Punctuated
 from judou.text.modes import Mode
-from judou.transcripts.readers import InputFormat, format_of, read
-from judou.transcripts.streams import STANDARD_STREAM, open_source, write_out
+from judou.transcripts.readers import JSON_DOCUMENTS, InputFormat, format_of, read
+from judou.transcripts.streams import STANDARD_STREAM, open_source, shows_progress, write_out
 from judou.transcripts.transcript import (
     Answer,
     AnsweredRecord,
@@ -24,12 +26,17 @@ from judou.transcripts.transcript import (
     TranscriptFile,
 )
 from judou.transcripts.writers import OutputFormat, write
+from judou.transcripts.writers.line_breaks import CueSize
 
 _BATCH_RECORDS = 64
 _BATCH_CHARACTERS = 4096
+_DIALOGUE_FIELDS = UnderstandRequest.model_fields.keys() - {
+    *PunctuateRequest.model_fields,
+    "domain",
+}
 _SUBTITLES: dict[str, OutputFormat] = {".srt": "srt", ".vtt": "vtt"}
 
-_RunPipeline: TypeAlias = Callable[[Sequence[Transcript]], Sequence[Punctuated]]
+_RunPipeline: TypeAlias = Callable[[Sequence[Transcript]], Sequence[Answer]]
 
 
 @dataclass(kw_only=True)
@@ -43,23 +50,34 @@ class Conversion:
     encoding: str
     mode: Mode
     tidy: bool
+    restore: Sequence[Restoration] = ()
     output_format: OutputFormat | None = None
+    cue_size: CueSize = field(default_factory=CueSize)
+    name_speakers: bool = True
     domain: str | None = None
+    now: datetime | None = None
     _all_good: bool = field(default=True, init=False)
 
     def run(self) -> bool:
         """Return whether every record was good. The others are named on standard error."""
-        self._run_pipeline([Transcript("", "", str)])  # an unknown domain is no record's fault
-        # Results that scroll by on the terminal show progress, and a bar would garble them.
-        watched = self.output == STANDARD_STREAM and sys.stdout.isatty()
-        progress = sys.stderr.isatty() and not watched
+        self._run_pipeline([Transcript("", "", str)])  # a bad option is no record's fault
         try:
-            with open_source(self.file, self.encoding, progress=progress) as source:
-                input_format = self.input_format or format_of(self.file)
-                file = read(input_format, source.lines, tidied=self.tidy)
+            input_format = self.input_format or format_of(self.file)
+            with open_source(
+                self.file,
+                self.encoding,
+                progress=shows_progress(self.output),
+                keep_bad_bytes=input_format in JSON_DOCUMENTS,
+            ) as source:
+                file = read(input_format, source.lines)
                 answered = answer(file.records, self._run_pipeline, one_by_one=source.is_pipe)
-                output_format = self._output_format(input_format, file)
-                chunks = write(file, self._report(answered), output_format, tidied=self.tidy)
+                chunks = write(
+                    file,
+                    self._report(answered),
+                    self._output_format(input_format, file),
+                    self.cue_size,
+                    name_speakers=self.name_speakers,
+                )
                 write_out(chunks, self.output)
         except TranscriptError as error:
             raise TranscriptError(f"{self._name}: {error}") from None
@@ -69,21 +87,24 @@ class Conversion:
     def _name(self) -> str:
         return "standard input" if self.file == STANDARD_STREAM else str(self.file)
 
-    def _run_pipeline(self, transcripts: Sequence[Transcript]) -> Sequence[Punctuated]:
-        fields = {"mode": self.mode, "tidy": self.tidy}
+    def _run_pipeline(self, transcripts: Sequence[Transcript]) -> list[Answer]:
+        fields = {"mode": self.mode, "tidy": self.tidy, "restore": self.restore}
+        results: Sequence[Punctuated]
         if self.domain is None:
-            return self.pipeline.punctuate([each.request for each in transcripts], **fields)
-        requests = [
-            {**each.request, **{name: each.labels.get(name) for name in ("hints", "expect")}}
-            for each in transcripts
-        ]
-        return self.pipeline.understand(requests, domain=self.domain, **fields)
+            results = self.pipeline.punctuate([each.request for each in transcripts], **fields)
+        else:
+            requests = [{**each.request, **_dialogue_fields(each)} for each in transcripts]
+            results = self.pipeline.understand(requests, domain=self.domain, now=self.now, **fields)
+        return [Answer(*pair, tidied=self.tidy) for pair in zip(transcripts, results, strict=True)]
 
     def _output_format(self, read_as: InputFormat, file: TranscriptFile) -> OutputFormat | None:
         """None stands for the format that was read."""
         if self.domain is not None:
             return None if file.has_turns else "json"
-        named = _SUBTITLES.get(self.output.suffix.lower())
+        extension = self.output.suffix.lower()
+        if extension in (".ass", ".ssa") and read_as != "ass":
+            raise TranscriptError(f"new subtitles can be .srt or .vtt, but not {extension}")
+        named = _SUBTITLES.get(extension)
         return self.output_format or (None if named == read_as else named)
 
     def _report(self, records: Iterable[AnsweredRecord]) -> Iterator[AnsweredRecord]:
@@ -109,12 +130,17 @@ def answer(
     yield from _answer_batch(batch, run)
 
 
+def _dialogue_fields(transcript: Transcript) -> dict[str, Any]:
+    labels = transcript.labels
+    return {name: labels[name] for name in _DIALOGUE_FIELDS if labels.get(name) is not None}
+
+
 def _answer_batch(batch: list[Record], run: _RunPipeline) -> list[AnsweredRecord]:
     transcripts = [record for record in batch if isinstance(record, Transcript)]
     try:
-        results = iter(run(transcripts) if transcripts else ())
+        answers = iter(run(transcripts) if transcripts else ())
     except (JudouError, ValidationError) as error:
         if len(batch) == 1:
             return [BadRecord.from_error(error, transcripts[0].place, transcripts[0].original)]
         return [answered for record in batch for answered in _answer_batch([record], run)]
-    return [Answer(each, next(results)) if isinstance(each, Transcript) else each for each in batch]
+    return [next(answers) if isinstance(each, Transcript) else each for each in batch]

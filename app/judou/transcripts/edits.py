@@ -1,7 +1,6 @@
 """Making edits to a text that a file keeps in pieces, or spells more than once.
 
-A recogniser spells its result several times: as a text, as segments and as tokens. These differ in
-spacing, case and punctuation, and now and then in a word, so they are matched letter by letter.
+Here a mark is an edit too, one that replaces nothing.
 """
 
 from bisect import bisect_left
@@ -10,48 +9,67 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import regex
-from rapidfuzz.distance import Levenshtein
 
-from judou.text.markup import blank_tags
+from judou.results import Edit
 from judou.text.passages import split_passages
+from judou.transcripts.alignment import letter_offsets, match_letters
 
-_LETTER = regex.compile(r"[\p{L}\p{N}]")
-
-
-class Edit(NamedTuple):
-    start: int
-    end: int
-    text: str
+_SPACE_BEFORE_HAN = regex.compile(r"[\t\p{Zs}]++(?=\p{Han}|[「『“《（])")
 
 
-def apply_edits(edits: Iterable[Edit], pieces: Sequence[str]) -> list[str]:
-    """Edit the text that the pieces spell. A mark joins the piece before it."""
-    characters = list("".join(pieces))
+def edit_characters(edits: Sequence[Edit], text: str) -> list[str]:
+    """Say what each character becomes. A new spelling and its mark go to the first character."""
+    characters = list(text)
+    owners = {}
     for edit in edits:
-        characters[edit.end - 1] += edit.text
+        if edit.start < edit.end:
+            characters[edit.start : edit.end] = [edit.text] + [""] * (edit.end - edit.start - 1)
+            owners[edit.end - 1] = edit.start
+    for mark in edits:
+        if mark.start == mark.end:
+            characters[owners.get(mark.end - 1, mark.end - 1)] += mark.text
+    return characters
+
+
+def apply_edits(edits: Sequence[Edit], pieces: Sequence[str]) -> list[str]:
+    """Edit the text that the pieces spell, and give it back in the same pieces."""
+    characters = edit_characters(edits, "".join(pieces))
     bounds = pairwise(accumulate(map(len, pieces), initial=0))
     return ["".join(characters[start:end]) for start, end in bounds]
 
 
-def copy_edits(edits: Sequence[Edit], source: str, words: Sequence[str]) -> list[str]:
+def split_capitals(edits: Iterable[Edit], text: str) -> Iterator[Edit]:
+    """Make a change of case letter by letter, so that subwords and markup keep their places."""
+    for edit in edits:
+        old = text[edit.start : edit.end]
+        if len(old) == len(edit.text) and old.lower() == edit.text.lower():
+            yield from (Edit(at, at + 1, new) for at, new in enumerate(edit.text, edit.start))
+        else:
+            yield edit
+
+
+def close_up(edits: Sequence[Edit], text: str) -> list[Edit]:
+    """Add the edits by which a Chinese mark replaces the space that stood for it."""
+    marks = (edit for edit in edits if edit.start == edit.end and not edit.text.isascii())
+    spaces = (_SPACE_BEFORE_HAN.match(text, mark.end) for mark in marks)
+    return [*edits, *(Edit(*space.span(), "") for space in spaces if space)]
+
+
+class EditedWord(NamedTuple):
+    text: str
+    continues: bool
+    """Whether an edit that began in an earlier word took some of this one."""
+
+
+def copy_edits(edits: Sequence[Edit], source: str, words: Sequence[str]) -> list[EditedWord]:
     """Make the edits of `source` to words or segments that spell the same speech."""
     pieces = list(_kept_apart(words))
-    return apply_edits(_align(edits, source, "".join(pieces)), pieces)[::2]
-
-
-def letter_offsets(text: str) -> list[int]:
-    return [letter.start() for letter in _LETTER.finditer(blank_tags(text))]
-
-
-def match_letters(source: Sequence[str], target: Sequence[str]) -> dict[int, int]:
-    """Map the index of each letter that has a counterpart to the index of that counterpart."""
-    folded = [[letter.lower() for letter in letters] for letters in (source, target)]
-    return {
-        block.src_start + step: block.dest_start + step
-        for block in Levenshtein.opcodes(*folded, score_hint=64)
-        if block.tag in ("equal", "replace")
-        for step in range(block.src_end - block.src_start)
-    }
+    target = "".join(pieces)
+    own = edits if target == source else list(_align(edits, source, target))
+    taken = {at for edit in own for at in range(edit.start + 1, edit.end)}
+    texts = apply_edits(close_up(own, target), pieces)
+    starts = accumulate(map(len, pieces), initial=0)
+    return [EditedWord(text, at in taken) for text, at in zip(texts, starts, strict=False)][::2]
 
 
 def _kept_apart(words: Sequence[str]) -> Iterator[str]:
@@ -62,9 +80,10 @@ def _kept_apart(words: Sequence[str]) -> Iterator[str]:
 
 
 def _align(edits: Sequence[Edit], source: str, target: str) -> Iterator[Edit]:
+    """An edit is left out where the target says something else, or has a mark already."""
     source_letters, target_letters = letter_offsets(source), letter_offsets(target)
     counterparts = match_letters(
-        [source[at] for at in source_letters], [target[at] for at in target_letters]
+        (source[at] for at in source_letters), (target[at] for at in target_letters)
     )
     place_after_letter = {
         bisect_left(target_letters, unit.end) - 1: unit.end + gap.mark_at
@@ -73,6 +92,18 @@ def _align(edits: Sequence[Edit], source: str, target: str) -> Iterator[Edit]:
         if gap.mark_at is not None
     }
     for edit in edits:
-        letter = counterparts.get(bisect_left(source_letters, edit.end) - 1)
-        if letter is not None and letter in place_after_letter:
-            yield Edit(place_after_letter[letter], place_after_letter[letter], edit.text)
+        first, last = bisect_left(source_letters, edit.start), bisect_left(source_letters, edit.end)
+        if last - 1 not in counterparts:
+            continue
+        final = counterparts[last - 1][-1]
+        if edit.start == edit.end:
+            if final in place_after_letter:
+                yield Edit(place_after_letter[final], place_after_letter[final], edit.text)
+        elif first in counterparts:
+            start, end = target_letters[counterparts[first][0]], target_letters[final] + 1
+            if _bare(source[edit.start : edit.end]) == _bare(target[start:end]):
+                yield Edit(start, end, edit.text)
+
+
+def _bare(text: str) -> str:
+    return "".join(text.lower().split())

@@ -1,122 +1,100 @@
-"""Segments of speech, and the times that they give to each part of a text."""
+"""Segments of speech, and estimates of the times that a file leaves out."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import accumulate, pairwise
+from math import inf
 from typing import NamedTuple, TypeAlias
 
-from judou.requests import Word
-from judou.text.markup import unspace
-from judou.text.passages import Passage, split_passages
-from judou.transcripts.edits import letter_offsets, match_letters
+from judou.text.units import find_units
+from judou.transcripts.alignment import letter_offsets
 
 Speaker: TypeAlias = str | int | None
+
+_SLOW_UNIT = 0.3  # seconds
 
 
 class Segment(NamedTuple):
     """A cue, a phrase or a word, with its times in seconds as the file gives them."""
 
     text: str
-    start: float
-    end: float
+    start: float | None = None
+    end: float | None = None
     speaker: Speaker = None
     words: Sequence["Segment"] = ()
-    """Its words, if they have times of their own."""
+    """Its words, if they have times or speakers of their own."""
+    rough: bool = False
+    """Whether the times may belong to a neighbouring word, so that a pause proves nothing."""
 
 
-class TimedUnit(NamedTuple):
-    """A unit of a text, with the quotes and marks that belong to it."""
-
-    left: int
-    right: int
-    start: float
-    end: float
-    speaker: Speaker
-    turn: int
-    """Goes up at a line break, a new speaker or a jump back in time, which end a sentence."""
-    segment: int
-    """Goes up wherever the file gives a time. Times in between are estimates."""
-
-
-class _Letter(NamedTuple):
+class Letter(NamedTuple):
     letter: str
     start: float
     end: float
     speaker: Speaker = None
-    segment: int = -1
+    stretch: int = -1
+    """Goes up wherever the file gives a time. Times within a stretch are estimates."""
 
 
-class Timing:
-    """When each unit of a text was spoken. A segment's letters share its time equally.
-
-    The segments need not spell the text exactly: tokens may be subwords or lack its punctuation.
-    """
-
-    def __init__(self, text: str, segments: Sequence[Segment]) -> None:
-        self._text = text
-        self.units = list(_time_units(text, list(_time_letters(segments))))
-        self._lefts = [unit.left for unit in self.units]
-
-    def units_in(self, left: int, right: int) -> list[TimedUnit]:
-        return self.units[bisect_right(self._lefts, left) - 1 : bisect_left(self._lefts, right)]
-
-    def times(self, left: int, right: int) -> tuple[float, float]:
-        units = self.units_in(left, right)
-        return units[0].start, units[-1].end
-
-    def request_words(self) -> list[Word]:
-        """Cut the text only where the file gives a time, or a turn ends."""
-        words = []
-        for (turn, _), group in groupby(self.units, lambda unit: (unit.turn, unit.segment)):
-            units = list(group)
-            text = unspace(self._text[units[0].left : units[-1].right])
-            words.append(Word(word=text, start=units[0].start, end=units[-1].end, speaker=turn))
-        return words
-
-    def text_offsets(self, request_text: str) -> Sequence[int]:
-        """Where each character of the joined `request_words` is in the text. Only spaces differ."""
-        every = (at for unit in self.units for at in range(unit.left, unit.right))
-        filled = (at for at in every if not self._text[at].isspace())
-        offset = 0
-        return [offset := offset if each.isspace() else next(filled) for each in request_text]
+def speaking_time(text: str) -> float:
+    """The longest that a text is likely to take."""
+    return _SLOW_UNIT * max(len(find_units(text)), 1)
 
 
-def _time_letters(segments: Sequence[Segment]) -> Iterator[_Letter]:
-    finest = [word for segment in segments for word in segment.words or [segment]]
-    for number, (segment, following) in enumerate(zip(finest, [*finest[1:], None], strict=False)):
-        start, end = max(segment.start, 0), max(segment.start, segment.end, 0)
-        # Captions may stay on screen after they have been spoken.
-        if following and following.speaker == segment.speaker and start < following.start < end:
-            end = following.start
-        if offsets := letter_offsets(segment.text):
-            step = (end - start) / len(offsets)
-            times = [round(start + step * index, 3) for index in range(len(offsets) + 1)]
-            for at, (begins, ends) in zip(offsets, pairwise(times), strict=True):
-                yield _Letter(segment.text[at], begins, ends, segment.speaker, number)
+def has_times(segments: Sequence[Segment]) -> bool:
+    return any(
+        each.start is not None or each.end is not None or has_times(each.words) for each in segments
+    )
 
 
-def _time_units(text: str, letters: list[_Letter]) -> Iterator[TimedUnit]:
-    offsets = letter_offsets(text)
-    counterparts = match_letters([text[at] for at in offsets], [each.letter for each in letters])
-    turn = 0
-    last = letters[0]._replace(end=letters[0].start) if letters else _Letter("", 0, 0)
-    for passage in split_passages(text):
-        turn += 1
-        for left, right in _unit_ranges(passage):
-            own = range(bisect_left(offsets, left), bisect_left(offsets, right))
-            timed = [letters[counterparts[at]] for at in own if at in counterparts]
-            first, final = (timed[0], timed[-1]) if timed else (last._replace(start=last.end),) * 2
-            turn += first.speaker != last.speaker or first.start < last.start
-            last = first._replace(end=max(first.start, final.end))
-            yield TimedUnit(left, right, last.start, last.end, last.speaker, turn, last.segment)
+def time_letters(segments: Sequence[Segment]) -> Iterator[Letter]:
+    """Share the time between two given times equally among the letters spoken in it."""
+    stretches = _stretches([word for segment in segments for word in _finest(segment)])
+    end = 0.0
+    for number, (words, following) in enumerate(pairwise([*stretches, [Segment("")]])):
+        start, end = _bounds(words, end, following[0])
+        letters = [(word, at) for word in words for at in letter_offsets(word.text)]
+        steps = accumulate([(end - start) / len(letters)] * len(letters), initial=start)
+        for (word, at), (begins, ends) in zip(letters, pairwise(steps), strict=True):
+            stretch = -1 if word.rough else number
+            yield Letter(word.text[at], round(begins, 3), round(ends, 3), word.speaker, stretch)
 
 
-def _unit_ranges(passage: Passage) -> Iterator[tuple[int, int]]:
-    """Share a passage out among its units, each with the quotes and marks that belong to it."""
-    cuts = []
-    for (unit, following), gap in zip(pairwise(passage.units), passage.gaps, strict=False):
-        cut = unit.end + gap.tail
-        space = passage.speech.rfind(" ", unit.end, cut)
-        is_prefix = cut == following.start and space > 0 and not following.han  # as in +852
-        cuts.append(space if is_prefix else cut)
-    return pairwise([passage.start, *cuts, passage.end])
+def _finest(segment: Segment) -> list[Segment]:
+    """Words take from their segment what they lack."""
+    words = [
+        word._replace(speaker=segment.speaker) if word.speaker is None else word
+        for word in segment.words
+        if letter_offsets(word.text)
+    ]
+    if not words:
+        return [segment] if letter_offsets(segment.text) else []
+    if words[0].start is None:
+        words[0] = words[0]._replace(start=segment.start)
+    if words[-1].end is None:
+        words[-1] = words[-1]._replace(end=segment.end)
+    return words
+
+
+def _stretches(words: list[Segment]) -> list[list[Segment]]:
+    """Group the words that no time parts."""
+    stretches: list[list[Segment]] = []
+    for word in words:
+        if not stretches or word.start is not None or stretches[-1][-1].end is not None:
+            stretches.append([])
+        stretches[-1].append(word)
+    return stretches
+
+
+def _bounds(words: list[Segment], previous_end: float, following: Segment) -> tuple[float, float]:
+    start, end = words[0].start, words[-1].end
+    is_open = start is None or end is None
+    estimate = speaking_time(" ".join(word.text for word in words)) if is_open else 0
+    if start is None:
+        start = previous_end if end is None else min(max(previous_end, end - estimate), end)
+    start = max(start, 0)
+    next_start = inf if following.start is None or following.start < start else following.start
+    if end is None:
+        return start, min(start + estimate, next_start)
+    if following.speaker == words[-1].speaker and start < next_start:
+        end = min(end, next_start)  # captions may stay on screen after they have been spoken
+    return start, max(start, end)

@@ -8,9 +8,10 @@ from typing import Any, Self, TypeAlias
 from pydantic import ValidationError
 
 from judou.errors import JudouError, describe
-from judou.results import Punctuated, Understood
-from judou.transcripts.edits import Edit
-from judou.transcripts.segments import Segment, Timing
+from judou.results import Edit, Punctuated, Sentence, Understood
+from judou.transcripts.edits import split_capitals
+from judou.transcripts.segments import Segment, Speaker
+from judou.transcripts.timing import Timing
 
 
 class TranscriptError(JudouError):
@@ -48,24 +49,40 @@ class Transcript:
 class Answer:
     """A transcript and its result, whose offsets index the request and not the transcript."""
 
-    def __init__(self, transcript: Transcript, result: Punctuated) -> None:
+    def __init__(self, transcript: Transcript, result: Punctuated, *, tidied: bool) -> None:
         self.transcript = transcript
         self.result = result
+        self.tidied = tidied
+        self._offsets: Sequence[int] = range(len(transcript.text))
         if transcript.segments and not transcript.own_request:
             self._offsets = transcript.timing.text_offsets(result.source_text or "")
+        if transcript.segments and "words" not in (transcript.own_request or ()):
             self._refine_times()
-        else:
-            self._offsets = range(len(transcript.text))
 
     def locate(self, start: int, end: int) -> tuple[int, int]:
         """Find a range of the request in the transcript's text."""
         after = self._offsets[end - 1] + 1
         return self._offsets[start] if start < end else after, after
 
-    @property
-    def edits(self) -> list[Edit]:
-        """What to change in the transcript's text. A mark is an edit that replaces nothing."""
+    @cached_property
+    def marks(self) -> list[Edit]:
         return [Edit(*self.locate(m.offset, m.offset), m.mark) for m in self.result.marks]
+
+    @cached_property
+    def replacements(self) -> list[Edit]:
+        edits = (Edit(*self.locate(e.start, e.end), e.text) for e in self.result.edits or ())
+        return list(split_capitals(edits, self.transcript.text))
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        """Everything to change in the transcript's text."""
+        return [*self.replacements, *self.marks]
+
+    def speaker(self, sentence: Sentence) -> Speaker:
+        if not self.transcript.segments:
+            return None
+        units = self.transcript.timing.units_in(*self.locate(sentence.start, sentence.end))
+        return units[0].speaker
 
     def _refine_times(self) -> None:
         """The pipeline can only give the times of the whole word or segment around a sentence."""

@@ -5,17 +5,19 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from judou.transcripts.readers.ctm import read_ctm
-from judou.transcripts.readers.documents import read_json, read_json_lines
-from judou.transcripts.readers.lines import read_kaldi, read_text
+from judou.transcripts.readers.json_files import read_json, read_json_lines
+from judou.transcripts.readers.lines import read_kaldi, read_text, read_wrapped
 from judou.transcripts.readers.subtitles import read_subtitles
 from judou.transcripts.transcript import TranscriptError, TranscriptFile
 
 InputFormat: TypeAlias = Literal[
     "text",
+    "wrapped",
     "kaldi",
     "jsonl",
     "srt",
     "vtt",
+    "ass",
     "ctm",
     "json",
     "whisper",
@@ -23,6 +25,8 @@ InputFormat: TypeAlias = Literal[
     "sherpa-onnx",
     "vosk",
 ]
+
+JSON_DOCUMENTS = ("json", "whisper", "funasr", "sherpa-onnx", "vosk")
 
 _BY_EXTENSION: dict[str, InputFormat] = {
     "": "text",
@@ -33,6 +37,8 @@ _BY_EXTENSION: dict[str, InputFormat] = {
     ".ndjson": "jsonl",
     ".srt": "srt",
     ".vtt": "vtt",
+    ".ass": "ass",
+    ".ssa": "ass",
     ".ctm": "ctm",
     ".json": "json",
 }
@@ -46,20 +52,20 @@ def format_of(file: Path) -> InputFormat:
     return _BY_EXTENSION[extension]
 
 
-def read(
-    input_format: InputFormat, lines: Iterable[str], *, tidied: bool = False
-) -> TranscriptFile:
-    """`lines` have no line ends. `tidied` says that written-back text is to be tidied."""
+def read(input_format: InputFormat, lines: Iterable[str]) -> TranscriptFile:
+    """`lines` have no line ends."""
     match input_format:
         case "text":
             return read_text(lines)
+        case "wrapped":
+            return read_wrapped(lines)
         case "kaldi":
             return read_kaldi(lines)
         case "ctm":
             return read_ctm(lines)
-        case "srt" | "vtt":
-            return read_subtitles(lines, webvtt=input_format == "vtt", tidied=tidied)
+        case "srt" | "vtt" | "ass":
+            return read_subtitles(lines, input_format)
         case "jsonl":
-            return read_json_lines(lines, tidied=tidied)
-        case "json" | "whisper" | "funasr" | "sherpa-onnx" | "vosk":
-            return read_json(lines, tidied=tidied)
+            return read_json_lines(lines)
+        case _:
+            return read_json(lines)

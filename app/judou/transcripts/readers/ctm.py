@@ -23,7 +23,8 @@ _ROW = regex.compile(
     rf"\s+(?P<word>\S+)(?:\s+(?:{_NUMBER}|NA)(?:\s+\S+\s+(?P<speaker>\S+))?)?\s*"
 )
 _EXPECTED = "expected `file channel start duration word [confidence]`"
-_SILENCE = "<eps>"
+_ALTERNATIVE = regex.compile(r"\s*+(?:\S++\s++){4}<(ALT|ALT_BEGIN|ALT_END)>", regex.IGNORECASE)
+_NO_WORD = ("<eps>", "@")
 
 
 @dataclass
@@ -34,7 +35,7 @@ class _Recording:
     asides: list[Record] = field(default_factory=list)
 
     def add(self, row: regex.Match[str]) -> None:
-        if row["word"] != _SILENCE:
+        if row["word"] not in _NO_WORD:
             start = float(row["start"])
             word = Segment(row["word"], start, start + float(row["duration"]), row["speaker"])
             self.channels.setdefault(row["channel"], []).append(word)
@@ -50,7 +51,7 @@ class _Recording:
                 for sentence in answer.result.sentences
             )
 
-        words = sorted(self.channels[channel], key=lambda word: word.start)
+        words = sorted(self.channels[channel], key=lambda word: word.start or 0)
         text = " ".join(word.text for word in words)
         labels = {"file": self.file, "channel": channel}
         return Transcript(self.place, text, write_back, words, labels)
@@ -62,14 +63,19 @@ def read_ctm(lines: Iterable[str]) -> TranscriptFile:
 
 def _records(lines: Iterable[str]) -> Iterator[Record]:
     recording = _Recording()
+    in_later_alternative = False
     for number, line in enumerate(lines, 1):
         if line.lstrip().startswith(";;"):
             recording.asides.append(Verbatim(f"{line}\n"))
+        elif tag := _ALTERNATIVE.match(line):
+            in_later_alternative = tag[1].upper() == "ALT"
         elif row := _ROW.fullmatch(line):
             if row["file"] != recording.file:
                 yield from recording.records()
                 recording = _Recording(row["file"], f"line {number}")
-            recording.add(row)
+                in_later_alternative = False
+            if not in_later_alternative:
+                recording.add(row)
         elif line.strip():
             recording.asides.append(BadRecord(f"line {number}", _EXPECTED, f"{line}\n"))
     yield from recording.records()

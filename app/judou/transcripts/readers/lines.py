@@ -1,12 +1,16 @@
-"""Plain text and Kaldi `utt_id text`: one utterance a line."""
+"""Plain text, by the line or by the paragraph, and Kaldi's `utt_id text`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import regex
 
-from judou.transcripts.transcript import Transcript, TranscriptFile
+from judou.text.markup import WIDE, tidy
+from judou.transcripts.edits import apply_edits
+from judou.transcripts.transcript import Answer, Record, Transcript, TranscriptFile, Verbatim
 
 _UTTERANCE_ID = regex.compile(r"\s*(\S+)\s*")
+_WIDE = regex.compile(WIDE)
 
 
 def read_text(lines: Iterable[str]) -> TranscriptFile:
@@ -14,6 +18,46 @@ def read_text(lines: Iterable[str]) -> TranscriptFile:
     return TranscriptFile(
         Transcript(f"line {number}", line, lambda answer: f"{answer.result.text}\n")
         for number, line in enumerate(lines, 1)
+    )
+
+
+def read_wrapped(lines: Iterable[str]) -> TranscriptFile:
+    """A paragraph is running speech. It ends at a blank line, or before a deeper indent."""
+    return TranscriptFile(_paragraphs(lines))
+
+
+def _paragraphs(lines: Iterable[str]) -> Iterator[Record]:
+    paragraph: list[str] = []
+    number = 0
+    for number, line in enumerate(lines, 1):
+        if paragraph and (not line.strip() or _indent(line) > _indent(paragraph[-1])):
+            yield _paragraph(paragraph, number - len(paragraph))
+            paragraph = []
+        if line.strip():
+            paragraph.append(line)
+        else:
+            yield Verbatim(f"{line}\n")
+    if paragraph:
+        yield _paragraph(paragraph, number + 1 - len(paragraph))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _paragraph(lines: list[str], number: int) -> Transcript:
+    pieces = []
+    for line, following in pairwise([*map(str.strip, lines), ""]):
+        is_spaced = following and not _WIDE.match(line[-1]) and not _WIDE.match(following)
+        pieces += [line, " " if is_spaced else ""]
+
+    def write_back(answer: Answer) -> str:
+        edited = zip(lines, apply_edits(answer.edits, pieces)[::2], strict=True)
+        text = "".join(f"{line[: _indent(line)]}{new.lstrip()}\n" for line, new in edited if new)
+        return tidy(text) if answer.tidied else text
+
+    return Transcript(
+        f"line {number}", "".join(pieces), write_back, original="\n".join([*lines, ""])
     )
 
 

@@ -1,146 +1,199 @@
-"""Where each recogniser's JSON keeps its times. The shape of a result says which one wrote it."""
+"""The layout of each recogniser's JSON. The first whose sign a result has is the one used."""
 
-from collections.abc import Iterator
-from math import inf
-from typing import Annotated, Any, TypeAlias
+from dataclasses import replace
 
-from pydantic import AliasChoices, AliasPath, BaseModel, Field
+from judou.transcripts.readers import funasr, sherpa
+from judou.transcripts.readers.layouts import POSITION, Items, Json, Layout, get, select
 
-from judou.text.markup import blank_tags
-from judou.text.units import find_units
-from judou.transcripts.segments import Segment
-from judou.transcripts.transcript import TranscriptError
-
-Json: TypeAlias = dict[str, Any]
-
-_Time = Annotated[float, Field(allow_inf_nan=False, ge=-1e9, le=1e9)]
-_LONGEST_TOKEN = 0.3  # seconds; sherpa-onnx mostly gives only a token's start
-_SIGNS = {
-    "segments": "text",
-    "chunks": "text",
-    "transcription": "offsets",
-    "words": "word",
-    "result": "word",
-}
-
-
-class _Word(BaseModel):
-    word: str = Field(validation_alias=AliasChoices("word", "text"))  # whisper-timestamped
-    start: _Time | None = None  # WhisperX cannot time a number
-    end: _Time | None = None
-    speaker: str | int | None = None
+_WORDS = Items("words.*", text="word|text", are_words=True)
+_BARE_WORDS = replace(_WORDS, gets="edits")
+_DEEPGRAM_WORDS = (_BARE_WORDS, replace(_WORDS, text="punctuated_word"))
+_AZURE_TICKS = Items("", start="offsetInTicks", duration="durationInTicks")
+_AZURE_MILLISECONDS = Items("", start="offsetMilliseconds", duration="durationMilliseconds")
+_GOOGLE_WORDS = Items(
+    "alternatives.0.words.*",
+    text="word",
+    start="startTime|startOffset|start_time|start_offset",
+    end="endTime|endOffset|end_time|end_offset",
+    speaker="speakerLabel|speakerTag|speaker_label|speaker_tag",
+    are_words=True,
+)
+_GOOGLE_RESULTS = Items(
+    "results.*",
+    text="alternatives.0.transcript",
+    end="resultEndTime|resultEndOffset|result_end_time|result_end_offset",
+    channel="channelTag|channel_tag",
+)
 
 
-class _Segment(BaseModel):
-    text: str
-    start: _Time
-    end: _Time
-    words: list[_Word] | None = None
-    speaker: str | int | None = None
+def _repeats_words_with_speakers(response: Json) -> bool:
+    """Google's version 1 names speakers only in a last result, which lists every word again."""
+    first, last = (get(response, f"results.{at}.alternatives.0.words.0") for at in ("*", -1))
+    starts_over = get(first, _GOOGLE_WORDS.start) == get(last, _GOOGLE_WORDS.start)
+    return bool(get(last, _GOOGLE_WORDS.speaker)) and starts_over
 
 
-class _Chunk(BaseModel):
-    text: str
-    timestamp: tuple[_Time, _Time | None]
+WORD_LIST = Layout("a list of timed words", sign=["words.0.word"], words=_WORDS, text="")
+TIMED_WORDS = Layout("OpenAI", sign=["words.0.word"], words=_BARE_WORDS)
+TEXT = Layout("a plain `text`", sign=["text"])
+
+LAYOUTS = [
+    Layout(
+        "FunASR",
+        sign=funasr.is_timed,
+        segments=Items(
+            "sentence_info.*", text="text|sentence", speaker="spk", words=[funasr.read_words]
+        ),
+        words=funasr.read_words,
+        per_second=1000,
+        other_keys=["timestamp", "stamp_sents", "words"],
+        finish=funasr.update_times_and_marks,
+    ),
+    Layout(
+        "Fun-ASR-Nano",
+        sign=["timestamps.0.token"],
+        words=Items("timestamps.*", "token", "start_time", "end_time", gets="nothing"),
+    ),
+    Layout(
+        "sherpa-onnx",
+        sign=sherpa.is_timed,
+        words=sherpa.read_words,
+        other_keys=["tokens", "timestamps", "durations", "start_time"],
+    ),
+    Layout(
+        "Whisper",
+        sign=["segments.0.text"],
+        segments=Items("segments.*", words=[_WORDS]),
+        words=_BARE_WORDS,
+        copies=[replace(_BARE_WORDS, path="word_segments.*")],  # WhisperX
+    ),
+    TIMED_WORDS,
+    Layout(
+        "transformers",
+        sign=["chunks.0.text"],
+        segments=Items("chunks.*", start="timestamp.0", end="timestamp.1", are_words=True),
+    ),
+    Layout(
+        "whisper.cpp",
+        sign=["transcription.0.offsets"],
+        separator="",
+        segments=Items("transcription.*", start="offsets.from", end="offsets.to"),
+        per_second=1000,
+    ),
+    Layout(
+        "Vosk",
+        root="alternatives.0",
+        sign=["result.0.word"],
+        words=replace(_BARE_WORDS, path="result.*"),
+    ),
+    Layout("Vosk", sign=["alternatives.0.text"], text="alternatives.0.text"),
+    Layout(
+        "AssemblyAI",
+        sign=["words.0.text", "audio_url|audio_duration|utterances"],
+        words=_WORDS,
+        copies=[Items("utterances.*", words=[_WORDS])],
+        per_second=1000,
+    ),
+    Layout(
+        "Amazon Transcribe",
+        sign=["results.transcripts.0.transcript"],
+        text="results.transcripts.0.transcript",
+        segments=Items(
+            "results.speaker_labels.segments.*", "", "start_time", speaker="speaker_label"
+        ),
+        words=Items(
+            "results.items.*",
+            text="alternatives.0.content",
+            start="start_time",
+            end="end_time",
+            speaker="speaker_label|channel_label",
+            gets="nothing",  # other lists refer to items by their ids
+        ),
+        copies=[Items("results.audio_segments.*", text="transcript")],
+    ),
+    Layout(
+        "Azure",
+        sign=["recognizedPhrases"],
+        text="",
+        segments=replace(
+            _AZURE_TICKS,
+            path="recognizedPhrases.*",
+            text="nBest.0.display",
+            channel="channel",
+            words=[
+                replace(
+                    _AZURE_TICKS, path="nBest.0.displayWords.*", text="displayText", are_words=True
+                ),
+                replace(_AZURE_TICKS, path="nBest.0.words.*", text="word", gets="nothing"),
+            ],
+        ),
+        copies=[Items("combinedRecognizedPhrases.*", text="display", channel="channel")],
+        per_second=10_000_000,
+    ),
+    Layout(
+        "Azure",  # fast transcription
+        sign=["combinedPhrases", "phrases"],
+        text="",
+        segments=replace(
+            _AZURE_MILLISECONDS,
+            path="phrases.*",
+            channel="channel",
+            words=[replace(_AZURE_MILLISECONDS, path="words.*", are_words=True)],
+        ),
+        copies=[Items("combinedPhrases.*", channel="channel")],
+        per_second=1000,
+    ),
+    Layout(
+        "Google",
+        root="response",
+        sign=_repeats_words_with_speakers,
+        text="",
+        segments=_GOOGLE_RESULTS,
+        words=replace(_GOOGLE_WORDS, path="results.-1.alternatives.0.words.*"),
+    ),
+    Layout(
+        "Google",
+        root="response",
+        sign=["results.*.alternatives.0.transcript"],
+        text="",
+        segments=replace(_GOOGLE_RESULTS, words=[_GOOGLE_WORDS]),
+    ),
+    Layout(
+        "Deepgram",
+        sign=["results.channels.0.alternatives"],
+        text="",
+        segments=Items(
+            "results.channels.*.alternatives.0",
+            text="transcript",
+            channel=POSITION,
+            words=_DEEPGRAM_WORDS,
+        ),
+        copies=[
+            Items("results.utterances.*", "transcript", channel="channel", words=_DEEPGRAM_WORDS),
+            Items("results.channels.*.alternatives.0.paragraphs.paragraphs.*.sentences.*"),
+            Items("results.channels.*.alternatives.0.paragraphs", "transcript"),
+        ],
+    ),
+    TEXT,
+]
+_EMPTY_LISTS = ("segments", "words", "chunks", "transcription", "results")
+_SILENCE = Layout("no speech", sign=[], text="")
 
 
-class _CppSegment(BaseModel):
-    text: str
-    start: _Time = Field(validation_alias=AliasPath("offsets", "from"))
-    end: _Time = Field(validation_alias=AliasPath("offsets", "to"))
+def find_layout(value: Json) -> tuple[Layout, Json] | None:
+    """Give a value's layout, and the result within any wrapper."""
+    for layout in LAYOUTS:
+        wrapped = get(value, layout.root)
+        result = wrapped if isinstance(wrapped, dict) else value
+        sign = layout.sign
+        if sign(result) if callable(sign) else all(select(result, path) for path in sign):
+            return layout, result
+    return (_SILENCE, value) if _is_silent(value) else None
 
 
-class _Timed(BaseModel):
-    """The fields of every recogniser. A result is given only those that have their shape."""
-
-    segments: list[_Segment] = []  # Whisper
-    words: list[_Word] = []  # OpenAI's API
-    chunks: list[_Chunk] = []  # Whisper in transformers
-    transcription: list[_CppSegment] = []  # whisper.cpp, in milliseconds
-    result: list[_Word] = []  # Vosk
-    timestamp: list[tuple[_Time, _Time]] = []  # FunASR, in milliseconds
-    tokens: list[str] = []  # sherpa-onnx, as are the rest
-    timestamps: list[_Time] = []
-    durations: list[_Time] = []
-    start_time: _Time = 0
-
-
-def timed_fields(result: Json) -> Json:
-    """Pick out the recognisers' fields, but not a user's own `timestamp` or `result`."""
-
-    def lists(key: str, kind: type) -> bool:
-        value = result.get(key)
-        return isinstance(value, list) and bool(value) and isinstance(value[0], kind)
-
-    keys = [key for key, sign in _SIGNS.items() if lists(key, dict) and sign in result[key][0]]
-    if lists("timestamp", list):
-        keys.append("timestamp")
-    if lists("tokens", str) and lists("timestamps", object):
-        keys += ["tokens", "timestamps", "durations", "start_time"]
-    return {key: result[key] for key in keys if key in result}
-
-
-def read_segments(text: str, result: Json) -> list[Segment]:
-    """Take the finest times that there are."""
-    timed = _Timed.model_validate(timed_fields(result))
-    if timed.timestamp:
-        return _funasr_segments(text, result.get("words"), timed.timestamp)
-    if timed.tokens:
-        return _sherpa_segments(timed)
-    return (
-        _word_segments(timed.words or timed.result)
-        or list(map(_with_words, timed.segments))
-        or list(_chunk_segments(timed.chunks))
-        or [Segment(each.text, each.start / 1000, each.end / 1000) for each in timed.transcription]
-    )
-
-
-def _word_segments(words: list[_Word], speaker: str | int | None = None) -> list[Segment]:
-    return [
-        Segment(word.word, word.start, word.end, speaker if word.speaker is None else word.speaker)
-        for word in words
-        if word.start is not None and word.end is not None
-    ]
-
-
-def _with_words(segment: _Segment) -> Segment:
-    words = _word_segments(segment.words or [], segment.speaker)
-    return Segment(segment.text, segment.start, segment.end, segment.speaker, words)
-
-
-def _chunk_segments(chunks: list[_Chunk]) -> Iterator[Segment]:
-    for chunk in chunks:
-        start, end = chunk.timestamp  # there is no end if the audio stops in mid-speech
-        yield Segment(
-            chunk.text,
-            start,
-            start + _LONGEST_TOKEN * len(find_units(chunk.text)) if end is None else end,
-        )
-
-
-def _funasr_segments(text: str, words: object, times: list[tuple[float, float]]) -> list[Segment]:
-    """SenseVoice lists the `words` that it timed, which include its punctuation."""
-    speech = blank_tags(text)
-    tokens = [*map(str, words)] if isinstance(words, list) else text.split()
-    if len(tokens) != len(times):  # its post-processing removes the spaces between characters
-        tokens = [speech[unit.start : unit.end] for unit in find_units(speech)]
-    if len(tokens) != len(times):
-        raise TranscriptError(f"timestamp has {len(times)} entries for {len(tokens)} words")
-    return [
-        Segment(token, start / 1000, end / 1000)
-        for token, (start, end) in zip(tokens, times, strict=True)
-    ]
-
-
-def _sherpa_segments(timed: _Timed) -> list[Segment]:
-    tokens, starts = timed.tokens, [timed.start_time + start for start in timed.timestamps]
-    durations = timed.durations or [
-        min(_LONGEST_TOKEN, following - start)
-        for start, following in zip(starts, [*starts[1:], inf], strict=True)
-    ]
-    if not len(tokens) == len(starts) == len(durations):
-        raise TranscriptError("tokens, timestamps and any durations must be equally many")
-    return [
-        Segment("" if token.startswith("<0x") else token, start, start + duration)
-        for token, start, duration in zip(tokens, starts, durations, strict=True)
-    ]
+def _is_silent(result: Json) -> bool:
+    """Google leaves even its empty list out, and only bills for the time."""
+    if any(result.get(key) == [] for key in _EMPTY_LISTS):
+        return True
+    billed = ("totalBilledTime", "metadata.totalBilledDuration")
+    return "results" not in result and any(get(result, path) for path in billed)

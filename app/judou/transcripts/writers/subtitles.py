@@ -2,113 +2,105 @@
 
 import html
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import pairwise
+from math import inf
 from typing import NamedTuple
-from unicodedata import east_asian_width
 
-from judou.results import Sentence
-from judou.text.marks import KIND_OF_MARK
 from judou.text.markup import tidy, unspace
-from judou.transcripts.edits import apply_edits
+from judou.transcripts.edits import edit_characters
+from judou.transcripts.segments import speaking_time
 from judou.transcripts.transcript import Answer, TranscriptError
+from judou.transcripts.writers.line_breaks import (
+    LONGEST_CUE,
+    CueSize,
+    Piece,
+    break_into_cues,
+    width,
+)
+from judou.transcripts.writers.recordings import speaker_names, split_recordings
 
-_LINE_WIDTH = 42  # columns, of which a Han character takes two
 
-
-class NewCue(NamedTuple):
+class _NewCue(NamedTuple):
     start: float
     end: float
-    lines: list[str]
-
-
-class _Piece(NamedTuple):
-    """A unit and its marks. No line is broken inside one."""
-
     text: str
-    start: float
-    end: float
-    breaks_well: bool
 
 
-def write_subtitles(answers: Iterable[Answer], *, webvtt: bool, tidied: bool) -> Iterator[str]:
-    cues = _all_cues(answers, tidied)
+def write_subtitles(
+    answers: Iterable[Answer], size: CueSize, *, webvtt: bool, named: bool
+) -> Iterator[str]:
+    recording = _only_recording(answers)
+    cues = sorted(_cues(recording, size, webvtt, named), key=lambda cue: cue.start)
     if webvtt:
         yield "WEBVTT\n\n"
-    for number, cue in enumerate(cues, 1):
-        start, end = (_clock(time, "." if webvtt else ",") for time in (cue.start, cue.end))
-        text = "\n".join(cue.lines)
-        yield f"{number}\n{start} --> {end}\n{html.escape(text, False) if webvtt else text}\n\n"
+    for number, (cue, following) in enumerate(pairwise([*cues, _NewCue(inf, inf, "")]), 1):
+        times = (cue.start, _end(cue, following.start))
+        start, end = (_clock(time, "." if webvtt else ",") for time in times)
+        yield f"{number}\n{start} --> {end}\n{cue.text}\n\n"
+
+
+def _only_recording(answers: Iterable[Answer]) -> list[Answer]:
+    recordings = split_recordings(answer for answer in answers if answer.result.sentences)
+    recording = next(recordings, [])
+    if untimed := [each.transcript for each in recording if not each.transcript.segments]:
+        raise TranscriptError(f"{untimed[0].place} has no times to make subtitles from")
+    if other := next(recordings, None):
+        place = other[0].transcript.place
+        raise TranscriptError(f"{place} starts another recording; subtitles hold one")
+    return recording
+
+
+def _cues(recording: list[Answer], size: CueSize, webvtt: bool, named: bool) -> Iterator[_NewCue]:
+    names = speaker_names(recording) if named else {}
+    for answer in recording:
+        characters = edit_characters(answer.edits, answer.transcript.text)
+        yield from _take_sounds(answer, characters)
+        for sentence in answer.result.sentences:
+            name = names.get(answer.speaker(sentence))
+            prefix = _name_prefix(name, webvtt) if name else ""
+            pieces = _pieces(answer, characters, *answer.locate(sentence.start, sentence.end))
+            for lines in break_into_cues(pieces, size, 0 if webvtt else width(prefix)):
+                text = "\n".join("".join(each.text for each in line).strip() for line in lines)
+                shown = html.escape(text, False) if webvtt else text
+                yield _NewCue(lines[0][0].start, lines[-1][-1].end, prefix + shown)
+
+
+def _name_prefix(name: str, webvtt: bool) -> str:
+    return f"<v {html.escape(name, False)}>" if webvtt else f"{name}: "
+
+
+def _take_sounds(answer: Answer, characters: list[str]) -> Iterator[_NewCue]:
+    """Move each sound that is in no sentence of its own out of `characters`, and into a cue."""
+    for left, right, start, end, has_units in answer.transcript.timing.sounds:
+        if not has_units:
+            text = " ".join(answer.transcript.text[left:right].split())
+            characters[left:right] = " " * (right - left)
+            if shown := tidy(text) if answer.tidied else text:
+                yield _NewCue(start, end, shown)
+
+
+def _pieces(answer: Answer, characters: list[str], left: int, right: int) -> list[Piece]:
+    pieces: list[Piece] = []
+    for unit in answer.transcript.timing.units_in(left, right):
+        own = characters[max(left, unit.left) : min(right, unit.right)]
+        before = pieces[-1].text[-1:] if pieces else ""
+        text = before + "".join(own)
+        text = unspace(tidy(text) if answer.tidied else text)[len(before) :]
+        if pieces and not (own[0] and text):  # an edit has made it part of the unit before
+            pieces[-1] = Piece(pieces[-1].text + text, pieces[-1].start, unit.end)
+        else:
+            pieces.append(Piece(text, unit.start, unit.end))
+    return pieces
+
+
+def _end(cue: _NewCue, next_start: float) -> float:
+    """A cue must be on screen for a while, and one drawn-out word must not stay there."""
+    if cue.end > cue.start:
+        return min(cue.end, cue.start + LONGEST_CUE)
+    end = cue.start + min(speaking_time(cue.text), LONGEST_CUE)
+    return min(end, next_start) if next_start > cue.start else end
 
 
 def _clock(time: float, point: str) -> str:
     seconds, milliseconds = divmod(round(time * 1000), 1000)
     return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{point}{milliseconds:03}"
-
-
-def _all_cues(answers: Iterable[Answer], tidied: bool) -> list[NewCue]:
-    cues: list[NewCue] = []
-    recordings = set()
-    latest_starts: dict[str, float] = {}
-    for answer in (answer for answer in answers if answer.result.sentences):
-        place, labels = answer.transcript.place, answer.transcript.labels
-        if not answer.transcript.segments:
-            raise TranscriptError(f"{place} has no times to make subtitles from")
-        own = list(_sentence_cues(answer, tidied))
-        recordings.add(str(labels.get("file", labels.get("key"))))
-        channel = str(labels.get("channel"))
-        if len(recordings) > 1 or own[0].start <= latest_starts.get(channel, -1):
-            raise TranscriptError(f"{place} starts another recording; subtitles hold one")
-        latest_starts[channel] = own[-1].start
-        cues += own
-    return sorted(cues, key=lambda cue: cue.start)
-
-
-def _sentence_cues(answer: Answer, tidied: bool) -> Iterator[NewCue]:
-    """Give each sentence a cue, or several if two lines cannot hold it."""
-    marked = apply_edits(answer.edits, answer.transcript.text)
-    for sentence in answer.result.sentences:
-        for lines in _cues(list(_pieces(answer, marked, sentence))):
-            texts = [unspace("".join(piece.text for piece in line)) for line in lines]
-            shown = [tidy(text) if tidied else text for text in texts]
-            yield NewCue(lines[0][0].start, lines[-1][-1].end, shown)
-
-
-def _pieces(answer: Answer, marked: list[str], sentence: Sentence) -> Iterator[_Piece]:
-    left, right = answer.locate(sentence.start, sentence.end)
-    before = ""
-    for unit in answer.transcript.timing.units_in(left, right):
-        text = "".join(marked[max(left, unit.left) : min(right, unit.right)])
-        text = unspace(before + text)[len(before) :]
-        before = text[-1:]
-        yield _Piece(text, unit.start, unit.end, breaks_well=before in KIND_OF_MARK)
-
-
-def _cues(pieces: list[_Piece]) -> Iterator[list[list[_Piece]]]:
-    width = sum(map(_width, pieces))
-    if len(pieces) == 1 or width <= _LINE_WIDTH:
-        yield [pieces]
-    elif two_lines := _halve(pieces, widest=_LINE_WIDTH):
-        yield two_lines
-    else:
-        for half in _halve(pieces, widest=width * 3 // 4) or _halve(pieces, widest=width):
-            yield from _cues(half)
-
-
-def _halve(pieces: list[_Piece], widest: int) -> list[list[_Piece]]:
-    """Cut after a mark, or else in the longest pause, or else in the middle, if both sides fit."""
-    *befores, total = accumulate(map(_width, pieces))
-    ranked = [
-        (left.breaks_well, round(right.start - left.end, 1), -abs(2 * before - total), cut)
-        for cut, (left, right, before) in enumerate(
-            zip(pieces, pieces[1:], befores, strict=False), 1
-        )
-        if max(before, total - before) <= widest
-    ]
-    if not ranked:
-        return []
-    cut = max(ranked)[-1]
-    return [pieces[:cut], pieces[cut:]]
-
-
-def _width(piece: _Piece) -> int:
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in piece.text)

@@ -1,0 +1,99 @@
+"""FunASR's `timestamp`, which times the words of a text by their position in it."""
+
+import heapq
+import json
+from itertools import islice, pairwise
+
+import regex
+
+from judou.text.marks import KIND_OF_MARK
+from judou.text.markup import blank_tags
+from judou.text.units import find_units
+from judou.transcripts.edits import copy_edits
+from judou.transcripts.readers.layouts import Json, get, read_time, select, text_of
+from judou.transcripts.segments import Segment
+from judou.transcripts.timing import Timing
+from judou.transcripts.transcript import Answer, TranscriptError
+
+_SPACED_WORD = regex.compile(r"[^\s，。？！、]++")  # a mark may have replaced a space
+
+
+def is_timed(result: Json) -> bool:
+    """A user's own `timestamp` is no list of pairs. The server sends its list inside a string."""
+    times = result.get("timestamp")
+    return (
+        isinstance(get(times, "0"), list)
+        or (isinstance(times, str) and times.startswith("[["))
+        or bool(select(result, "sentence_info.0.start") or select(result, "stamp_sents.0.ts_list"))
+    )
+
+
+def read_words(result: Json) -> list[Segment]:
+    if not (times := _read_times(result)):
+        return []
+    text, listed = text_of(result, "text|sentence"), result.get("words")
+    # SenseVoice lists the words that it timed. Other models may drop the spaces between them.
+    words = [*map(str, listed)] if isinstance(listed, list) else _SPACED_WORD.findall(text)
+    if len(words) != len(times):
+        words = [text[unit.start : unit.end] for unit in find_units(blank_tags(text))]
+    if len(words) != len(times):
+        return _share_times(words, times)
+    return [Segment(word, *pair) for word, pair in zip(words, times, strict=True)]
+
+
+def update_times_and_marks(result: Json, answer: Answer) -> None:
+    """Keep one time for each word when digits take the place of several, and fill in `punc`."""
+    sentences = [each for each in select(result, "stamp_sents.*") if get(each, "punc") == ""]
+    texts = [str(each.get("text_seg")) for each in sentences]
+    marked = copy_edits(answer.marks, answer.transcript.text, texts)
+    for sentence, old, new in zip(sentences, texts, marked, strict=True):
+        if new.text[-1:] in KIND_OF_MARK and new.text[-1:] != old[-1:]:
+            sentence["punc"] = new.text[-1]
+    if any(edit.end - edit.start > 1 for edit in answer.edits):
+        _retime([result], answer)
+        _retime(select(result, "sentence_info.*"), answer)
+
+
+def _read_times(result: Json) -> list[tuple[float, float]]:
+    pairs = result.get("timestamp") or select(result, "stamp_sents.*.ts_list.*")
+    try:
+        listed = json.loads(pairs) if isinstance(pairs, str) else pairs
+        return [(_seconds(start), _seconds(end)) for start, end in listed]
+    except (TypeError, ValueError, RecursionError):
+        raise TranscriptError("timestamp: expected pairs of times") from None
+
+
+def _seconds(milliseconds: object) -> float:
+    return read_time(milliseconds, 1000, "timestamp") or 0
+
+
+def _share_times(words: list[str], times: list[tuple[float, float]]) -> list[Segment]:
+    """Where times are too few, the longest are taken to cover more than one word."""
+    if len(words) < len(times):
+        cuts = pairwise(len(times) * at // max(len(words), 1) for at in range(len(words) + 1))
+        return [
+            Segment(word, times[first][0], times[stop - 1][1], rough=True)
+            for word, (first, stop) in zip(words, cuts, strict=True)
+        ]
+    counts = [1] * len(times)
+    slowest = sorted((start - end, at) for at, (start, end) in enumerate(times))
+    for _ in range(len(words) - len(times)):
+        at = slowest[0][1]
+        counts[at] += 1
+        heapq.heapreplace(slowest, ((times[at][0] - times[at][1]) / counts[at], at))
+    remaining = iter(words)
+    return [
+        Segment(" ".join(islice(remaining, count)), *pair, rough=True)
+        for count, pair in zip(counts, times, strict=True)
+    ]
+
+
+def _retime(holders: list[Json], answer: Answer) -> None:
+    texts = [text_of(holder, "text|sentence") for holder in holders]
+    units = iter(Timing("\n".join(texts), answer.transcript.segments).units)
+    for holder, text in zip(holders, texts, strict=True):
+        own = islice(units, len(find_units(blank_tags(text))))
+        times = [[round(unit.start * 1000), round(unit.end * 1000)] for unit in own]
+        if (old := holder.get("timestamp")) and "words" not in holder:
+            as_string = json.dumps(times, separators=(",", ":"))
+            holder["timestamp"] = as_string if isinstance(old, str) else times

@@ -1,0 +1,33 @@
+"""Cues and segments that only describe a sound, such as [音乐], （电话铃响） or ♪."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import regex
+
+from judou.transcripts.alignment import letter_offsets
+from judou.transcripts.segments import Segment
+
+_SOUND = regex.compile(r"(?:[\[(【（［〔][\w ]{1,24}[\])】）］〕]|[♪♫♬]|\s)++")
+_SHORTEST = 0.8  # seconds; anything briefer may be a word in brackets, within a sentence
+_MOST_SKIPPED = 100  # characters of the text, between one segment and the next
+
+
+class Sound(NamedTuple):
+    left: int
+    right: int
+    start: float
+    end: float
+    has_units: bool
+    """Whether the pipeline would take it for speech. It knows the common tags, and skips them."""
+
+
+def find_sounds(text: str, segments: Sequence[Segment]) -> Iterator[Sound]:
+    right = 0
+    for segment in segments:
+        said, start, end = segment.text.strip(), segment.start, segment.end
+        if (left := text.find(said, right, right + len(said) + _MOST_SKIPPED)) < 0:
+            continue
+        right = left + len(said)
+        if start is not None and end and 0 <= start <= end - _SHORTEST and _SOUND.fullmatch(said):
+            yield Sound(left, right, start, end, bool(letter_offsets(said)))
