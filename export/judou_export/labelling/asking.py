@@ -7,7 +7,7 @@ from contextlib import aclosing
 from rich.console import Console
 from rich.progress import track
 
-from judou_export.labelling.endpoint import Endpoint, EndpointError, FilteredError
+from judou_export.labelling.endpoint import CutShortError, Endpoint, EndpointError, FilteredError
 from judou_export.labelling.journal import Drop, Journal, Verdict
 from judou_export.labelling.prompt import messages, read_marks, read_output
 
@@ -51,6 +51,8 @@ async def _judge(piece: str, endpoint: Endpoint) -> Verdict:
             output = read_output(await endpoint.ask(messages(piece)))
         except FilteredError:
             return Drop.FILTERED
+        except CutShortError:  # asking again would spend as many tokens on the same end
+            return Drop.CUT_SHORT
         if output is not None and (kinds := read_marks(piece, output)) is not None:
             return kinds
     return Drop.MALFORMED if output is None else Drop.CHANGED

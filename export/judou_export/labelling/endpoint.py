@@ -19,6 +19,7 @@ _MOST_FAULTS = 4
 _MOST_REFUSALS = 20
 _LONGEST_BACKOFF = 60.0
 _LONGEST_PAUSE = 3600.0
+_PASSING_STATUSES = {408, 409}  # with 429 and 5xx, what the openai client would retry
 _FILTER_CODES = {"content_filter", "content_policy_violation", "data_inspection_failed"}
 
 
@@ -28,6 +29,10 @@ class EndpointError(JudouError):
 
 class FilteredError(Exception):
     """A content filter blocked the text or the reply."""
+
+
+class CutShortError(Exception):
+    """The reply reached the endpoint's limit on tokens."""
 
 
 class _Message(BaseModel):
@@ -56,6 +61,7 @@ class Endpoint:
         # The client's own retries would hold back one request, where a 429 should hold back all.
         self._client = openai.AsyncOpenAI(base_url=url, api_key=key, max_retries=0)
         self._model = model
+        self._temperature: float | openai.Omit = TEMPERATURE
         self._paused_until = 0.0
 
     async def aclose(self) -> None:
@@ -66,26 +72,32 @@ class Endpoint:
         while True:
             while (pause := self._paused_until - time.monotonic()) > 0:
                 await asyncio.sleep(pause)
+            temperature = self._temperature
             try:
-                return await self._post(messages)
+                return await self._post(messages, temperature)
             except openai.RateLimitError as error:
                 if error.code == "insufficient_quota" or refusals == _MOST_REFUSALS:
                     raise _failure(error) from error
                 self._pause(error, _backoff(refusals))
                 refusals += 1
-            except (openai.InternalServerError, openai.APIConnectionError) as error:
-                if faults == _MOST_FAULTS:
+            except openai.APIError as error:
+                if error.code in _FILTER_CODES:
+                    raise FilteredError from error
+                if temperature == TEMPERATURE and _refuses_temperature(error):
+                    self._temperature = openai.omit
+                    continue
+                if faults == _MOST_FAULTS or not _may_pass(error):
                     raise _failure(error) from error
                 if isinstance(error, openai.APIStatusError):
                     self._pause(error, 0)
                 await asyncio.sleep(_backoff(faults))
                 faults += 1
-            except openai.APIError as error:
-                raise FilteredError if error.code in _FILTER_CODES else _failure(error) from error
 
-    async def _post(self, messages: list[ChatCompletionMessageParam]) -> str:
+    async def _post(
+        self, messages: list[ChatCompletionMessageParam], temperature: float | openai.Omit
+    ) -> str:
         response = await self._client.chat.completions.with_raw_response.create(
-            model=self._model, messages=messages, temperature=TEMPERATURE
+            model=self._model, messages=messages, temperature=temperature
         )
         try:
             choice = _Completion.model_validate_json(response.content).choices[0]
@@ -93,6 +105,8 @@ class Endpoint:
             raise EndpointError(f"the reply is not a chat completion: {describe(error)}") from error
         if choice.finish_reason == "content_filter" or choice.message.refusal:
             raise FilteredError
+        if choice.finish_reason == "length":
+            raise CutShortError
         return choice.message.content or ""
 
     def _pause(self, error: openai.APIStatusError, otherwise: float) -> None:
@@ -100,6 +114,18 @@ class Endpoint:
         if seconds > _LONGEST_PAUSE:
             raise EndpointError(f"the endpoint asks for a pause of {seconds:.0f} seconds")
         self._paused_until = max(self._paused_until, time.monotonic() + seconds)
+
+
+def _may_pass(error: openai.APIError) -> bool:
+    if isinstance(error, openai.APIStatusError):
+        return error.status_code in _PASSING_STATUSES or error.status_code >= 500
+    return isinstance(error, openai.APIConnectionError)
+
+
+def _refuses_temperature(error: openai.APIError) -> bool:
+    """Reasoning models take only their default. Not every server fills in `param`."""
+    invalid = isinstance(error, openai.BadRequestError | openai.UnprocessableEntityError)
+    return invalid and "temperature" in f"{error.param} {error.message}".lower()
 
 
 def _backoff(tries: int) -> float:

@@ -13,6 +13,7 @@ class Drop(StrEnum):
     CHANGED = "changed words"
     MALFORMED = "no JSON output"
     FILTERED = "content filter"
+    CUT_SHORT = "cut short by the token limit"
 
 
 Verdict: TypeAlias = list[int] | Drop

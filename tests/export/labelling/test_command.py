@@ -10,7 +10,7 @@ from tests.export.labelling.scripted_llm import Reply, fails, outputs, says
 
 from judou.errors import JudouError
 from judou_export.labelling.command import annotate, punctuate_with_llm
-from judou_export.punctuation.sentences import label_document
+from judou_export.punctuation.labels import Marks, label_documents
 
 LINES = [f"呢句係第{number}句" for number in range(12)]
 CORPUS = [f"{line}。" for line in LINES]
@@ -33,7 +33,7 @@ def test_splits_and_filters_into_a_corpus_that_training_reads(llm, run, capsys):
     ]
     corpus = run(["<|yue|>你 食 咗 未 呀 未呀ok thanks咁一齊去啦跟住我", "", " ", "第二個人講"])
     assert corpus == ["你食咗未呀？", "咁，一齊去啦。", "第二個人講。"]
-    assert len(label_document("\n".join(corpus))) == 3
+    assert (label_documents(corpus).marks == Marks.QUESTION).sum() == 1
     assert capsys.readouterr().out.splitlines() == [
         "Lines: 2 answered, 0 unanswered",
         "Dropped: 0 (0.0%)",
@@ -47,6 +47,22 @@ def test_sends_the_model_the_temperature_and_the_key(llm, run, monkeypatch):
     [(request, authorization)] = llm.requests
     assert (request["model"], request["temperature"]) == ("small", 0.1)
     assert authorization == "Bearer made-up"
+
+
+@pytest.mark.parametrize(
+    "error", [{"param": "temperature"}, {"message": "Unsupported value: 'temperature'"}]
+)
+def test_a_temperature_that_is_refused_is_left_out_from_then_on(llm, run, error):
+    llm.script[LINES[0]] = [Reply({"error": error}, 400)]
+    assert run(LINES[:2]) == CORPUS[:2]
+    assert ["temperature" in request for request, _ in llm.requests] == [True, False, False]
+
+
+def test_a_reply_that_is_cut_short_is_reported_and_not_asked_for_again(llm, run, capsys):
+    llm.script[LINES[0]] = [says('{"output": "呢句', "length")]
+    assert run(LINES[:2]) == CORPUS[1:2]
+    assert llm.asked == LINES[:2]
+    assert "line 1 dropped: cut short" in capsys.readouterr().err
 
 
 def test_retries_three_times_then_drops_and_reports(llm, run, capsys):
@@ -92,7 +108,7 @@ def test_waits_as_long_as_retry_after_says(llm, run, as_date):
 
 def test_passing_faults_use_up_no_retries(llm, run):
     changed = [outputs("改咗字。")] * 3
-    llm.script[LINES[0]] = [*[fails(429)] * 6, fails(500), fails(503), *changed]
+    llm.script[LINES[0]] = [*[fails(429)] * 6, *map(fails, (408, 409, 500, 503)), *changed]
     assert run(LINES[:1]) == CORPUS[:1]
 
 
@@ -101,6 +117,7 @@ def test_passing_faults_use_up_no_retries(llm, run):
     [
         (fails(401), "401"),
         (fails(404), "404"),
+        (fails(408), "408"),
         (fails(500), "500"),
         (fails(429, "insufficient_quota"), "429"),
         (fails(429, headers={"Retry-After": "86400"}), "pause of 86400 seconds"),
@@ -111,7 +128,7 @@ def test_a_failing_endpoint_stops_the_run_and_drops_nothing(llm, run, reply, mes
     working, llm.otherwise = llm.otherwise, lambda _: reply
     with pytest.raises(JudouError, match=message):
         run(LINES)
-    assert len(llm.asked) == (15 if reply.status == 500 else 3)
+    assert len(llm.asked) == (15 if reply.status in (408, 500) else 3)
     llm.otherwise = working
     assert run(LINES) == CORPUS
 
