@@ -1,5 +1,7 @@
 """The choice of device and graph. CUDA is played by a stand-in that computes on the CPU."""
 
+import subprocess
+import sys
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -92,9 +94,17 @@ def test_cuda_that_does_not_start_fails_or_warns(installation, bundle, caplog, f
 
 def test_a_build_without_cuda_names_the_package_to_install(installation, bundle, caplog):
     installation.has_cuda, plain = False, bundle("fp32")
-    with pytest.raises(DeviceError, match="install onnxruntime-gpu"):
+    with pytest.raises(DeviceError, match="install 'onnxruntime-gpu"):
         Session(plain, "cuda", 1)
     assert (Session(plain, "auto", 1).device, caplog.text) == ("cpu", "")
+
+
+def test_libraries_that_fail_to_load_are_named_on_standard_error(
+    installation, bundle, monkeypatch, capsys
+):
+    monkeypatch.setattr(onnxruntime, "preload_dlls", lambda: print("Failed to load libcudnn"))
+    Session(bundle("fp32"), "cuda", 1)
+    assert capsys.readouterr() == ("", "Failed to load libcudnn\n")
 
 
 def test_a_bundle_with_no_graph_for_cuda(installation, bundle):
@@ -117,3 +127,23 @@ def test_threads_are_counted_out_and_do_not_spin(installation, bundle):
     (options,) = installation.options
     assert options.intra_op_num_threads == 2
     assert options.get_session_config_entry("session.intra_op.allow_spinning") == "0"
+
+
+SHOW_TELEMETRY_AT_IMPORT = """
+import os, sys
+
+class Watcher:
+    def find_spec(name, *_):
+        if name == "onnxruntime":
+            sys.exit(os.environ.get("ORT_DISABLE_TELEMETRY", "unset"))
+
+sys.meta_path.insert(0, Watcher)
+import {package}, onnxruntime
+"""
+
+
+@pytest.mark.parametrize("package", ["judou", "judou_export"])
+def test_telemetry_is_off_before_onnx_runtime_is_imported(package, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    program = SHOW_TELEMETRY_AT_IMPORT.format(package=package)
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True).stderr == b"1\n"

@@ -1,6 +1,8 @@
 """An ONNX Runtime session on the device that was asked for."""
 
 import logging
+import sys
+from contextlib import redirect_stdout
 from functools import cache
 from importlib.metadata import distributions
 from typing import Literal, TypeAlias
@@ -113,9 +115,10 @@ def _load_cuda_libraries() -> None:
     if not _cuda_is_built_in():
         raise DeviceError(
             "CUDA was asked for, but this ONNX Runtime is built without it; "
-            "uninstall onnxruntime and install onnxruntime-gpu"
+            "uninstall onnxruntime and install 'onnxruntime-gpu[cuda,cudnn]'"
         )
-    onnxruntime.preload_dlls()  # finds the libraries of NVIDIA's wheels
+    with redirect_stdout(sys.stderr):  # it prints its failures where commands write results
+        onnxruntime.preload_dlls()  # finds the libraries of NVIDIA's wheels
 
 
 @cache
