@@ -54,7 +54,7 @@ def test_numbers_are_written_in_figures(row):
         十几个; 二十几岁; 几十万; 七八个; 两三百块; 三四年; 三到五百个; 成千上万; 三分之一; 百分之百
         百分之二三十; 乱七八糟; 不管三七二十一; 十万八千里; 三十而立; 十全十美; 一五一十; 三三两两
         张三李四; 十三陵; 九龍; 五月天; 三元里; 双十一; 神舟十三号; 星期三; 农历八月十五; 大年三十
-        一二三四五; 什么一二; 3万五; 下晝三點九; 三點踏三
+        七零八落; 在二十五中上学; 一二三四五; 什么一二; 3万五; 下晝三點九; 三點踏三
         one of them; three people; a hundred times; a few hundred; two or three thousand
         fifty fifty; twenty four seven; catch twenty two; at Forever Twenty One; you may first ask
         one tenth; twenty something; one two three four; oh oh oh oh; ten and a half
