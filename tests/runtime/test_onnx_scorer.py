@@ -62,7 +62,7 @@ def test_a_unit_is_read_at_its_first_token_and_has_at_most_three():
     inputs, positions = encoder.encode(
         windows, {"mode": Input(labels=[*"abcd"], tensor="token_type_ids")}
     )
-    assert positions == [[1, 4], [1]]
+    assert [*map(list, positions)] == [[1, 4], [1]]
     assert {name: array.tolist() for name, array in inputs.items()} == {
         "input_ids": [[2, 4, 5, 5, 6, 3], [2, 1, 3, 0, 0, 0]],
         "attention_mask": [[1, 1, 1, 1, 1, 1], [1, 1, 1, 0, 0, 0]],

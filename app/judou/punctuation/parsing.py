@@ -60,7 +60,7 @@ def parse_request(request: PunctuateRequest) -> ParsedRequest:
 
 
 def split_timed_passages(
-    text: str, speaker_changes: Iterable[int], pauses: Iterable[Pause]
+    text: str, speaker_changes: Sequence[int], pauses: Iterable[Pause]
 ) -> list[Passage]:
     long_pauses = [offset for offset, seconds in pauses if seconds >= LONG_PAUSE]
     return split_passages(text, speaker_changes, long_pauses)

@@ -1,7 +1,9 @@
 """A punctuation model, from parsed requests to marked passages."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import compress
+from itertools import accumulate, compress, pairwise
+
+import numpy as np
 
 from judou.errors import JudouError
 from judou.punctuation.choice import (
@@ -43,50 +45,60 @@ class Punctuator:
                 )
 
     def mark(self, requests: Sequence[ParsedRequest]) -> list[list[MarkedPassage]]:
+        windows = []
         for parsed in requests:
             self.check(parsed.request.restore)
-        windows = [window for parsed in requests for window in punctuator_inputs(parsed)]
-        scores = iter(score_whole(self._scorer, windows))
+            windows += punctuator_inputs(parsed)
+        heads = score_whole(self._scorer, windows)
+        scored = zip(heads, _coarse_marks(heads), strict=True)
         return [
-            [self._mark(parsed, passage, scores) for passage in parsed.passages]
+            [self._mark(parsed, passage, scored) for passage in parsed.passages]
             for parsed in requests
         ]
 
     def _mark(
-        self, parsed: ParsedRequest, passage: Passage, remaining: Iterator[HeadScores]
+        self, parsed: ParsedRequest, passage: Passage, scored: Iterator[tuple[HeadScores, Scores]]
     ) -> MarkedPassage:
-        """Takes the next of the `remaining` scores for each of the passage's modes."""
+        """Takes the next of `scored` for each of the passage's modes."""
         mode, *other_modes = parsed.modes(passage)
-        heads = next(remaining)
-        scores = _weigh(parsed, passage, heads)
-        restrained, bias = self._restrain(scores, passage), self._biases[mode]
-        finished = parsed.is_finished(passage)
+        heads, scores = next(scored)
+        scores, restrained = self._adjust(scores, parsed, passage)
+        finished, bias = parsed.is_finished(passage), self._biases[mode]
         inserted = choose_kinds(restrained, bias, final=finished)
         for index in compress(range(len(inserted)), inserted):
             if passage.gaps[index].mark_at is None:
                 inserted[index] = MarkKind.NONE
-        marked = MarkedPassage(passage, inserted, scores, settled=len(parsed.text))
+        marked = MarkedPassage(passage, inserted, scores, len(parsed.text))
 
         if not finished and not parsed.live:
             rivals = [
-                self._restrain(_weigh(parsed, passage, next(remaining)), passage)
-                + self._biases[other]
+                self._adjust(next(scored)[1], parsed, passage)[1] + self._biases[other]
                 for other in other_modes
             ]
             count = count_settled(restrained, bias, *rivals, window_size=self._scorer.window_size)
             marked.settled = passage.starts[count]
         if restore := parsed.request.restore:
-            biases = {n: self._label_biases[mode].get(n, 0) for n in FINER_MARKS if n in restore}
-            marked.finer = prefer_finer(heads[MARKS], inserted, biases)
+            biases = self._label_biases[mode]
+            finer = {label: biases.get(label, 0) for label in FINER_MARKS if label in restore}
+            marked.finer = prefer_finer(heads[MARKS], inserted, finer)
             marked.cases = heads[CASES] if "capitals" in restore else None
         return marked
 
-    def _restrain(self, scores: Scores, passage: Passage) -> Scores:
-        if not self._restraint or passage.ends[-1] - passage.starts[0] == len(passage.keys):
-            return scores  # nothing at all lies between the units
-        return restrain(scores, [gap.written for gap in passage.gaps], self._restraint)
+    def _adjust(
+        self, scores: Scores, parsed: ParsedRequest, passage: Passage
+    ) -> tuple[Scores, Scores]:
+        """The scores given the pauses, and then given the marks that are written too."""
+        if parsed.pauses:
+            scores = weigh_pauses(scores, parsed.pauses_in(passage))
+        if passage.ends[-1] - passage.starts[0] == len(passage.keys):
+            return scores, scores  # nothing at all lies between the units
+        return scores, restrain(scores, [gap.written for gap in passage.gaps], self._restraint)
 
 
-def _weigh(parsed: ParsedRequest, passage: Passage, heads: HeadScores) -> Scores:
-    scores = coarse_scores(heads[MARKS])
-    return weigh_pauses(scores, parsed.pauses_in(passage)) if parsed.pauses else scores
+def _coarse_marks(heads: Sequence[HeadScores]) -> list[Scores]:
+    """One array operation serves the whole batch."""
+    parts = [each[MARKS] for each in heads]
+    if not parts:
+        return []
+    joined = coarse_scores(np.concatenate(parts))
+    return [joined[start:end] for start, end in pairwise(accumulate(map(len, parts), initial=0))]

@@ -19,7 +19,7 @@ from judou.values.digits import write_digits
 def write(
     parsed: ParsedRequest, passages: Sequence[MarkedPassage], models: dict[str, str]
 ) -> Punctuated:
-    request = parsed.request
+    request, source = parsed.request, parsed.text
     marks: list[Mark] = []
     edits: list[Edit] = []
     spans = []
@@ -33,19 +33,25 @@ def write(
                 capitals += restore_capitals(marked.passage, units, marked.cases)
         edits += _merge(digits, capitals) if capitals else digits
 
-    def written(start: int, end: int) -> str:
-        text = rewrite(parsed.text, marks, edits, start, end)
-        return tidy(text) if request.tidy else text
-
-    return Punctuated(
-        text=written(0, len(parsed.text)),
-        marks=marks,
-        sentences=[Sentence(written(*span), *span, *parsed.times(*span)) for span in spans],
-        models=models,
-        edits=edits if request.restore else None,
-        settled=None if request.final else _settled(parsed, passages, edits),
-        source_text=parsed.text if parsed.timeline else None,
+    sentences, text, written = [], [], 0
+    for start, end in spans:
+        own = rewrite(source, marks, edits, start, end)
+        text += source[written:start], own
+        written = end
+        sentences.append(Sentence(tidy(own) if request.tidy else own, start, end))
+    whole = "".join(text) + source[written:]
+    result = Punctuated(
+        text=tidy(whole) if request.tidy else whole, marks=marks, sentences=sentences, models=models
     )
+    if request.restore:
+        result.edits = edits
+    if not request.final:
+        result.settled = _settled(parsed, passages, edits)
+    if parsed.timeline:
+        result.source_text = source
+        for each in sentences:
+            each.start_time, each.end_time = parsed.times(each.start, each.end)
+    return result
 
 
 def _restore_digits(parsed: ParsedRequest, marked: MarkedPassage) -> list[Edit]:

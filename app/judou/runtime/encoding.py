@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import accumulate, chain, repeat
+from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,7 +15,7 @@ from judou.scoring import HeadScores, Window
 
 TOKEN_IDS, ATTENTION_MASK = "input_ids", "attention_mask"
 MAX_TOKENS_PER_UNIT = 3
-_MAX_KEY_LENGTH = 48  # bounds the cache, whatever clients send
+_shorten = itemgetter(slice(48))  # bounds the cache, whatever clients send
 
 Inputs: TypeAlias = dict[str, NDArray[np.int64]]
 """By tensor name, each of shape (windows, tokens)."""
@@ -23,16 +25,18 @@ Logits: TypeAlias = dict[str, NDArray[np.float32]]
 
 class EncodedWindows(NamedTuple):
     inputs: Inputs
-    positions: list[list[int]]
+    positions: list[Sequence[int]]
     """For each window, the token at which each unit's label is read."""
 
     def read_scores(self, logits: Logits) -> list[HeadScores]:
-        scores: list[HeadScores] = [{} for _ in self.positions]
+        # A slice costs a tenth of an index array.
+        units = [slice(at.start, at.stop) if isinstance(at, range) else at for at in self.positions]
+        scores: list[HeadScores] = [{} for _ in units]
         for head, array in logits.items():
             array -= array.max(axis=-1, keepdims=True)
             array -= np.log(np.exp(array).sum(axis=-1, keepdims=True))
-            for own, row, tokens in zip(scores, array, self.positions, strict=True):
-                own[head] = row[tokens] if array.ndim == 3 else row
+            for row, own in enumerate(scores):
+                own[head] = array[row, units[row]] if array.ndim == 3 else array[row]
         return scores
 
 
@@ -49,27 +53,29 @@ class UnitEncoder:
         return ids[:MAX_TOKENS_PER_UNIT] or [self.special.unknown]
 
     def encode(self, windows: Sequence[Window], inputs: Mapping[str, Input]) -> EncodedWindows:
-        rows = [self._encode_keys(window.keys) for window in windows]
-        shape = (len(rows), max(len(ids) for ids, _ in rows))
-        token_ids, mask = np.full(shape, self.special.pad, np.int64), np.zeros(shape, np.int64)
-        for row, (ids, _) in enumerate(rows):
-            token_ids[row, : len(ids)] = ids
-            mask[row, : len(ids)] = 1
-        arrays = {TOKEN_IDS: token_ids, ATTENTION_MASK: mask}
-        for name, described in inputs.items():
-            array = arrays[described.tensor] = np.zeros(shape, np.int64)
-            for row, (window, (ids, positions)) in enumerate(zip(windows, rows, strict=True)):
-                if values := window.inputs.get(name):
-                    end = len(ids) - 1
-                    split = end - 1 > len(values)  # each token of a unit has the unit's value
-                    array[row, 1:end] = (
-                        np.repeat(values, np.diff([*positions, end])) if split else values
-                    )
-        return EncodedWindows(arrays, [positions for _, positions in rows])
+        start, end, pad = self.special.start, self.special.end, self.special.pad
+        rows: list[list[int]] = []
+        positions: list[Sequence[int]] = []
+        columns: dict[str, list[list[int]]] = {name: [] for name in inputs}
+        for keys, given in windows:
+            tokens = [*map(self._token_ids, map(_shorten, keys))]
+            rows.append([start, *chain.from_iterable(tokens), end])
+            split = len(rows[-1]) > len(keys) + 2  # each token of a unit has the unit's value
+            counts = [*map(len, tokens)] if split else []
+            positions.append([*accumulate([1, *counts[:-1]])] if split else range(1, len(keys) + 1))
+            for name, column in columns.items():
+                values = given.get(name, ())
+                column.append([0, *(chain(*map(repeat, values, counts)) if split else values)])
+        lengths = [*map(len, rows)]
+        width = max(lengths)
+        arrays = {inputs[name].tensor: _pad(column, width, 0) for name, column in columns.items()}
+        arrays[TOKEN_IDS] = _pad(rows, width, pad)
+        arrays[ATTENTION_MASK] = np.greater.outer(lengths, np.arange(width)).astype(np.int64)
+        return EncodedWindows(arrays, positions)
 
-    def _encode_keys(self, keys: Sequence[str]) -> tuple[list[int], list[int]]:
-        ids, positions = [self.special.start], []
-        for key in keys:
-            positions.append(len(ids))
-            ids += self._token_ids(key[:_MAX_KEY_LENGTH])
-        return [*ids, self.special.end], positions
+
+def _pad(rows: Sequence[list[int]], width: int, filler: int) -> NDArray[np.int64]:
+    flat: list[int] = []
+    for row in rows:
+        flat += row + [filler] * (width - len(row))
+    return np.fromiter(flat, np.int64, len(flat)).reshape(len(rows), width)

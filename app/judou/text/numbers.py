@@ -1,5 +1,7 @@
 """The grammar of Chinese numerals, on folded text. Everything that reads a number starts here."""
 
+import re
+
 import regex
 
 DIGITS = "零一二三四五六七八九"
@@ -22,7 +24,7 @@ _SECTION = (  # below 10,000, or any run of figures
 _TWO_SECTIONS = f"{_SECTION}(?:万{_SECTION})?"
 _QUANTITY = regex.compile(f"{_TWO_SECTIONS}(?:亿{_TWO_SECTIONS}){{0,2}}")
 _ANY_NUMERAL = f"(?:0|{NUMERAL})"  # 0 stands for a unit that starts with a figure
-UNBROKEN_NUMBER = regex.compile(
+UNBROKEN_NUMBER = re.compile(  # every request meets it, and `re` is the quicker to start
     rf"(?:百分之|第)?{_ANY_NUMERAL}++(?:[点时分年月]{_ANY_NUMERAL}++)*+"
     r"(?:点半|[点时分秒年月日号楼室])?"
 )

@@ -1,12 +1,14 @@
 """Passages: stretches of speech that no sentence or value runs out of."""
 
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import regex
 
+from judou.text.folding import fold_han
 from judou.text.gaps import EMPTY_GAP, JOINED_GAP, Gap, read_gap
 from judou.text.markup import blank_tags
 from judou.text.numbers import UNBROKEN_NUMBER
@@ -14,6 +16,7 @@ from judou.text.units import Unit, find_runs
 
 _LINE_BREAK = regex.compile(r"[\n\v\f\r\x85\u2028\u2029]")
 _NOT_HAN = {"0", "a"}
+_ONLY_HAN = re.compile("[\u3400-\u4dbf\u4e00-\u9fff]+")
 
 # Speech often follows a URL with no space, so Han characters count as part of one only if more
 # of its syntax follows them, or if a few of them make up its last part.
@@ -62,12 +65,14 @@ class Passage:
 
 
 def split_passages(
-    text: str, breaks: Iterable[int] = (), long_pauses: Sequence[int] = ()
+    text: str, breaks: Sequence[int] = (), long_pauses: Sequence[int] = ()
 ) -> list[Passage]:
     """Split at line breaks and at `breaks`. Stretches without a unit are left out.
 
     `long_pauses` are sorted offsets at which a number ends, whatever follows.
     """
+    if not breaks and _ONLY_HAN.fullmatch(text):  # most requests, at a fifth of the cost
+        return [_read_han(text, long_pauses)]
     speech = blank_tags(text)
     cuts = sorted({0, len(text), *breaks, *(end.start() for end in _LINE_BREAK.finditer(text))})
     passages = []
@@ -79,6 +84,14 @@ def split_passages(
             _leave_caption_unmarked(passage)
             passages.append(passage)
     return passages
+
+
+def _read_han(text: str, long_pauses: Sequence[int]) -> Passage:
+    keys, count = tuple(map(fold_han, text)), len(text)
+    starts, ends = [*range(count)], [*range(1, count + 1)]
+    passage = Passage(text, 0, count, keys, starts, ends, [EMPTY_GAP] * count, "".join(keys))
+    _keep_numbers_whole(passage, long_pauses)
+    return passage
 
 
 def _read_passage(speech: str, start: int, end: int) -> Passage | None:
@@ -102,12 +115,14 @@ def _read_passage(speech: str, start: int, end: int) -> Passage | None:
 
 
 def _keep_numbers_whole(passage: Passage, long_pauses: Sequence[int]) -> None:
-    resumptions = [bisect_left(passage.starts, offset) for offset in long_pauses]
-    for first, stop in pairwise([0, *resumptions, len(passage.keys)]):
+    first = 0
+    for offset in (*long_pauses, passage.end):
+        stop = bisect_left(passage.starts, offset)
         for number in UNBROKEN_NUMBER.finditer(passage.outline, first, stop):
             for index in range(number.start(), number.end() - 1):
                 _, written, tail = passage.gaps[index]
                 passage.gaps[index] = Gap(None, written, tail)
+        first = stop
 
 
 def _keep_addresses_whole(passage: Passage) -> None:
