@@ -19,7 +19,7 @@ MARKS = {
     **dict.fromkeys(["哇", "wow"], "exclamation"),
 }
 CASES = {
-    **dict.fromkeys(["paris", "i", "i'm", "iphone", "html"], "capitalised"),
+    **dict.fromkeys(["paris", "iphone", "html"], "capitalised"),
     **dict.fromkeys(["ai", "ai's", "5g", "u.s"], "upper"),
 }
 

@@ -58,6 +58,7 @@ def test_a_bundle_may_bias_a_finer_mark():
     ("text", "restored"),
     [
         ("well i'm in paris now it rains", "Well, I'm in Paris now. It rains."),
+        ("so do i", "So do I."),
         ("the ai's 5g plan", "The AI's 5G plan."),
         ("iPhone and NASA", "iPhone and NASA."),
         ("app用ai写的", "app用AI写的。"),

@@ -85,6 +85,12 @@ def test_the_next_message_replaces_a_partial(engine):
     assert stream.send("走啦", final=True).committed == "走啦。"
 
 
+@pytest.mark.parametrize("partial", ["you", " you"])
+def test_a_partial_is_kept_apart_from_a_timed_word(engine, partial):
+    words = [{"word": "see", "start": 0, "end": 1}]
+    assert open_stream(engine).send(words=words, partial=partial).tentative == "see you"
+
+
 def test_a_line_break_commits_its_sentence_at_once(engine):
     update = open_stream(engine).send("你明天有空吗\n我们")
     assert (update.committed, update.tentative) == ("你明天有空吗？\n", "我们")

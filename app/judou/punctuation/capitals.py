@@ -1,4 +1,4 @@
-"""Restoring capitals: names and acronyms by the model, and sentence starts by rule."""
+"""Restoring capitals: names and acronyms by the model, and sentence starts and `I` by rule."""
 
 from collections.abc import Iterator
 
@@ -23,10 +23,11 @@ def restore_capitals(passage: Passage, sentence: range, cases: Scores) -> Iterat
         word = spelling.islower() and "_" not in spelling and _WORD.fullmatch(spelling)
         if not word or _is_in_address(passage, index):
             continue
+        by_rule = english and (index == sentence.start or word[1] == "i")
         case = CASE_LABELS[cases[index].argmax()]
         if case == "upper":
             restored = word[1].upper() + word[2]  # AI's
-        elif case == "capitalised" or (english and index == sentence.start):
+        elif case == "capitalised" or by_rule:
             restored = spelling[0].title() + spelling[1:]
         else:
             continue

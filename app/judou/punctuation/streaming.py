@@ -47,7 +47,10 @@ def receive(state: StreamState, message: StreamMessage) -> tuple[StreamState, Pa
         state = _add_words(state, message.words)
     elif message.text:
         state = replace(state, text=state.text + message.text, last_word=None)
-    text = state.text + (message.partial or "")
+    partial = message.partial or ""
+    if state.last_word and partial[:1].strip() and needs_space(state.last_word.word, partial):
+        partial = " " + partial
+    text = state.text + partial
     request = PunctuateRequest(
         text=text, mode=state.options.mode, restore=state.options.restore, final=message.final
     )
