@@ -1,10 +1,19 @@
-"""Kinds of input that trip other tools, through the library and the built-in bundles."""
+"""Kinds of input that trip other tools, through the library and real bundles."""
+
+import doctest
+from pathlib import Path
 
 import pytest
 
-from judou import JudouError
+from judou import JudouError, Pipeline
 
 TAGS = "<|yue|><|NEUTRAL|><|Speech|><|woitn|>"
+
+
+@pytest.fixture(scope="module")
+def pipeline():
+    """Pinned, so that a new default bundle changes none of these answers."""
+    return Pipeline(device="cpu", pins={"punctuation": 3, "navigation": 1})
 
 
 def triples(result):
@@ -130,3 +139,10 @@ def test_an_item_may_set_its_own_fields(pipeline):
 def test_an_unknown_domain_names_the_known_ones(pipeline):
     with pytest.raises(JudouError, match="known ones are: navigation"):
         pipeline.understand("播首歌", domain="music")
+
+
+def test_the_reference_gives_what_it_shows():
+    page = Path(__file__).parents[1] / "docs" / "library.md"
+    results = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert results.attempted
+    assert not results.failed

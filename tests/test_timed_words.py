@@ -4,6 +4,8 @@ import httpx2
 import pytest
 from tests.servers import running_server
 
+from judou import Pipeline
+
 
 def spoken(*words, start=0.0, **more):
     """Half a second a word, with no pauses."""
@@ -15,6 +17,11 @@ def spoken(*words, start=0.0, **more):
 
 def timed(sentences):
     return [(each.text[:-1], each.start_time, each.end_time) for each in sentences]
+
+
+@pytest.fixture(scope="module")
+def pipeline():
+    return Pipeline(device="cpu", pins={"punctuation": 3, "navigation": 1})
 
 
 @pytest.fixture(scope="module")
