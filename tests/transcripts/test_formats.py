@@ -135,6 +135,22 @@ def test_whisper_cpps_tokens_may_split_a_character(judou):
     assert "--encoding" in judou.refusal("a.json", file.encode("big5", "ignore"))
 
 
+def test_words_may_be_saved_one_a_line(judou):
+    bare, marked = (
+        "".join(
+            json.dumps(word, ensure_ascii=False) + "\n" for word in samples.word_list(SPOKEN, said)
+        )
+        for said in (SPOKEN, MARKED)
+    )
+    assert judou("a.json", bare) == marked
+
+
+def test_a_manifest_of_short_utterances_is_no_list_of_words(judou):
+    rows = [{"audio_filepath": f"{at}.wav", "offset": 0, "duration": 1} for at in range(2)]
+    manifest = [row | {"text": "開燈"} for row in rows]
+    assert judou.json("a.json", manifest) == [row | {"text": "開燈。"} for row in rows]
+
+
 def test_timed_utterances_in_a_list_stay_apart_and_can_be_subtitles(judou):
     said = [
         {"text": "我哋今日去", "start": 0, "end": 1},

@@ -63,7 +63,6 @@ def test_a_number_is_joined_across_lines_but_not_across_cues(judou):
 
 def test_a_long_pause_ends_a_number(judou):
     ctm = "a 1 0 1 我今年三十\na 1 4 1 一直住喺度\n"
-    assert judou("a.ctm", ctm, "--restore", "digits", "--to", "text") in (
-        "我今年30。\n一直住喺度。\n",
-        "我今年三十。\n一直住喺度。\n",
+    assert (
+        judou("a.ctm", ctm, "--restore", "digits", "--to", "text") == "我今年30。\n一直住喺度。\n"
     )

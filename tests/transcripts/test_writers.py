@@ -117,6 +117,34 @@ def test_a_speakers_name_takes_room_in_its_line(judou):
     assert found[0][1:] == ["Ann: 我們", "今天下午。"]
 
 
+def test_a_brief_sentence_joins_its_neighbour_or_else_stays_on_screen_longer(judou):
+    turns = talk(
+        ("係啦", 0, 0.4, 1), ("我哋走啦", 0.4, 2, 1), ("好", 2, 2.2, 2), ("好", 2.3, 2.4, 1)
+    )
+    assert cues(judou("a.json", turns, "--to", "srt", "--no-speakers")) == [
+        ["00:00:00,000 --> 00:00:02,000", "係啦。我哋走啦。"],
+        ["00:00:02,000 --> 00:00:02,300", "好。"],
+        ["00:00:02,300 --> 00:00:02,800", "好。"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [["nobody lost anything", "in the first place."], ["我哋上個月已經", "同香港方面開會討論。"]],
+)
+def test_a_preposition_or_an_article_stays_with_what_follows(judou, lines):
+    speech = " ".join(lines)[:-1]
+    assert (
+        cues(judou("a.json", segment(speech), "--to", "srt", "--line-width", "28"))[0][1:] == lines
+    )
+
+
+def test_a_lyric_is_its_own_sentence_and_a_sound_needs_no_speech(judou):
+    found = cues(judou("a.json", talk(("嚟", 0, 1, 1), ("♪ la la ♪", 1, 2, 1)), "--to", "srt"))
+    assert [text for _, text in found] == ["嚟。", "♪ la la. ♪"]
+    assert cues(judou("a.json", segment("[音乐]"), "--to", "srt"))[0][1] == "[音乐]"
+
+
 def test_paragraphs_begin_at_a_new_speaker_or_a_long_pause(judou):
     said = [("好呀走啦", 0, 1, "A"), ("係啦", 4, 5, "A"), ("not charging ok", 5, 6, "B")]
     assert judou("a.json", talk(*said), "--to", "paragraphs") == (

@@ -1,4 +1,4 @@
-"""Cues and segments that only describe a sound, such as [音乐], （电话铃响） or ♪."""
+"""Cues and segments that only describe a sound, such as [音乐], （电话铃响） or ♪ a lyric ♪."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -8,8 +8,8 @@ import regex
 from judou.transcripts.alignment import letter_offsets
 from judou.transcripts.segments import Segment
 
-_SOUND = regex.compile(r"(?:[\[(【（［〔][\w ]{1,24}[\])】）］〕]|[♪♫♬]|\s)++")
-_SHORTEST = 0.8  # seconds; anything briefer may be a word in brackets, within a sentence
+_SOUND = regex.compile(r"(?:[\[(【（［〔][\w ]{1,24}[\])】）］〕]|\s)++|[♪♫♬](?:.*[♪♫♬])?")
+_SHORTEST = 0.5  # seconds; anything briefer may be a word in brackets, within a sentence
 _MOST_SKIPPED = 100  # characters of the text, between one segment and the next
 
 

@@ -48,14 +48,17 @@ def read_json(lines: Iterable[str]) -> TranscriptFile:
         raise UnicodeError
     try:
         documents = list(_documents(text))
+        values = [document for _, document in documents]
         found = [each for line, document in documents for each in _leaves(document, f"line {line}")]
+        if is_word_list(values):  # a word a line
+            found = [(found[0][0], values)]
     except _UNREADABLE as error:
         place = f"line {error.lineno}: " if isinstance(error, json.JSONDecodeError) else ""
         raise TranscriptError(place + _explain(error)) from None
     indent = indented[1] if (indented := _INDENT.match(text)) else None
     return TranscriptFile(
         (_read(value, place, str, "") for place, value in found),
-        ending=lambda: "".join(dump(document, indent) for _, document in documents),
+        ending=lambda: "".join(dump(value, indent) for value in values),
         has_turns=any(isinstance(value, dict) and TURN_TEXT in value for _, value in found),
     )
 

@@ -28,6 +28,9 @@ _LONGEST_WORD = 3  # units, at the median; longer items are utterances
 _SLOWEST_WORD = 20  # seconds, at the median
 _START_KEY = regex.compile(r"(?i)start|begin|offset|^bg$")
 _END_KEY = regex.compile(r"(?i)(?:\b|_)end|duration|^ed$")
+_UTTERANCE_KEY = regex.compile(
+    r"hints|expect|words|segments|tokens|timestamp|key|(?:audio|wav|file|utt).*"
+)
 
 
 def is_partial(value: Any) -> bool:
@@ -45,7 +48,7 @@ def is_word_list(values: list[Any]) -> bool:
     keys = {key for value in values for key in value}
     return (
         all(any(map(name.search, keys)) for name in (_START_KEY, _END_KEY))
-        and keys.isdisjoint({"hints", "expect", "words", "segments", "tokens", "timestamp"})
+        and not any(map(_UTTERANCE_KEY.fullmatch, keys))
         and ("word" in keys or len(values) > 1)
         and median(len(find_units(text)) for text in texts) <= _LONGEST_WORD
     )

@@ -3,13 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import NamedTuple, TypeAlias
-from unicodedata import east_asian_width
+from typing import NamedTuple
 
-import regex
-
-from judou.text.folding import fold_han
-from judou.text.marks import KIND_OF_MARK
+from judou.transcripts.writers.words import SILENCE, Line, Piece, find_words, width
 
 LINE_WIDTH = 42
 MAX_LINES = 2
@@ -17,33 +13,11 @@ LONGEST_CUE = 7.0  # seconds
 _SHORTEST_CUE = 0.8
 _FEWEST_UNITS = 3  # so few are not spread over cues, however slow; their cue is cut short
 _MOST_WORDS = 100
-_PAUSE = 0.3
-_SILENCE = 2.0  # a cue does not stay on screen through one
 
-# What a break costs, by where it falls. A break at a mark is free.
-_AT_PAUSE = 5
-_BETWEEN_WORDS = 10
-_BETWEEN_SINGLE_CHARACTERS = 14  # the dictionary is Mandarin, so they may be a Cantonese word
-_BEFORE_PARTICLE = 20
-_INSIDE_WORD = 1000
-
+# Costs, on the scale of those of the breaks.
 _PER_CUE = 6
 _PER_BRIEF_CUE = 8
 _PER_EMPTY_LINE = 3  # times the square of the share that is empty, which evens lines out
-
-_HAN = regex.compile(r"\p{Han}")
-_PARTICLES = frozenset(map(fold_han, "的地得了着过们吗呢吧啊啦嘛嘅咗哋紧晒喇㗎啫㖞啰咩"))
-
-
-class Piece(NamedTuple):
-    """A unit with its marks and any space before it. No line is broken inside one."""
-
-    text: str
-    start: float
-    end: float
-
-
-Line: TypeAlias = Sequence[Piece]
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,9 +36,9 @@ class _Plan(NamedTuple):
 def break_into_cues(pieces: Sequence[Piece], size: CueSize, indent: int) -> list[list[Line]]:
     """Find the cheapest breaks. `indent` is the room for a speaker's name in a cue's first line."""
     spoken = pieces[-1].end - pieces[0].start
-    if spoken < _SILENCE and indent + sum(width(each.text) for each in pieces) <= size.line_width:
+    if spoken < SILENCE and indent + sum(width(each.text) for each in pieces) <= size.line_width:
         return [[pieces]]
-    words, costs = _words(pieces, size.line_width - indent)
+    words, costs = find_words(pieces, size.line_width - indent)
     edges = list(accumulate((sum(width(each.text) for each in word) for word in words), initial=0))
     best = {0: _Plan(0, ())}
     for first in range(len(words)):
@@ -83,10 +57,6 @@ def break_into_cues(pieces: Sequence[Piece], size: CueSize, indent: int) -> list
     return cues[::-1]
 
 
-def width(text: str) -> int:
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
-
-
 def _reach(words: list[Line], first: int) -> int:
     """Find the first word that comes too late for a cue that starts with `first`."""
     last = min(len(words), first + _MOST_WORDS)
@@ -94,7 +64,7 @@ def _reach(words: list[Line], first: int) -> int:
         too_long = words[stop][-1].end - words[first][0].start > LONGEST_CUE
         if too_long and sum(map(len, words[first : stop + 1])) > _FEWEST_UNITS:
             return stop
-        if words[stop][0].start - words[stop - 1][-1].end >= _SILENCE:
+        if words[stop][0].start - words[stop - 1][-1].end >= SILENCE:
             return stop
     return last
 
@@ -116,44 +86,3 @@ def _wrap(
                     longer[stop] = _Plan(cost, (*plan.starts, start))
         yield from longer.items()
         plans = longer
-
-
-def _words(pieces: Sequence[Piece], line_width: int) -> tuple[list[Line], list[float]]:
-    """Give the words, and the cost of a break at each of their edges."""
-    words: list[Line] = []
-    costs: list[float] = []
-    before: Line = ()
-    for word in _segment(pieces):
-        costs.append(_break_cost(before, word) if before else 0)
-        if sum(width(each.text) for each in word) <= line_width:
-            words.append(word)
-        else:
-            words += ([each] for each in word)
-            costs += [_INSIDE_WORD] * (len(word) - 1)
-        before = word
-    return words, [*costs, 0]
-
-
-def _segment(pieces: Sequence[Piece]) -> Iterator[Line]:
-    import rjieba  # its dictionary takes 30 MB, which only new subtitles need
-
-    folded = [_HAN.sub(lambda han: fold_han(han[0]), each.text) for each in pieces]
-    word_ends = set(accumulate(map(len, rjieba.cut("".join(folded)))))
-    first = 0
-    for stop, end in enumerate(accumulate(map(len, folded)), 1):
-        if end in word_ends or stop == len(pieces):
-            yield pieces[first:stop]
-            first = stop
-
-
-def _break_cost(before: Line, after: Line) -> float:
-    if not KIND_OF_MARK.keys().isdisjoint(before[-1].text.rstrip("」』”’》）)")[-1:]):
-        return 0
-    if (pause := after[0].start - before[-1].end) > _PAUSE:
-        return _AT_PAUSE - min(pause, _SILENCE)
-    if len(after) == 1 and (han := _HAN.match(after[0].text)):
-        if fold_han(han[0]) in _PARTICLES or before[-1].text[-1:].isdigit():
-            return _BEFORE_PARTICLE
-        if len(before) == 1:
-            return _BETWEEN_SINGLE_CHARACTERS
-    return _BETWEEN_WORDS

@@ -12,7 +12,7 @@ def split_recordings(answers: Iterable[Answer]) -> Iterator[list[Answer]]:
     """A recording ends where its name changes or its time starts again. Untimed text is its own."""
     recording: list[Answer] = []
     latest_starts: dict[str, float] = {}
-    for answer in answers:
+    for answer in (each for each in answers if each.result.sentences):
         channel = str(answer.transcript.labels.get("channel"))
         first, last = (answer.result.sentences[at].start_time for at in (0, -1))
         if recording and (

@@ -8,16 +8,14 @@ from typing import NamedTuple
 
 from judou.text.markup import tidy, unspace
 from judou.transcripts.edits import edit_characters
-from judou.transcripts.segments import speaking_time
+from judou.transcripts.segments import Speaker, speaking_time
+from judou.transcripts.timing import TimedUnit
 from judou.transcripts.transcript import Answer, TranscriptError
-from judou.transcripts.writers.line_breaks import (
-    LONGEST_CUE,
-    CueSize,
-    Piece,
-    break_into_cues,
-    width,
-)
+from judou.transcripts.writers.line_breaks import LONGEST_CUE, CueSize, break_into_cues
 from judou.transcripts.writers.recordings import speaker_names, split_recordings
+from judou.transcripts.writers.words import PAUSE, Piece, width
+
+_FLASH = 0.5  # seconds; nobody can read a briefer cue
 
 
 class _NewCue(NamedTuple):
@@ -29,8 +27,9 @@ class _NewCue(NamedTuple):
 def write_subtitles(
     answers: Iterable[Answer], size: CueSize, *, webvtt: bool, named: bool
 ) -> Iterator[str]:
-    recording = _only_recording(answers)
-    cues = sorted(_cues(recording, size, webvtt, named), key=lambda cue: cue.start)
+    cues = sorted(
+        _cues([*map(_with_times, answers)], size, webvtt, named), key=lambda cue: cue.start
+    )
     if webvtt:
         yield "WEBVTT\n\n"
     for number, (cue, following) in enumerate(pairwise([*cues, _NewCue(inf, inf, "")]), 1):
@@ -39,30 +38,50 @@ def write_subtitles(
         yield f"{number}\n{start} --> {end}\n{cue.text}\n\n"
 
 
-def _only_recording(answers: Iterable[Answer]) -> list[Answer]:
-    recordings = split_recordings(answer for answer in answers if answer.result.sentences)
-    recording = next(recordings, [])
-    if untimed := [each.transcript for each in recording if not each.transcript.segments]:
-        raise TranscriptError(f"{untimed[0].place} has no times to make subtitles from")
-    if other := next(recordings, None):
-        place = other[0].transcript.place
+def _with_times(answer: Answer) -> Answer:
+    if answer.result.sentences and not answer.transcript.segments:
+        raise TranscriptError(f"{answer.transcript.place} has no times to make subtitles from")
+    return answer
+
+
+def _cues(answers: list[Answer], size: CueSize, webvtt: bool, named: bool) -> Iterator[_NewCue]:
+    if others := list(split_recordings(answers))[1:]:
+        place = others[0][0].transcript.place
         raise TranscriptError(f"{place} starts another recording; subtitles hold one")
-    return recording
-
-
-def _cues(recording: list[Answer], size: CueSize, webvtt: bool, named: bool) -> Iterator[_NewCue]:
-    names = speaker_names(recording) if named else {}
-    for answer in recording:
+    names = speaker_names(answers) if named else {}
+    for answer in answers:
         characters = edit_characters(answer.edits, answer.transcript.text)
         yield from _take_sounds(answer, characters)
-        for sentence in answer.result.sentences:
-            name = names.get(answer.speaker(sentence))
+        for speaker, left, right in _sentences(answer):
+            name = names.get(speaker)
             prefix = _name_prefix(name, webvtt) if name else ""
-            pieces = _pieces(answer, characters, *answer.locate(sentence.start, sentence.end))
+            pieces = _pieces(answer, characters, left, right)
             for lines in break_into_cues(pieces, size, 0 if webvtt else width(prefix)):
                 text = "\n".join("".join(each.text for each in line).strip() for line in lines)
                 shown = html.escape(text, False) if webvtt else text
                 yield _NewCue(lines[0][0].start, lines[-1][-1].end, prefix + shown)
+
+
+def _sentences(answer: Answer) -> list[tuple[Speaker, int, int]]:
+    """Give each one's speaker and range. One too brief to read joins its neighbour."""
+    found: list[tuple[Speaker, int, int]] = []
+    before: list[TimedUnit] = []
+    for sentence in answer.result.sentences:
+        left, right = answer.locate(sentence.start, sentence.end)
+        units = answer.transcript.timing.units_in(left, right)
+        if before and _belong_together(before, units):
+            found[-1] = (*found[-1][:2], right)
+        else:
+            found.append((units[0].speaker, left, right))
+        before = units
+    return found
+
+
+def _belong_together(before: list[TimedUnit], after: list[TimedUnit]) -> bool:
+    is_brief = min(units[-1].end - units[0].start for units in (before, after)) < _FLASH
+    return (
+        is_brief and before[-1].turn == after[0].turn and after[0].start - before[-1].end <= PAUSE
+    )
 
 
 def _name_prefix(name: str, webvtt: bool) -> str:
@@ -95,10 +114,11 @@ def _pieces(answer: Answer, characters: list[str], left: int, right: int) -> lis
 
 def _end(cue: _NewCue, next_start: float) -> float:
     """A cue must be on screen for a while, and one drawn-out word must not stay there."""
-    if cue.end > cue.start:
+    if cue.end - cue.start >= _FLASH:
         return min(cue.end, cue.start + LONGEST_CUE)
-    end = cue.start + min(speaking_time(cue.text), LONGEST_CUE)
-    return min(end, next_start) if next_start > cue.start else end
+    wanted = _FLASH if cue.end > cue.start else max(speaking_time(cue.text), _FLASH)
+    end = cue.start + min(wanted, LONGEST_CUE)
+    return max(cue.end, min(end, next_start)) if next_start > cue.start else end
 
 
 def _clock(time: float, point: str) -> str:

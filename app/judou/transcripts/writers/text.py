@@ -22,7 +22,7 @@ def write_lines(answers: Iterable[Answer]) -> Iterator[str]:
 def write_paragraphs(answers: Iterable[Answer], *, named: bool) -> Iterator[str]:
     """A new paragraph for each speaker and after each long pause, or for each untimed record."""
     blank_line = ""
-    for recording in split_recordings(answer for answer in answers if answer.result.sentences):
+    for recording in split_recordings(answers):
         names = speaker_names(recording) if named else {}
         for speaker, text in _paragraphs(recording):
             name = f"{names[speaker]}: " if names.get(speaker) else ""
