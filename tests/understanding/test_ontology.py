@@ -31,6 +31,7 @@ def listed(ontology, slot, name):
         ("a", "# Hong Kong\r旺角\t\rTower 1, Lippo Centre\t\r"),
         ("a.CSV", '"旺角",,\r\n,,\r\n"Tower 1, Lippo Centre",,\r\n'),
         ("a.csv", '旺角;\n"Tower 1, Lippo Centre"\n'),
+        ("a.csv", 'sep=,\n旺角\n"Tower 1, Lippo Centre"\n'),
         ("a.json", "\ufeff" + json.dumps(PLACES)),
         ("a.json", json.dumps({"to": PLACES})),
         ("a.json.txt", json.dumps({"slots": {"to": [{"value": value} for value in PLACES]}})),

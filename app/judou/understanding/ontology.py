@@ -117,7 +117,7 @@ def _words(text: str, path: Path) -> Iterator[str]:
         delimiter = ";" if ";" in line and "," not in line else ","
         cells = next(csv.reader([line], delimiter=delimiter)) if is_csv else line.split("\t")
         values = [value for cell in cells if (value := cell.strip())]
-        if values and values[0].startswith("# "):
+        if values and values[0].startswith(("# ", "sep=")):
             continue
         if len(values) > 1:
             raise OntologyError(

@@ -61,7 +61,7 @@ def test_no_match_crosses_a_number_an_opposite_or_a_negation(heard, listed, rule
 @pytest.mark.parametrize(
     ("heard", "listed"),
     [
-        ("南京火车站", "南昌火车站"),
+        ("兰州火车站", "常州火车站"),
         ("金湖县人民政府", "金沙县人民政府"),
         ("香港中文大學", "香港中山大學"),
         ("上海虹桥国际机场", "上海浦东国际机场"),

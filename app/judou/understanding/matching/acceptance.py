@@ -13,7 +13,7 @@ from judou.understanding.matching.sounds import ACCENT, ALIKE, HOMOPHONE, UNLIKE
 from judou.understanding.matching.spelling import spell
 
 _SIMILAR = 0.5  # the costliest edit that still keeps half of a syllable
-_PREFIX = 2  # names of a kind differ at the start: 南京火车站, 南昌火车站
+_PREFIX = 2  # names of a kind differ at the start: 兰州火车站, 常州火车站
 _SHORTEST_WITH_UNLIKE = 8
 _SHORT_LIST = 1000
 
