@@ -50,7 +50,11 @@ class Experiment:
         settings, signature = recipe.model, self.task.signature
         kind = NETWORKS[settings.kind]
         if recipe.start_from:
-            network = kind.from_bundle(settings, signature, built_in_bundle(recipe.start_from))
+            # A tagger's new words, such as "yes", can decide a turn. A punctuator's are too many.
+            keys = TrainingKeys(self.task.keys() if recipe.task == "understanding" else ())
+            network = kind.from_bundle(
+                settings, signature, built_in_bundle(recipe.start_from), keys
+            )
         else:
             characters = self._sources.documents(settings.characters) if settings.characters else []
             keys = TrainingKeys(self.task.keys(), unit_keys(" ".join(characters)))

@@ -14,7 +14,12 @@ from judou_export.models.network import Network
 from judou_export.task import UNKNOWN, Example
 
 
-def batch_loss(student: Network[Any], batch: Sequence[Example], teacher: Scorer | None) -> Tensor:
+def batch_loss(
+    student: Network[Any],
+    batch: Sequence[Example],
+    teacher: Scorer | None,
+    utterance_weight: float = 1.0,
+) -> Tensor:
     """The sum over heads of the loss on the labels, and in equal part on a teacher's scores."""
     windows, device = [example.window for example in batch], student.device
     labels = {
@@ -28,7 +33,9 @@ def batch_loss(student: Network[Any], batch: Sequence[Example], teacher: Scorer 
         for head in losses.keys() & taught[0].keys():
             theirs = torch.from_numpy(np.vstack([scores[head] for scores in taught])).to(device)
             losses[head] = (losses[head] + teacher_loss(logits[head].float(), theirs)) / 2
-    return torch.stack([*losses.values()]).sum()
+    weights = {"unit": 1.0, "utterance": utterance_weight}
+    heads = student.signature.heads
+    return torch.stack([losses[name] * weights[heads[name].level] for name in losses]).sum()
 
 
 def label_loss(logits: Tensor, labels: Tensor) -> Tensor:

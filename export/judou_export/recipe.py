@@ -56,6 +56,8 @@ class Stage(Section):
     """The same for embeddings, of which a batch reaches only a few."""
     optimizer: Literal["adamw", "muon"] = "adamw"
     """`muon` is for hidden matrices; the other weights still use AdamW."""
+    utterance_weight: PositiveFloat = 1.0
+    """Of an utterance-level head's loss, whose few and noisy labels can drown out the units'."""
     weight_decay: Annotated[float, Field(ge=0)] = 0.01
     batch_size: PositiveInt = 32
     batch_units: PositiveInt = 2048
@@ -99,7 +101,7 @@ class Recipe(Section):
     window_size: Annotated[int, Field(ge=12, le=160)] = 128
     model: SerializeAsAny[NetworkSettings]
     start_from: str | None = None
-    """A built-in bundle, NAME or NAME@VERSION, whose vocabulary and weights to go on from."""
+    """A built-in bundle, NAME or NAME@VERSION, to go on from. Only its dropouts may be changed."""
     denoising: Stage | None = None
     """Before tagging, learn to write the manual transcript from the ASR text."""
     stages: Annotated[list[Stage], Field(min_length=1)]
@@ -155,7 +157,10 @@ def load_recipe(source: str, **overrides: object) -> Recipe:
     fields = read_toml(source, BUILT_IN_RECIPES) | overrides
     if parent := fields.get("start_from"):
         inherited = built_in_bundle(str(parent)).manifest.recipe
-        fields |= {"model": inherited["model"], "readable": inherited.get("readable", False)}
+        own = fields.get("model")
+        dropouts = {k: v for k, v in own.items() if "dropout" in k} if isinstance(own, dict) else {}
+        fields["model"] = inherited["model"] | dropouts
+        fields["readable"] = inherited.get("readable", False)
     try:
         return Recipe.model_validate(fields)
     except ValidationError as error:

@@ -110,7 +110,7 @@ class Trainer:
 
     def _step(self, batch: list[Example]) -> float:
         with torch.autocast(self._model.device.type, self._half, enabled=self._half is not None):
-            loss = batch_loss(self._model, batch, self._teacher)
+            loss = batch_loss(self._model, batch, self._teacher, self._stage.utterance_weight)
         self._model.zero_grad()
         self._scaler.scale(loss).backward()
         for optimizer in self._optimizers:

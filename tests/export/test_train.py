@@ -9,8 +9,13 @@ from tests.servers import running_server
 
 from judou import JudouError, Pipeline
 from judou.runtime.bundle import open_bundle
+from judou.runtime.models import load_model
+from judou.scoring import Window
 from judou_export.models import bilstm_graph
-from judou_export.recipe import built_in_bundle
+from judou_export.models.bilstm import BiLstm
+from judou_export.models.network import TrainingKeys
+from judou_export.recipe import built_in_bundle, load_recipe
+from judou_export.task import Signature
 from judou_export.training import Trainer
 
 ORDERS = "--data orders.jsonl --model-store store"
@@ -120,6 +125,24 @@ def test_a_recipe_can_start_from_one_version_of_a_built_in_bundle():
     assert built_in_bundle("punctuation@1").id == "punctuation@1"
     with pytest.raises(JudouError, match="does not end in a version number"):
         built_in_bundle("punctuation@latest")
+
+
+def test_a_tagger_that_gains_labels_and_words_starts_with_its_old_scores():
+    recipe, old = load_recipe("navigation"), built_in_bundle("navigation@1")
+    labels = old.manifest.heads["tags"].labels
+    signature = Signature.of(
+        inputs={"next_mark": old.manifest.inputs["next_mark"].labels},
+        unit_heads={"tags": ["B-deny-页码", *labels]},
+        utterance_heads={"intent": ["affirm", "negate"]},
+    )
+    grown = BiLstm.from_bundle(recipe.model, signature, old, TrainingKeys(["yes"] * 10 + ["rare"]))
+    assert {"yes", "rare"} & grown.encoder.tokenizer.get_vocab().keys() == {"yes"}
+    windows = [Window([*"导航去北京"], {})]
+    [before], [after] = load_model(old).scorer.score(windows), grown.score(windows)
+    assert after["tags"][:, 1:].argmax(axis=1).tolist() == before["tags"].argmax(axis=1).tolist()
+    fewer = Signature.of(inputs={}, unit_heads={"tags": labels[:3]})
+    with pytest.raises(JudouError, match="other labels"):
+        BiLstm.from_bundle(recipe.model, fewer, old, TrainingKeys([]))
 
 
 def test_compare_prints_a_cell_for_each_order_of_data(export):

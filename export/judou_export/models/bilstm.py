@@ -20,7 +20,7 @@ from judou_export.models.network import (
     TrainingKeys,
     describe_graph,
 )
-from judou_export.models.vocabulary import VocabularySettings, build_vocabulary
+from judou_export.models.vocabulary import VocabularySettings, build_vocabulary, grow_vocabulary
 from judou_export.recipe import RecipeError, Share
 from judou_export.task import Signature
 
@@ -61,12 +61,21 @@ class BiLstm(Network[BiLstmSettings]):
         return cls(settings, signature, *build_vocabulary(settings, keys))
 
     @classmethod
-    def from_bundle(cls, settings: BiLstmSettings, signature: Signature, bundle: Bundle) -> Self:
-        if not signature.has_labels_of(bundle.manifest):
-            raise RecipeError(f"cannot start from {bundle.id}, which has other labels")
+    def from_bundle(
+        cls, settings: BiLstmSettings, signature: Signature, bundle: Bundle, keys: TrainingKeys
+    ) -> Self:
+        """The bundle's weights, beside new ones for any further units, inputs, heads or labels."""
         weights = read_weights(bundle)
-        network = cls(settings, signature, load_encoder(bundle), weights["units.weight"])
-        network.load_state_dict(network.state_dict() | weights, strict=False)
+        vocabulary = grow_vocabulary(load_encoder(bundle), weights.pop("units.weight"), keys)
+        network = cls(settings, signature, *vocabulary)
+        state = network.state_dict()
+        for name, head in bundle.manifest.heads.items():
+            labels = signature.heads[name].labels if name in signature.heads else []
+            if not {*head.labels} <= {*labels}:
+                raise RecipeError(f"cannot start from {bundle.id}, which has other labels")
+            for part in (f"heads.{name}.weight", f"heads.{name}.bias"):
+                state[part][[*map(labels.index, head.labels)]] = weights.pop(part)
+        network.load_state_dict(state | weights, strict=False)
         return network
 
     def states(self, tensors: Mapping[str, Tensor]) -> Tensor:

@@ -62,7 +62,9 @@ class Network(nn.Module, ABC, Generic[Settings]):
     def build(cls, settings: Settings, signature: Signature, keys: TrainingKeys) -> Self: ...
 
     @classmethod
-    def from_bundle(cls, settings: Settings, signature: Signature, bundle: Bundle) -> Self:
+    def from_bundle(
+        cls, settings: Settings, signature: Signature, bundle: Bundle, keys: TrainingKeys
+    ) -> Self:
         raise RecipeError(f"cannot start from {bundle.id}, which is a {settings.kind} model")
 
     @abstractmethod

@@ -20,6 +20,7 @@ from judou_export.recipe import NetworkSettings, built_in_bundle
 
 _SPECIAL = ["[PAD]", "[UNK]", "[START]", "[END]"]
 _NUMBER = "0"
+_COMMON = 10
 
 
 class VocabularySettings(NetworkSettings, frozen=True):
@@ -49,10 +50,25 @@ def build_vocabulary(
         if rows := [row for row, token in enumerate(tokens) if token in source]:
             reduced = _reduce(torch.stack([source[tokens[row]] for row in rows]), vectors.shape[1])
             vectors[rows, : reduced.shape[1]] = reduced
+    return _encoder(tokens), vectors
 
+
+def grow_vocabulary(
+    encoder: UnitEncoder, vectors: Tensor, keys: TrainingKeys
+) -> tuple[UnitEncoder, Tensor]:
+    """Add the common units that a trained model lacks."""
+    known = encoder.tokenizer.get_vocab()
+    counts = Counter(key for key in keys.seen if key not in known and not key[0].isdigit())
+    if not (added := [key for key, count in counts.items() if count >= _COMMON]):
+        return encoder, vectors
+    fresh = torch.randn(len(added), vectors.shape[1]) * 0.5
+    return _encoder([*sorted(known, key=known.__getitem__), *added]), torch.cat([vectors, fresh])
+
+
+def _encoder(tokens: list[str]) -> UnitEncoder:
     tokenizer = Tokenizer(models.WordLevel({t: i for i, t in enumerate(tokens)}, "[UNK]"))
     tokenizer.normalizer = normalizers.Replace(Regex("^[0-9].*"), _NUMBER)
-    return UnitEncoder(tokenizer, SpecialTokens(pad=0, unknown=1, start=2, end=3)), vectors
+    return UnitEncoder(tokenizer, SpecialTokens(pad=0, unknown=1, start=2, end=3))
 
 
 def _pretrained(checkpoint: str | None, *, han: bool) -> dict[str, Tensor]:
