@@ -11,7 +11,7 @@ def with_encoder(recipe: Recipe, checkpoint: str) -> Recipe:
     return recipe.model_copy(update={"model": model})
 
 
-def with_stage_settings(recipe: Recipe, **settings: float) -> Recipe:
+def with_stage_settings(recipe: Recipe, **settings: float | None) -> Recipe:
     stages = [stage.model_copy(update=settings) for stage in recipe.stages]
     denoising = recipe.denoising and recipe.denoising.model_copy(update=settings)
     return recipe.model_copy(update={"stages": stages, "denoising": denoising})

@@ -95,6 +95,17 @@ def test_the_model_is_chosen_and_named(
     assert ("the compact model" in caplog.text) == (kind == "bilstm")
 
 
+def test_more_turns_get_more_batches(tmp_path):
+    def batches(turns):
+        file = tmp_path / "turns.csv"
+        file.write_text("text,intent\n" + "好,affirm\n" * turns, "utf-8")
+        sources = Sources(CorpusStore(), {"data": UserFile(file)})
+        recipe = own_domain.own_domain_recipe("cafe", sources, None, "pretrained", None)
+        return sum(stage.batches for stage in recipe.stages)
+
+    assert batches(20) == batches(100) == batches(400) / 4
+
+
 def test_supplied_text_keeps_off_the_domains_own_topic():
     def topics(*own):
         supplied = other_topics([Tagged(unit_keys(text), ()) for text in own], Random(1))

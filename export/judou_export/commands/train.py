@@ -67,6 +67,8 @@ def train(
         chosen = chosen.model_copy(update={"domain": domain_file or chosen.domain})
     settings = {"epochs": epochs, "minutes": minutes, "head_boost": head_boost}
     chosen = with_stage_settings(chosen, **{key: given for key, given in settings.items() if given})
+    if epochs and task == "understanding":  # they overrule the recipe's budget of batches
+        chosen = with_stage_settings(chosen, batches=None)
     if open_only:
         chosen = openly_licensed(chosen)
     searched = [with_stage_settings(chosen, learning_rate=rate) for rate in learning_rate or ()]

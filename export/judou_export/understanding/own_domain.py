@@ -12,6 +12,7 @@ from judou_export.variations import with_encoder
 ModelChoice: TypeAlias = Literal["auto", "compact", "pretrained"]
 
 MANY_TURNS = 500
+_FEW_TURNS = 100  # for which the pretrained recipe's batches are enough
 
 logger = logging.getLogger(__name__)
 
@@ -22,15 +23,16 @@ def own_domain_recipe(
     """A pretrained encoder for few turns, and the compact model for many or without a download."""
     files = [corpus for corpus in sources.files if not is_domain_file(corpus, sources)]
     count = sum(len(sources.dataset(corpus).turns) for corpus in files)
+    size = f"{count} turns" if files else "templates alone"
     recipe = load_recipe("domain", name=name, domain=domain_file)
     if model == "pretrained" or encoder or (model == "auto" and count < MANY_TURNS):
         pretrained = load_recipe("domain-pretrained", name=name, domain=domain_file)
         pretrained = with_encoder(pretrained, encoder) if encoder else pretrained
         checkpoint = pretrained.model.model_dump()["checkpoint"]
         if model == "pretrained" or encoder or _is_available(checkpoint):
-            logger.info("%d turns: fine-tuning %s; --model compact overrules", count, checkpoint)
-            return _reading_all(pretrained, sources)
-    logger.info("%d turns: training the compact model; --model pretrained overrules", count)
+            logger.info("%s: fine-tuning %s; --model compact overrules", size, checkpoint)
+            return _reading_all(_lengthened(pretrained, max(count / _FEW_TURNS, 1)), sources)
+    logger.info("%s: training the compact model; --model pretrained overrules", size)
     return _reading_all(recipe, sources)
 
 
@@ -45,6 +47,14 @@ def _is_available(checkpoint: str) -> bool:
         logger.warning("%s would learn more from so few turns, but is out of reach", checkpoint)
         return False
     return True
+
+
+def _lengthened(recipe: Recipe, times: float) -> Recipe:
+    stages = []
+    for stage in recipe.stages:
+        batches = round(stage.least_batches * times)
+        stages.append(stage.model_copy(update={"least_batches": batches, "batches": batches}))
+    return recipe.model_copy(update={"stages": stages})
 
 
 def _reading_all(recipe: Recipe, sources: Sources) -> Recipe:

@@ -1,0 +1,124 @@
+"""Train domains as a user would, and score them on turns that they have not seen.
+
+python benchmarks/own_domains.py corpus nlpcc|cais
+python benchmarks/own_domains.py fewjoint FewJoint/SMP_Final_Origin2_5/dev
+python benchmarks/own_domains.py samples
+"""
+
+import json
+import resource
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from random import Random
+from statistics import fmean
+from tempfile import TemporaryDirectory
+from typing import TypeAlias
+
+import typer
+
+from judou import Pipeline
+from judou_export.commands.options import Corpora
+from judou_export.corpora.sources import Sources
+from judou_export.corpora.store import CorpusStore
+from judou_export.corpora.turn_readers.files import read_user_turns
+from judou_export.corpora.turns import Turn
+from judou_export.corpora.user_files import UserFile
+from judou_export.understanding.evaluation import evaluate_understanding
+
+Split: TypeAlias = tuple[Sequence[Turn], Sequence[Turn]]
+"""Turns to train on, and turns to score."""
+
+SHOTS = 5
+SCORED_AN_INTENT = 60
+SAMPLED_INTENTS = [
+    ("cais-train", ["GetWeather", "Remind", "GetNews", "PlayPoem"]),
+    ("cais-train", ["PlayMusic", "PlayFMCrosstalk", "PlayFMFiction", "PlayFMStory"]),
+    ("nlpcc-train", ["navigation.navigation", "phone_call.make_a_phone_call", "music.play"]),
+]
+
+app = typer.Typer(help=__doc__)
+
+
+@app.command()
+def corpus(name: str, corpora: Corpora = None) -> None:
+    """A public corpus's training set, then its test set."""
+    sources = Sources(CorpusStore(corpora), for_training=False)
+    report([(sources.dataset(f"{name}-train").turns, sources.dataset(name).turns)])
+
+
+@app.command()
+def fewjoint(folder: Path) -> None:
+    """Each domain's `support` turns, then its `correct` ones."""
+
+    def read(part: str) -> list[list[Turn]]:
+        files = sorted((folder / part).glob("*.json"))
+        return [read_user_turns(UserFile(file)).turns for file in files]
+
+    report(zip(read("support"), read("correct"), strict=True))
+
+
+@app.command()
+def samples(corpora: Corpora = None) -> None:
+    """A few examples of each label from training sets, for choosing between recipes."""
+    sources = Sources(CorpusStore(corpora))
+    report(few_shots(sources.dataset(name).turns, intents) for name, intents in SAMPLED_INTENTS)
+
+
+def few_shots(turns: Sequence[Turn], intents: Sequence[str]) -> Split:
+    distinct = [*{turn.text: turn for turn in turns if turn.intent in intents}.values()]
+    Random(0).shuffle(distinct)
+    support, scored = [], []
+    shown, asked = Counter[str | None](), Counter[str | None]()
+    for turn in distinct:
+        labels = [turn.intent, *(triple.slot for triple in turn.triples)]
+        if min(shown[label] for label in labels) < SHOTS:
+            support.append(turn)
+            shown.update(labels)
+        elif asked[turn.intent] < SCORED_AN_INTENT:
+            scored.append(turn)
+            asked[turn.intent] += 1
+    return support, scored
+
+
+def report(splits: Iterable[Split]) -> None:
+    rows = []
+    for split in splits:
+        with TemporaryDirectory() as folder:
+            rows.append(train_and_score(*split, Path(folder)))
+        print(json.dumps(rows[-1]), flush=True)
+    print("mean", json.dumps({key: round(fmean(row[key] for row in rows), 2) for key in rows[0]}))
+
+
+def train_and_score(training: Sequence[Turn], scored: Sequence[Turn], folder: Path) -> dict:
+    (folder / "turns.jsonl").write_text("\n".join(map(as_json, training)), "utf-8")
+    command = "train --task understanding --data turns.jsonl --name own --model-store store"
+    before = children_cpu_seconds()
+    subprocess.run([sys.executable, "-m", "judou_export", *command.split()], cwd=folder, check=True)
+    cost = {"turns": len(training), "cpu_seconds": round(children_cpu_seconds() - before)}
+    understand = partial(Pipeline(model_store=folder / "store").understand, domain="own")
+    scores = evaluate_understanding(scored, understand)
+    print(*scores.notes, sep="\n", file=sys.stderr)
+    return scores.headline | cost
+
+
+def as_json(turn: Turn) -> str:
+    if turn.offsets is None:
+        return json.dumps({"text": turn.text, "intent": turn.intent, "semantic": turn.triples})
+    entities = [
+        {"entity": triple.slot, "start": start, "end": end}
+        for triple, (start, end) in zip(turn.triples, turn.offsets, strict=True)
+    ]
+    return json.dumps({"text": turn.text, "intent": turn.intent, "entities": entities})
+
+
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+if __name__ == "__main__":
+    app()
