@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import regex
 
@@ -14,6 +14,9 @@ from judou_export.corpora.turns import Triple, Turn
 
 _TRANSCRIBER_NOTE = regex.compile(r"\([a-z]+\)")
 _PAUSE = regex.compile(r"[，。？！,?!]")
+
+Value: TypeAlias = tuple[str, ...]
+"""A value's units."""
 
 UNLABELLED = ""
 """The action and slot of a span whose tags are not known."""
@@ -27,7 +30,7 @@ class Tagged(NamedTuple):
     """The last unit before each pause, or before a turn that was joined on."""
     intent: str | None = None
 
-    def value(self, span: Span) -> tuple[str, ...]:
+    def value(self, span: Span) -> Value:
         return self.keys[span.first : span.last + 1]
 
 

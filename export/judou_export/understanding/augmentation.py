@@ -3,17 +3,16 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
-from typing import TypeAlias
 
 from judou.text.units import unit_keys
+from judou.understanding.intents import OUT_OF_DOMAIN
 from judou.understanding.matching.sounds import languages
 from judou.understanding.tags import Span
-from judou_export.understanding.alignment import Tagged
+from judou_export.understanding.alignment import Tagged, Value
 from judou_export.understanding.templates import Templates
 
-Value: TypeAlias = tuple[str, ...]
-
 _HOMOPHONE_RATE = 0.15
+_JOINED_COUNTS = (2, 2, 2, 2, 3, 5)
 _GENERATED_SHARE = 0.6  # of a typed slot's new values
 
 
@@ -93,6 +92,22 @@ def replace_values(turn: Tagged, draw: Callable[[Span], Value]) -> Tagged:
         keys += value
         copied = span.last + 1
     return Tagged((*keys, *turn.keys[copied:]), tuple(spans), intent=turn.intent)
+
+
+def splice(turns: Sequence[Tagged], count: int, random: Random) -> list[Tagged]:
+    """Commands in one breath with each other, or with a turn about something else.
+
+    A reply such as "no" would change what follows it, and a bare name would become a mention.
+    """
+    commands = [t for t in turns if t.spans and t.intent != OUT_OF_DOMAIN]
+    others = [t for t in turns if not t.spans and t.intent in (None, OUT_OF_DOMAIN)]
+    sentences = [t for t in commands if t.value(t.spans[0]) != t.keys]
+    pools = [(commands, 6), (sentences + others, 4)]
+    pools = [(pool, weight) for pool, weight in pools if pool]
+    if not pools:
+        return []
+    chosen = random.choices([pool for pool, _ in pools], [w for _, w in pools], k=count)
+    return [join(random.choices(pool, k=random.choice(_JOINED_COUNTS))) for pool in chosen]
 
 
 def join(turns: Sequence[Tagged]) -> Tagged:

@@ -7,7 +7,6 @@ from itertools import chain
 from random import Random
 
 from judou.text.units import unit_keys
-from judou.understanding.intents import OUT_OF_DOMAIN
 from judou_export.corpora.registry import REGISTRY, CorpusError
 from judou_export.corpora.sources import Sources
 from judou_export.corpora.turns import Dataset, Turn
@@ -16,18 +15,18 @@ from judou_export.task import hold_out, resample
 from judou_export.understanding.alignment import (
     UNLABELLED,
     Tagged,
+    Value,
     align,
     align_all,
     heard_and_said,
 )
-from judou_export.understanding.augmentation import Augmenter, Value, join
+from judou_export.understanding.augmentation import Augmenter, splice
 from judou_export.understanding.domain_file import load_domain
 from judou_export.understanding.other_text import Sorter, other_topics, relabel
 from judou_export.understanding.templates import Templates
 
 _TEMPLATE_SAMPLE = 20_000  # enough to meet every label and nearly every word
 _TEMPLATES_AS_DATA = 2000
-_JOINED_COUNTS = (2, 2, 2, 2, 3, 5)
 
 logger = logging.getLogger(__name__)
 
@@ -56,8 +55,7 @@ class TaggerData:
 
         borrowed, unsorted = self._borrow(sources, real)
         self.values = self._open_values(real + borrowed, datasets.values())
-        spelt = {slot: [*map(" ".join, own)] for slot, own in self.values.items()}
-        self._templates = Templates(domain, spelt)
+        self._templates = Templates(domain, self.values)
         generated = self._generate(_TEMPLATE_SAMPLE if self._shares.templated else 0, random)
         transcripts = map(heard_and_said, self.turns)
         self._augmenter = Augmenter(self.values, domain.types, self._templates, transcripts)
@@ -93,7 +91,7 @@ class TaggerData:
         turns += some(self._borrowed, shares.borrowed) + some(self._small_talk, shares.small_talk)
         turns += some(self._other_topics, shares.other_topics)
         turns += [augmenter.add_filler(turn, random) for turn in some(turns, shares.fillers)]
-        return turns + _splice(turns, round(shares.joined * len(real)), random)
+        return turns + splice(turns, round(shares.joined * len(real)), random)
 
     def _generate(self, count: int, random: Random) -> list[Tagged]:
         default = self.domain.default_intent
@@ -157,22 +155,6 @@ def _read_dataset(name: str, sources: Sources) -> Dataset:
     if not turns:
         raise CorpusError(f"{file.path} has no templates; give labelled turns with --data")
     return Dataset([[turn] for turn in turns.values()])
-
-
-def _splice(turns: Sequence[Tagged], count: int, random: Random) -> list[Tagged]:
-    """Commands in one breath with each other, or with a turn about something else.
-
-    A reply such as "no" would change what follows it, and a bare name would become a mention.
-    """
-    commands = [t for t in turns if t.spans and t.intent != OUT_OF_DOMAIN]
-    others = [t for t in turns if not t.spans and t.intent in (None, OUT_OF_DOMAIN)]
-    sentences = [t for t in commands if t.value(t.spans[0]) != t.keys]
-    pools = [(commands, 7), (sentences + others, 3)]
-    pools = [(pool, weight) for pool, weight in pools if pool]
-    if not pools:
-        return []
-    chosen = random.choices([pool for pool, _ in pools], [w for _, w in pools], k=count)
-    return [join(random.choices(pool, k=random.choice(_JOINED_COUNTS))) for pool in chosen]
 
 
 def _align_and_warn(name: str, turns: Sequence[Turn]) -> list[Tagged]:

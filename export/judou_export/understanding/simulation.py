@@ -8,8 +8,8 @@ from random import Random
 
 from judou.text.marks import MarkKind
 from judou.understanding.listed_names import listed_input
-from judou_export.understanding.alignment import Tagged
-from judou_export.understanding.augmentation import Value, replace_values
+from judou_export.understanding.alignment import Tagged, Value
+from judou_export.understanding.augmentation import replace_values
 
 _MARKS = (MarkKind.COMMA, MarkKind.PERIOD, MarkKind.QUESTION)
 

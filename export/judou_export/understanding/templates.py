@@ -11,6 +11,7 @@ import regex
 
 from judou_export.corpora.turns import DEFAULT_ACTION, Triple, Turn
 from judou_export.recipe import RecipeError
+from judou_export.understanding.alignment import Value
 from judou_export.understanding.domain_file import DomainFile, built_in_phrases
 
 _CHOICE_OR_PHRASE = regex.compile(r"\(([^()]*)\)|<([^<>()]+)>")
@@ -21,14 +22,19 @@ _LONGEST = 100_000  # characters, before choices are made
 
 
 class Templates:
-    """Draws on the file's phrases, its closed lists (`<slot>`, `<slot.canonical>`) and `values`."""
+    """Draws on phrases, closed lists (`<slot.canonical>`), and the data's values (`<slot.unit>`).
 
-    def __init__(self, domain: DomainFile, values: Mapping[str, Sequence[str]] = {}) -> None:
+    `<slot>` alone is a whole value of either kind.
+    """
+
+    def __init__(self, domain: DomainFile, values: Mapping[str, Sequence[Value]] = {}) -> None:
         self._templates: list[tuple[str, str | None]] = [(each, None) for each in domain.templates]
         self._templates += [(each, name) for name, own in domain.intents.items() for each in own]
         self._phrases = built_in_phrases("common")
         self._phrases |= {slot: [f"<type.{name}>"] for slot, name in domain.types.items()}
-        self._phrases |= {slot: [v.translate(_SYNTAX) for v in values[slot]] for slot in values}
+        for slot, own in values.items():
+            self._phrases[slot] = spelt = [" ".join(keys).translate(_SYNTAX) for keys in own]
+            self._phrases[f"{slot}.unit"] = sorted({key for each in spelt for key in each.split()})
         self._phrases |= domain.phrases
         for slot, meanings in domain.closed.items():
             self._phrases |= {f"{slot}.{name}": patterns for name, patterns in meanings.items()}
