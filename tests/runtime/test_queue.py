@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from judou.runtime.queue import AbandonedError, OverloadedError, Scheduler, TooSlowError
+from judou.runtime.queue import AbandonedError, OverloadedError, Queue, Scheduler, TooSlowError
 
 pytestmark = pytest.mark.anyio
 
@@ -127,3 +127,15 @@ async def test_a_thread_that_cannot_start_is_tried_again(release, monkeypatch):
         patch.setattr(threading.Thread, "start", fail)
         await echo.submit(b"a")
     assert await echo.submit(b"b") == b"b"
+
+
+async def test_a_queue_that_dies_is_restarted(release, monkeypatch):
+    def die(queue, now):
+        raise asyncio.CancelledError
+
+    echo = Echo(release)
+    with monkeypatch.context() as patch:
+        patch.setattr(Queue, "_take", die)
+        stranded = echo.submit(b"a")
+        await asyncio.sleep(0.01)
+    assert await asyncio.gather(stranded, echo.submit(b"b")) == [b"a", b"b"]

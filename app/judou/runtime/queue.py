@@ -5,6 +5,7 @@ from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from time import monotonic
 from typing import Generic, TypeAlias, TypeVar
 
@@ -14,9 +15,11 @@ _LARGEST_ENTRY = {"short": 256, "medium": 8192, "long": float("inf")}  # the lar
 _BATCH_SIZE = 4096
 _BATCH_SECONDS = 0.1  # a slow model takes fewer entries, or the first would wait for the last
 # How long an entry goes before it is watched for a hang-up. Watching costs a tenth of a short one.
-_UNWATCHED_SECONDS = {"short": 1.0, "medium": 0.1, "long": 0.1}
+_UNWATCHED_SECONDS = {"short": 1.0, "medium": 0.0, "long": 0.0}
+_SWEEP_SECONDS = 0.1
 
 _Request = TypeVar("_Request")
+_HangUp: TypeAlias = Callable[[], Awaitable[object]]
 
 
 class OverloadedError(JudouError):
@@ -82,7 +85,8 @@ class Queue(Generic[_Request]):
     def add(self, entry: QueueEntry[_Request]) -> None:
         self.waiting[entry] = None
         self._backlog += entry.size
-        self._runner = self._runner or asyncio.create_task(self._run())
+        if self._runner is None or self._runner.done():  # because it ran dry, or because it died
+            self._runner = asyncio.create_task(self._run())
 
     def discard(self, entry: QueueEntry[_Request]) -> None:
         if entry in self.waiting:
@@ -105,7 +109,6 @@ class Queue(Generic[_Request]):
                 self._seconds_per_character += (seconds / size - self._seconds_per_character) / 4
             for entry, outcome in zip(batch, outcomes, strict=True):
                 entry.settle(outcome)
-        self._runner = None
 
     def _take(self, now: float) -> tuple[list[QueueEntry[_Request]], int]:
         budget = min(_BATCH_SIZE, _BATCH_SECONDS / (self._seconds_per_character or 1e-9))
@@ -135,17 +138,14 @@ class Scheduler(Generic[_Request]):
         self.queues = {name: Queue(name, work) for name in _LARGEST_ENTRY}
         self._max_queue = max_queue
         self._deadline = deadline
+        self._unwatched: dict[QueueEntry[_Request], tuple[float, _HangUp]] = {}
+        self._sweeper: asyncio.Task[None] | None = None
 
     def room(self, queue: str) -> int:
         return self._max_queue - len(self.queues[queue].waiting)
 
     async def run(
-        self,
-        request: _Request,
-        size: int,
-        hang_up: Callable[[], Awaitable[object]],
-        *,
-        even_if_full: bool = False,
+        self, request: _Request, size: int, hang_up: _HangUp, *, even_if_full: bool = False
     ) -> bytes:
         """Wait for the answer. `hang_up` returns when the caller has stopped waiting."""
         queue = next(self.queues[name] for name, most in _LARGEST_ENTRY.items() if size <= most)
@@ -154,23 +154,28 @@ class Scheduler(Generic[_Request]):
             raise OverloadedError("the queue is full")
         entry = QueueEntry(request, size)
         queue.add(entry)
-        watcher: asyncio.TimerHandle | asyncio.Task[None]
-
-        def watch() -> None:
-            nonlocal watcher
-            watcher = asyncio.create_task(self._watch(entry, hang_up))
-
         unwatched = min(_UNWATCHED_SECONDS[queue.name], self._deadline / 10)
-        watcher = entry.answer.get_loop().call_later(unwatched, watch)
+        self._unwatched[entry] = entry.submitted + unwatched, hang_up
+        if self._sweeper is None or self._sweeper.done():
+            self._sweeper = asyncio.create_task(self._sweep())
         try:
             return await entry.answer
         finally:
-            watcher.cancel()
+            self._unwatched.pop(entry, None)
             queue.discard(entry)
 
-    async def _watch(
-        self, entry: QueueEntry[_Request], hang_up: Callable[[], Awaitable[object]]
-    ) -> None:
+    async def _sweep(self) -> None:
+        """Start watching the entries that linger. A timer for each would cost more."""
+        while self._unwatched:
+            await asyncio.sleep(min(_SWEEP_SECONDS, self._deadline / 10))
+            now = monotonic()
+            for entry, (due, hang_up) in list(self._unwatched.items()):
+                if now >= due:
+                    del self._unwatched[entry]
+                    watcher = asyncio.create_task(self._watch(entry, hang_up))
+                    entry.answer.add_done_callback(partial(_cancel, watcher))
+
+    async def _watch(self, entry: QueueEntry[_Request], hang_up: _HangUp) -> None:
         worked_before = self._seconds_worked()
         try:
             async with asyncio.timeout(entry.submitted + self._deadline - monotonic()):
@@ -185,6 +190,10 @@ class Scheduler(Generic[_Request]):
 
     def _seconds_worked(self) -> float:
         return sum(queue.seconds_worked for queue in self.queues.values())
+
+
+def _cancel(watcher: asyncio.Task[None], answer: object) -> None:
+    watcher.cancel()
 
 
 def _as_exception(error: BaseException) -> Exception:
