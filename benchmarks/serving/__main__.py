@@ -22,7 +22,7 @@ PARTS = {
     "xlm-roberta": xlm_roberta,
     "large-model": large_model,
     "mosec": peers.mosec,
-    "peers": peers.peers,
+    "litserve": peers.litserve,
     "echo": peers.echo,
     "batch": overhead.batch,
     "length": steadiness.length,
@@ -48,7 +48,7 @@ def main(
     baseline: Annotated[
         Path | None, Option(help="Another checkout of judou, for the part `baseline`.")
     ] = None,
-    out: Annotated[Path, Option(help="For the plot.")] = Path("runs/benchmark"),
+    out: Annotated[Path, Option(help="For a bundle that it builds.")] = Path("runs/benchmark"),
 ) -> None:
     """Measure the service on one core, with wrk on another, and print a Markdown table."""
     if unknown := set(parts or ()) - set(PARTS):

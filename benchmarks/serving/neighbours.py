@@ -33,8 +33,8 @@ def neighbours(bench: Bench) -> Iterator[Finding]:
         costs = f"worst wait {waits[name]:.3f} s, {megabytes[name]:.0f} MB"
         yield Finding(f"Beside {name}", f"{status} in {seconds:.1f} s; {costs}")
     for measure, figures, target in [
-        ("Worst wait of a short turn beside any of these, seconds", waits, 0.25),
-        ("Most memory that any of these adds, MB", megabytes, 100),
+        ("Worst wait of a short turn beside a costly request, seconds", waits, 0.25),
+        ("Most memory that a costly request adds, MB", megabytes, 100),
     ]:
         worst = max(figures, key=figures.get)
         yield Finding(measure, worst, figures[worst], at_most=target)
@@ -54,7 +54,7 @@ def costly_requests(texts: Texts) -> dict[str, tuple[str, object]]:
         "the most values": {"text": _fill("导航去家")},
         "the most timed words": {"words": words},
         "the most hints": {"text": turns, "hints": {_PLACE: places}},
-        "hints that all nearly match": {"text": _fill(_TURN), "hints": {_PLACE: look_alikes}},
+        "hints that all nearly match": {"text": _fill(_TURN), "hints": {"*": look_alikes}},
         "the longest hints": {"text": _fill(_TURN), "hints": {_PLACE: [long_entry] * 99}},
         "the largest reply": {"text": _TURN * 1300, "hints": {_PLACE: [long_entry]}},
         "the most expected slots": {"text": _fill("啊\n"), "expect": ["页码"] * 1000},
@@ -62,6 +62,7 @@ def costly_requests(texts: Texts) -> dict[str, tuple[str, object]]:
     punctuated = {
         "combining marks": {"text": _fill("a" + "\u0f73" * _CHARACTERS)},
         "quotation marks": {"text": "好" + '"' * (_CHARACTERS - 3) + " 好"},
+        "the most numbers": {"text": _fill("二十五蚊"), "restore": ["digits"]},
         "invalid words": {"words": [{}] * _CHARACTERS},
         "the most objects": {"text": "好", "other": [{"": "好好"}] * 131_000},
         "the most strings": {"text": "好", "other": ["ab"] * 400_000},

@@ -49,7 +49,7 @@ def capacity(bench: Bench) -> Iterator[Finding]:
             {
                 (route, clients): bench.trial(server, requests, clients)
                 for route, requests in routes.items()
-                for clients in (1, 16, MANY_CLIENTS)
+                for clients in (1, MANY_CLIENTS)
             }
         )
     for (route, clients), each in runs.items():

@@ -69,9 +69,10 @@ def overload(bench: Bench) -> Iterator[Finding]:
     peak, kept = middle(peaks), middle(floods)
     offered = median(run.answered / run.seconds for run in floods)
     figures = f"{kept:,.0f} of {offered:,.0f} offered, against {peak:,.0f}; the rest 429"
-    yield Finding("Goodput at four times capacity against peak", figures, kept / peak, at_least=0.8)
+    measure = "Answers at four times the peak load against the peak"
+    yield Finding(measure, figures, kept / peak, at_least=0.8)
     figures = f"{kept:,.0f} against {middle(unshed):,.0f}"
-    measure = "The same goodput against that without the load shedder"
+    measure = "The same against that without the load shedder"
     yield Finding(measure, figures, kept / middle(unshed), at_least=1.1)
 
     loop = median(run.loop_cpu / run.answered for run in peaks)

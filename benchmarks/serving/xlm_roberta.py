@@ -23,7 +23,8 @@ def xlm_roberta(bench: Bench) -> Iterator[Finding]:
         )
     ours, theirs = middle(runs["compact"]), middle(runs["usual"])
     figures = f"{ours:,.0f} against {theirs:.1f}"
-    yield Finding("Requests a second against the usual way", figures, ours / theirs, at_least=150)
+    measure = "Requests a second against XLM-R in a transformers pipeline behind FastAPI"
+    yield Finding(measure, figures, ours / theirs, at_least=150)
     measure = "`/understand` p50 against two XLM-R models"
     yield _times_faster(measure, runs["compact chain"], runs["usual chain"], 40)
 
