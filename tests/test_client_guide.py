@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
+from tests.api.clients import answer, client_of
 from tests.servers import running_server
 
 GUIDE = (Path(__file__).parents[1] / "docs/clients.md").read_text("utf-8")
@@ -31,7 +32,7 @@ def run(*command):
 
 @pytest.fixture(scope="module")
 def server():
-    with running_server() as started:
+    with running_server("--pin=punctuation=3", "--pin=navigation=1") as started:
         yield started
 
 
@@ -74,9 +75,10 @@ def test_the_curl_command_gets_the_canonical_values(server):
 @pytest.mark.parametrize(
     ("language", "command"), [("js", ["node"]), ("java", ["java", "-Dfile.encoding=UTF-8"])]
 )
-def test_offsets_slice_the_submitted_text(pipeline, tmp_path, monkeypatch, language, command):
-    [*_, place] = pipeline.understand("🙂导航去机场").semantics
-    assert f'("🙂导航去机场", {place.start}, {place.end})' in snippets(language)
+def test_offsets_slice_the_submitted_text(server, tmp_path, monkeypatch, language, command):
+    with client_of(server) as client:
+        [*_, place] = answer(client, "/understand", text="🙂导航去机场")["semantics"]
+    assert f'("🙂导航去机场", {place["start"]}, {place["end"]})' in snippets(language)
     (source := tmp_path / f"Offsets.{language}").write_text(snippets(language), "utf-8")
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
-    assert run(*command, source) == f"{place.raw}\n"
+    assert run(*command, source) == f"{place['raw']}\n"

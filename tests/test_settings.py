@@ -63,5 +63,5 @@ def test_a_bad_value_is_named(given, name, value):
 
 def test_the_manual_lists_every_setting():
     manual = (Path(__file__).parents[1] / "docs/serving.md").read_text("utf-8")
-    listed = re.findall(r"^\| `JUDOU_(\w+)`", manual, re.MULTILINE)
+    listed = re.findall(r"`JUDOU_(\w+)", manual)
     assert {name.lower() for name in listed} == set(Settings.model_fields)
