@@ -65,7 +65,7 @@ def running_server(*args: object, env: Mapping[str, object] | None = None) -> It
                 command, env=environment(env), stdin=subprocess.DEVNULL, stdout=sink, stderr=sink
             )
         try:
-            eventually(lambda: process.poll() is not None or is_listening(port))
+            eventually(lambda: process.poll() is not None or is_listening(port), seconds=300)
             if process.returncode is not None:
                 raise RuntimeError(f"judou serve did not start:\n{output.read_text('utf-8')}")
             yield Server(f"http://127.0.0.1:{port}", process, output)

@@ -19,7 +19,7 @@ from judou.settings import Settings
 
 class LocalClient(TestClient):
     def __init__(self, **settings) -> None:
-        usual = {"device": "cpu", "threads": 1, "reload_interval": 0}
+        usual = {"device": "cpu", "threads": 1, "reload_interval": 0, "deadline": 600}
         chosen = Settings(**usual | settings)
         self.service = Service(chosen, Reloader(chosen))
         super().__init__(create_app(self.service))

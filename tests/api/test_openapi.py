@@ -3,7 +3,7 @@ import re
 import subprocess
 import sys
 
-from tests.api.clients import without_confidences
+from tests.api.clients import LocalClient, without_confidences
 from tests.api.snapshot import DOCUMENT_FILE, answered_examples
 from tests.servers import running_server
 
@@ -16,8 +16,11 @@ def test_the_document_is_the_committed_one(client):
     assert client.get("/openapi.json").json() == json.loads(DOCUMENT_FILE.read_bytes()), IF_MEANT
 
 
-def test_the_examples_are_what_the_built_in_bundles_answer(built_in):
-    shown, real = json.loads(EXAMPLES_FILE.read_bytes()), answered_examples(built_in)
+def test_the_examples_are_what_the_bundles_that_they_name_answer():
+    shown = json.loads(EXAMPLES_FILE.read_bytes())
+    bundles = re.findall(r'"([\w-]+)@(\d+)"', json.dumps(shown))
+    with LocalClient(pin=dict(bundles)) as client:
+        real = answered_examples(client)
     assert without_confidences(shown) == without_confidences(real), IF_MEANT
 
 

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from tests.api.clients import answer, without_confidences
+from tests.api.clients import answer, detail, without_confidences
 
 from judou.runtime.bundle import checksum
 
@@ -44,6 +44,15 @@ def test_a_partial_result_has_no_last_mark_and_says_what_is_settled(client):
 
 def test_tidy_drops_tags_and_spaces(client):
     assert answer(client, "/punctuate", text="<|yue|>走 啦", tidy=True)["text"] == "走啦。"
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_restore_gives_edits_or_names_the_missing_head(client, route):
+    result = answer(client, route, text="慳咗百分之二十五", restore=["digits"])
+    assert result["text"] == "慳咗25%。"
+    assert result["edits"] == [{"start": 2, "end": 8, "text": "25%"}]
+    response = client.post(route, json={"text": "ok", "restore": ["capitals"]})
+    assert "capitals" in detail(response, 422, "invalid-request")
 
 
 def test_timed_words_give_timed_sentences_and_triples(client):
@@ -105,6 +114,10 @@ def test_models_names_what_is_in_service(client, store):
     (model,) = (each for each in report["models"] if each["name"] == "punctuation")
     assert model["checksum"] == checksum(store / "punctuation/1/fp32.onnx")
     assert (model["version"], model["device"], model["precision"]) == (1, "cpu", "fp32")
+    assert {each["name"]: each["restore"] for each in report["models"]} == {
+        "navigation": [],
+        "punctuation": ["digits"],
+    }
     assert report["limits"]["max_characters"] == 100_000
 
 

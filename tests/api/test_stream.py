@@ -43,6 +43,11 @@ def test_a_bad_option_or_a_missing_head_is_refused(client, query):
         assert ending(socket) == ("invalid-request", 1008)
 
 
+def test_options_are_limited(client):
+    with client.websocket_connect(f"{PATH}?restore={'digits,' * 1001}") as socket:
+        assert ending(socket) == ("too-large", 1009)
+
+
 @pytest.mark.parametrize(
     ("message", "end"),
     [

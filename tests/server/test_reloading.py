@@ -39,6 +39,15 @@ def test_a_new_version_is_taken_up_and_removing_it_goes_back(serve, store):
     assert punctuator(client) == "punctuation@1"
 
 
+def test_the_chosen_punctuator_stays_chosen(serve, store):
+    write_punctuator(store / "own/1")
+    client = serve(punctuator="own")
+    for folder in ("punctuation/2", "own/2"):
+        write_punctuator(store / folder)
+    assert refresh(client) == []
+    assert punctuator(client) == "own@2"
+
+
 def test_a_pinned_version_stays(serve, store):
     client = serve(pin={"punctuation": 1})
     write_punctuator(store / "punctuation/2")

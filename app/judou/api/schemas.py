@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from judou.api.errors import Problem
-from judou.requests import PunctuateRequest, UnderstandRequest
+from judou.requests import PunctuateRequest, Restoration, UnderstandRequest
 from judou.results import Punctuated, Understood
 
 
@@ -47,6 +47,7 @@ class ModelInfo(BaseModel):
     device: str = Field(description="Where the graph really runs: `cpu` or `cuda`.")
     precision: str
     labels: list[str]
+    restore: list[Restoration] = Field(description="The names that `restore` may have.")
     window_size: int
     scores: dict[str, dict[str, float]]
     ontology: str | None = Field(description="The checksum of the domain's ontology.")

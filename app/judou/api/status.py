@@ -10,6 +10,7 @@ from judou.api.openapi import SECURITY, problems
 from judou.api.schemas import Limits, ModelInfo, Models, Status
 from judou.api.service import Service
 from judou.monitoring import metrics
+from judou.pipeline import Engine
 from judou.runtime.models import Model
 
 router = APIRouter(tags=["status"])
@@ -50,9 +51,8 @@ async def models(request: Request) -> Models:
     service = _service(request)
     check_key(service.settings.api_key, request)
     engine = service.deployment.engine
-    checksums = {domain: ontology.checksum for domain, ontology in engine.ontologies.items()}
     return Models(
-        models=[_describe(model, checksums.get(name)) for name, model in engine.models.items()],
+        models=[_describe(model, engine) for model in engine.models.values()],
         limits=Limits.model_validate(service.settings, from_attributes=True),
         reload_errors=service.deployment.reload_errors,
     )
@@ -63,8 +63,8 @@ def _service(request: Request) -> Service:
     return service
 
 
-def _describe(model: Model, ontology: str | None) -> ModelInfo:
-    manifest = model.bundle.manifest
+def _describe(model: Model, engine: Engine) -> ModelInfo:
+    manifest, ontology = model.bundle.manifest, engine.ontologies.get(model.bundle.name)
     return ModelInfo(
         name=model.bundle.name,
         version=int(model.bundle.version),
@@ -73,7 +73,8 @@ def _describe(model: Model, ontology: str | None) -> ModelInfo:
         device=model.device,
         precision=model.precision,
         labels=manifest.labels,
+        restore=list(engine.punctuator.restorations) if manifest.task == "punctuation" else [],
         window_size=manifest.window_size,
         scores=manifest.scores,
-        ontology=ontology,
+        ontology=ontology.checksum if ontology else None,
     )

@@ -22,6 +22,7 @@ from judou.punctuation.streaming import StreamState
 from judou.requests import StreamMessage, StreamOptions
 from judou.results import StreamUpdate
 from judou.runtime.queue import OverloadedError
+from judou.settings import Settings
 
 PATH = "/punctuate/stream"
 SERVICE_RESTART = 1012
@@ -72,7 +73,7 @@ class _Stream:
         self._service = service
         self._settings = service.settings
         check_key(self._settings.api_key, socket, _offered_key(socket))
-        self._options = _read_options(socket.query_params)
+        self._options = _read_options(socket.query_params, self._settings)
         service.deployment.engine.check(self._options)
         if service.open_streams > self._settings.max_streams:
             raise OverloadedError(f"{self._settings.max_streams} streams are open, the limit")
@@ -129,10 +130,11 @@ def _offered_key(socket: WebSocket) -> str | None:
     return next((unquote(key.removeprefix(_KEY_PREFIX)) for key in keys), None)
 
 
-def _read_options(query: QueryParams) -> StreamOptions:
+def _read_options(query: QueryParams, settings: Settings) -> StreamOptions:
     """`restore` may be repeated, or have commas between its names."""
     fields: dict[str, Any] = dict(query)
     fields["restore"] = [name for name in ",".join(query.getlist("restore")).split(",") if name]
+    limits.check_fields(fields, settings)
     return StreamOptions.model_validate(fields)
 
 
