@@ -33,6 +33,11 @@ def rows(table):
         我今年三十一直住在北京 > 我今年30一直住在北京; 电话是幺三八零零 > 电话是13800
         三零二房 > 302房; 坐二号线 > 坐2号线; 共 二 十 五 个 人 > 共 25 个 人
         我今年已经三十 一个人住在这里 > 我今年已经30 一个人住在这里
+        百分之十百分之二十 > 10%20%; 从二十涨到三十 > 从20涨到30; 九零后 > 90后; 十六比九 > 16比9
+        身高一米七八 > 身高1米78; 人工兩萬三一個月 > 人工23000一個月; 三點喺地鐵站見 > 3點喺地鐵站見
+        between five and ten percent > between 5 and 10%; two dollars fifty > $2.50
+        version two point oh > version 2.0; python three point twelve > python 3.12
+        room three twenty five > room 325; five five five oh one two three > 5550123
         twenty five percent > 25%; five to ten percent > 5 to 10%; twenty-one people > 21 people
         a hundred and twenty days > 120 days; two thousand five hundred > 2,500
         two point five million dollars > $2.5 million; five dollars and five cents > $5.05
@@ -55,6 +60,8 @@ def test_numbers_are_written_in_figures(row):
         百分之二三十; 乱七八糟; 不管三七二十一; 十万八千里; 三十而立; 十全十美; 一五一十; 三三两两
         张三李四; 十三陵; 九龍; 五月天; 三元里; 双十一; 神舟十三号; 星期三; 农历八月十五; 大年三十
         七零八落; 在二十五中上学; 一二三四五; 什么一二; 3万五; 下晝三點九; 三點踏三
+        三亿两亿五千万; 三点二点一; 十蚊八蚊; 十天半个月; 三點九見; 一米五几; 二元对立; 廿四孝
+        point five percent; half past ten; my two cents
         one of them; three people; a hundred times; a few hundred; two or three thousand
         fifty fifty; twenty four seven; catch twenty two; at Forever Twenty One; you may first ask
         one tenth; twenty something; one two three four; oh oh oh oh; ten and a half

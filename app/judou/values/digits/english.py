@@ -54,10 +54,11 @@ def _written(match: regex.Match[str]) -> str | None:
     if not match["n"]:
         return None
     amounts = [_amount(amount) for amount in match.group("low", "n") if amount]
+    link = f" {match['link']} "
     if match["dollars"]:
         cents = f".{_value(match['cents']):02}" if match["cents"] else ""
-        return " to ".join(f"${amount}" for amount in amounts) + cents
-    return " to ".join(amounts) + ("%" if match["percent"] else "")
+        return link.join(f"${amount}" for amount in amounts) + cents
+    return link.join(amounts) + ("%" if match["percent"] else "")
 
 
 def _amount(words: str) -> str:
@@ -72,7 +73,9 @@ def _amount(words: str) -> str:
 
 
 def _digits(words: str) -> str:
-    return "".join(str(VALUES[word]) for word in _split(words))
+    """Join groups that are read one after another: "three twenty five" is 325."""
+    groups = "_".join(str(VALUES[word]) for word in _split(words))
+    return regex.sub(r"(?<=[2-9])0_(?=[1-9](?![0-9]))|_", "", groups)
 
 
 def _value(words: str) -> int:

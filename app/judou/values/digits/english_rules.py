@@ -45,9 +45,10 @@ _WHOLE = f"""(?:
     (?:{_HUNDREDS}|a_){_THOUSAND_UP}(?:(?:and_)?{_HUNDREDS}{_THOUSAND_UP}){{0,3}}
     (?:(?:and_)?{_HUNDREDS})? | {_HUNDREDS} | zero_
 )"""
-_WORD = f"(?:{_words(VALUES, 1, 90)}|zero_|{_words(SCALES, 100, 10**12)})"
-_END = f"(?!{_WORD}|point_{_WORD}|and_a_(?:half|quarter)_|[0-9])"
-_AMOUNT = f"(?>{_WHOLE}(?:point_{_DIGIT}{{1,12}}{_MILLION_UP}?)?){_END}"
+_SCALE = _words(SCALES, 100, 10**12)
+_WORD = f"(?:{_words(VALUES, 1, 90)}|zero_|{_SCALE})"
+_END = f"(?!(?:point_)?(?:oh_)?{_WORD}|point_oh_|and_a_(?:half|quarter)_|[0-9])"
+_AMOUNT = f"(?>{_WHOLE}(?:point_(?:{_DIGIT}{{1,12}}|{_TEN_UP}){_MILLION_UP}?)?){_END}"
 _NTH = f"(?:{_words(VALUES, 20, 90)}{_words(ORDINALS, 1, 9)}|{_words(ORDINALS, 1, 90)})"
 _TWO_FIGURES = f"(?:{_TEN_UP}|oh_{_ONES})"
 _MONTH = """(?:
@@ -55,6 +56,7 @@ _MONTH = """(?:
     | (?<=^|(?:on|by|of|until|since|from|is|day)_)(?:march|may)_  # which are verbs too
 )"""
 _START = "(?<![^_])"
+_LINK = "(?P<link>to|or|and)_"
 
 RULES = rf"""(?x){_START}(?:
     # Idioms and names
@@ -63,16 +65,22 @@ RULES = rf"""(?x){_START}(?:
         | twelve_apostles | eleventh_hour | sweet_sixteen | times_out_of_ten | ten_foot_pole
         | hang_ten | nineteen_to_the_dozen | twenty_twenty_(?:vision|hindsight)
         | hindsight_is_twenty_twenty | a_million_dollar | like_a_million_[a-z]+
+        | (?:my|your|his|her|our|their)_two_cents | (?:big|perfect)_ten | twelfth_night
+        | fifteen_minutes_of_fame | six_degrees_of | twenty_questions | fifty_shades
+        | a_(?:thousand|million)_(?:and_)?one
     )_
     # Rough counts: a few hundred, two or three thousand, twenty something
     | (?:(?:few|several|couple|couple_of|half_a)_ | {_ONES}or_(?={_ONES})){_WORD}++
     | {_ONES}to_{_ONES}(?:hundred|thousand)_{_WORD}*+
     | {_WORD}{{1,4}}(?:something|odd)_
+    # Figures would mislead: half past ten, point five percent
+    | (?:half|quarter|five|ten|twenty|twenty_five)_past_{_WORD} | quarter_to_{_WORD}
+    | point_{_DIGIT}++
 
     # seven pm, at three thirty
     | (?P<hour>{_words(VALUES, 1, 12)})(?:
-        (?P<minute>{_TWO_FIGURES})?(?=[ap][._]?m_|o'clock_)
-        | (?<={_START}(?:at|by|until|till|around|before|after)_[a-z]+_)
+        (?P<minute>{_TWO_FIGURES})?(?=[ap][._]?m_|o'clock_|in_the_(?:morning|afternoon|evening)_)
+        | (?<={_START}(?:at|by|until|till|around|before|after|it's)_[a-z]+_)
           (?P<minute>{_TWO_FIGURES}){_END}(?!dollars_)
     )
     # nineteen ninety eight, the nineteen eighties, the year two thousand
@@ -86,22 +94,25 @@ RULES = rf"""(?x){_START}(?:
     | (?<!{_START}(?:an?|one)_)(?!{_words(ORDINALS, 1, 9)}|[a-z]+_second_(?!century_|floor_))
       (?P<nth>{_NTH})
 
-    | (?:(?P<low>{_AMOUNT})to_)?(?P<n>{_AMOUNT})(?P<percent>per_?cent_)
-    | (?:(?P<low>{_BELOW_100})to_(?={_BELOW_100}dollars_))?(?P<n>{_AMOUNT})(?P<dollars>dollars?_)
-      (?:(?:and_)?(?P<cents>{_BELOW_100})cents?_)?
+    | (?:(?P<low>{_AMOUNT}){_LINK})?(?P<n>{_AMOUNT})(?P<percent>per_?cent_)
+    | (?:(?P<low>{_BELOW_100}){_LINK}(?={_BELOW_100}dollars_))?
+      (?P<n>{_AMOUNT})(?P<dollars>dollars?_)
+      (?:(?:and_)?(?P<cents>{_BELOW_100})cents?_ | (?P<cents>{_TEN_UP})(?=$|(?:each|for|per|an?)_))?
     # Even a number below ten takes figures before a unit of measure
     | (?P<n>{_AMOUNT})(?=(?:
-        euros | cents | yuan | yen | degrees | (?:kilo|centi|milli)(?:meter|metre|gram)s
-        | (?:kilo|mega|giga|tera)bytes
+        euros | cents | yuan | yen | pounds | degrees | miles | inches | kilos | years_old
+        | (?:kilo|centi|milli)?(?:meter|metre|gram|liter|litre)s | (?:kilo|mega|giga|tera)bytes
     )_)
-    | (?P<low>{_BELOW_100})to_(?P<n>{_TEN_UP}){_END}
+    | (?P<low>{_BELOW_100})(?P<link>to)_(?P<n>{_TEN_UP}){_END}
     # From ten on, but not "a hundred times"
     | (?!(?:{_ONES}|zero_){_END}|a_{_WORD}{_END}(?!and_{_WORD}))
       (?P<n>{_AMOUNT})(?!{_NTH}(?<!second_))
 
     # Telephone and room numbers, but not counting aloud or stammering
+    | (?<={_START}(?:room|flight|extension|number|code|call|dial|route|bus)_)
+      (?P<digits>{_DIGIT}{{3,24}}+|{_BELOW_100}{_TWO_FIGURES}){_END}
     | (?!one_two_three_|oh_|{_DIGIT}{{0,7}}three_two_one_|(?P<same>{_DIGIT})(?P=same){{2,5}}{_END})
       (?P<digits>{_DIGIT}{{4,24}}+|{_ONES}oh_{_ONES}){_END}
 
-    | {_WORD}(?:(?:and_|point_|oh_)?{_WORD})*+{_NTH}?
+    | {_WORD}(?:(?:(?<={_SCALE})and_|point_|oh_)?{_WORD})*+{_NTH}?
 )"""
