@@ -34,7 +34,7 @@ _MINUTES = (
 )
 _CLOCK = regex.compile(
     rf"{_PART}{{0,2}}的?(?:(?:{_SHORT})?(?P<hour>{WHOLE})"
-    rf"(?:[点时](?:钟|多钟?|{_MINUTES})?|:(?P<minute>[0-9]{{2}})(?::(?P<second>[0-9]{{2}}))?|(?=[ap]))"
+    rf"(?:[点时](?:[多几]?钟|[多几]|零钟|{_MINUTES})?|:(?P<minute>[0-9]{{2}})(?::(?P<second>[0-9]{{2}}))?|(?=[ap]))"
     rf"(?:[踏搭]?正|整)?{_PART}?)?"
 )
 

@@ -36,6 +36,12 @@ _HOLIDAYS = by_word(
     }
 )
 _HOLIDAY = regex.compile(rf"(?<=^|年|的){any_of(_HOLIDAYS)}$")
+_FULL_FORMS = (
+    ("^(?:嚟紧|接下来的?)[呢这]?个?", ""),  # the coming one is taken anyway
+    ("^(?=月[底尾末]$)", "本"),
+    ("(?:^年|(?<=年)年?)[底尾末]$", "12月底"),
+    ("(?<=.月)[初头]$", ""),
+)
 
 _STEPS = "(?P<steps>上+|下+|这|本|今|呢)一?个?"
 _WEEK = "(?:周|星期|礼拜)"
@@ -63,6 +69,8 @@ class Period(NamedTuple):
 def find_periods(words: str, today: date) -> list[Period]:
     """What folded words can mean, earliest first, from the period that holds today if unsaid."""
     words = _HOLIDAY.sub(lambda holiday: _HOLIDAYS[holiday[0]], words)
+    for short, full in _FULL_FORMS:
+        words = regex.sub(short, full, words)
     if match := _IN_FIGURES.fullmatch(words):
         words = f"{match[1] + '年' if match[1] else ''}{match[2]}月{match[3]}日"
     if match := _NAMED_DAY.fullmatch(words):

@@ -27,8 +27,8 @@ _UNITS = by_word(
         "quarter": "季 季度",
         "month": "月",
         "week": "周 星期 礼拜",
-        "day": "天 日 晚 晚上 夜",
-        "hour": "小时 时 钟 钟头 粒钟 h",
+        "day": "天 日 整天 晚 晚上 夜 宿",
+        "hour": "小时 时 钟 钟头 h",
         "quarter hour": "刻 刻钟 骨",
         "five minutes": "字",
         "minute": "分 分钟 min",
@@ -37,16 +37,18 @@ _UNITS = by_word(
 )
 _NEXT_SMALLER = {"hour": "minute", "minute": "second"}
 _PART = regex.compile(
-    rf"[又零]??(?:(?P<count>{NUMBER})(?:个(?P<half>半)?多?)?|(?P<half>半)个?|(?P<one>个)(?P<half>半))"
+    rf"[又零]??(?:(?P<count>{NUMBER})(?:[个粒](?P<half>半)?[多几零]?)?|(?P<half>半)[个粒]?"
+    r"|(?P<one>[个粒])(?:(?P<half>半)|[几零])|(?P<one>成)[个粒]?)"
     rf"(?P<unit>{any_of(_UNITS)})(?:(?P<half>半)(?:钟|(?![个小天日分秒月])))?多?"
     rf"|(?P<one>)(?P<unit>[年分])(?P<half>半)钟?"  # Cantonese drops the 一: 年半, 分半鐘
 )
+_NIGHTS = regex.compile(rf"(?<=[天日]){WHOLE}[夜晚]$")  # 三日兩夜 lasts three days
 _BARE_COUNT = regex.compile(WHOLE)
 
 
 def read_duration(text: str) -> Fraction | None:
     """Give seconds, with 30 days to a month and 365 to a year."""
-    parts = duration_parts(fold_value(text))
+    parts = duration_parts(_NIGHTS.sub("", fold_value(text)))
     return total_seconds(parts) if parts else None
 
 

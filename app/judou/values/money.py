@@ -34,12 +34,15 @@ CURRENCIES = by_word(
         "RUB": "卢布 俄罗斯卢布 rub",
     }
 )
-_HOME_CURRENCIES = by_word({"CNY": "元 块 毛 角 分", "HKD": "蚊 文 毫 仙 个", "USD": "美分"})
+_HOME_CURRENCIES = by_word({"CNY": "元 块 毛 角 分", "HKD": "蚊 文 银 毫 仙 个", "USD": "美分"})
+
+_SLANG = {"嚿水": "百蚊", "旧水": "百蚊", "皮嘢": "万蚊", "皮": "万蚊"}
+_SLANG_UNIT = regex.compile(f"{any_of(_SLANG)}$")
 
 _NAME = rf"(?P<name>{any_of(CURRENCIES)})"
 _MONEY = regex.compile(
     rf"(?:{_NAME}|\$)?"
-    rf"(?:(?P<whole>{NUMBER})(?:(?P<unit>[元块蚊文个])[钱鸡]?|{_NAME})?|(?P<one>个)(?=半|{DIGIT}))?多?又?"
+    rf"(?:(?P<whole>{NUMBER})(?:(?P<unit>[元块蚊文银个])[钱鸡]?|{_NAME})?|(?P<one>个)(?=半|{DIGIT}))?多?又?"
     rf"(?:(?P<half>半)|零?(?P<tenths>[0-9]|{DIGIT})(?:(?P<unit>[毛角毫])[钱子纸]?)"
     rf"|(?<=[元块蚊文个])(?P<tenths>[1-9]|(?!零){DIGIT})(?!{WHOLE}))?"
     rf"(?:(?P<cents>{WHOLE})(?P<unit>[美欧]?分|仙|便士)钱?|(?<=[毛角毫])(?P<cents>{WHOLE})"
@@ -54,7 +57,7 @@ class Money(NamedTuple):
 
 
 def read_money(text: str) -> Money | None:
-    match = _MONEY.fullmatch(fold_value(text))
+    match = _MONEY.fullmatch(_SLANG_UNIT.sub(lambda unit: _SLANG[unit[0]], fold_value(text)))
     if not match or not any(match.group("whole", "one", "tenths", "cents")):
         return None
     named = {CURRENCIES[name] for name in match.captures("name")}

@@ -11,6 +11,7 @@ from judou.values.wording import fold_value
 MEASURES = (
     "个位人名口只条张件份杯碗碟瓶支枝盒包袋箱罐桶台部架辆间套栋层楼号页本篇首集期章节"
     "次遍趟回下场班站格档级度岁倍斤磅克吨升米尺寸里双对副串块片粒颗根把头匹棵朵封项样种款天日晚年"
+    "嚿旧碌啖底"  # Cantonese
 )
 
 # Patterns for other values to build on. 多, 几, 余 and 来 round down: 二十几万 is read as 二十万.
@@ -47,7 +48,7 @@ _FIRST = regex.compile(
     rf"(?:(?:最(?:前|上|顶|先|开始)[面边]?[的嘅那嗰]?|首)一?|头一){_COUNTED_THING}"
 )
 _NTH = regex.compile(
-    rf"(?:(?P<back>{_BACKWARDS})[的嘅]?第?|(?:正数|顺数)?第)(?!两)(?P<n>{WHOLE}){_COUNTED_THING}"
+    rf"(?:(?P<back>{_BACKWARDS})[的嘅]?第?|(?:正数|顺数|排)?第)(?!两)(?P<n>{WHOLE}){_COUNTED_THING}"
     rf"|(?!两)(?P<n>{WHOLE})(?:[{MEASURES}]|st|nd|rd|th)?"
 )
 _SEVERAL = regex.compile(rf"几|^最[后尾][的嘅]?(?![一1](?!{WHOLE})){WHOLE}")  # 最后三个

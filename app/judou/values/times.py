@@ -13,7 +13,7 @@ from judou.values.wording import fold_value
 
 _NOW = regex.compile("现在|此刻|目前|马上|立刻|立即|即刻|[而依宜]家|家下")
 _FROM_NOW = regex.compile(
-    r"再?过(?P<length>.+?)(?:[之以]?后)?|(?P<length>.+?)[之以]?(?:后|(?P<ago>前))"
+    r"再?[过迟](?P<length>.+?)(?:[之以]?后)?|(?P<length>.+?)[之以]?(?:后|(?P<ago>前))"
 )
 _DAY_IN_PART = regex.compile(
     "(?<=^(?:[今明听昨琴寻噚]|大*[前后]))(?=[早晨朝晚夜])"
