@@ -67,3 +67,8 @@ def test_a_sound_within_speech_is_no_part_of_it(eager):
 )
 def test_an_abbreviation_or_initial_does_not_end_a_sentence(text, count):
     assert len(punctuate(scripted_engine({}), text).sentences) == count
+
+
+def test_each_of_very_many_lines_gets_its_own_marks():
+    text = punctuate(scripted_engine(), "好吗\n喂走啦\n是\n" * 700).text
+    assert text == "好吗？\n喂，走啦。\n是。\n" * 700

@@ -1,7 +1,7 @@
 """A request, parsed into the passages that the models will see."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from judou.requests import PunctuateRequest
@@ -66,10 +66,8 @@ def split_timed_passages(
     return split_passages(text, speaker_changes, long_pauses)
 
 
-def punctuator_inputs(parsed: ParsedRequest) -> list[Window]:
+def punctuator_inputs(parsed: ParsedRequest) -> Iterator[Window]:
     """Marks already in the text are withheld, so punctuating a result again changes nothing."""
-    return [
-        Window(passage.keys, {MODE: [MODES.index(mode)] * len(passage.keys)})
-        for passage in parsed.passages
-        for mode in parsed.modes(passage)
-    ]
+    for passage in parsed.passages:
+        for mode in parsed.modes(passage):
+            yield Window(passage.keys, {MODE: [MODES.index(mode)] * len(passage.keys)})

@@ -1,7 +1,7 @@
 """A punctuation model, from parsed requests to marked passages."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import accumulate, compress, pairwise
+from itertools import chain, compress, islice
 
 import numpy as np
 
@@ -19,10 +19,12 @@ from judou.punctuation.parsing import ParsedRequest, punctuator_inputs
 from judou.punctuation.restraint import restrain
 from judou.requests import RESTORATIONS, Restoration
 from judou.runtime.models import Model
-from judou.scoring import CASES, MARKS, HeadScores, Scores, score_whole
+from judou.scoring import CASES, MARKS, HeadScores, Scores, Window, score_whole
 from judou.text.marks import FINER_MARKS, MarkKind
 from judou.text.modes import MODES
 from judou.text.passages import Passage
+
+_WINDOWS_AT_ONCE = 2048  # bounds the memory for a text of very many short lines
 
 
 class Punctuator:
@@ -45,16 +47,24 @@ class Punctuator:
                 )
 
     def mark(self, requests: Sequence[ParsedRequest]) -> list[list[MarkedPassage]]:
-        windows = []
         for parsed in requests:
             self.check(parsed.request.restore)
-            windows += punctuator_inputs(parsed)
-        heads = score_whole(self._scorer, windows)
-        scored = zip(heads, _coarse_marks(heads), strict=True)
+        scored = self._score(chain.from_iterable(map(punctuator_inputs, requests)))
         return [
             [self._mark(parsed, passage, scored) for passage in parsed.passages]
             for parsed in requests
         ]
+
+    def _score(self, windows: Iterator[Window]) -> Iterator[tuple[HeadScores, Scores]]:
+        """Yield each window's scores by head, and by `MarkKind`."""
+        while chunk := [*islice(windows, _WINDOWS_AT_ONCE)]:
+            heads = score_whole(self._scorer, chunk)
+            coarse = coarse_scores(np.concatenate([each[MARKS] for each in heads]))
+            start = 0
+            for each in heads:
+                end = start + len(each[MARKS])
+                yield each, coarse[start:end]
+                start = end
 
     def _mark(
         self, parsed: ParsedRequest, passage: Passage, scored: Iterator[tuple[HeadScores, Scores]]
@@ -93,12 +103,3 @@ class Punctuator:
         if passage.ends[-1] - passage.starts[0] == len(passage.keys):
             return scores, scores  # nothing at all lies between the units
         return scores, restrain(scores, [gap.written for gap in passage.gaps], self._restraint)
-
-
-def _coarse_marks(heads: Sequence[HeadScores]) -> list[Scores]:
-    """One array operation serves the whole batch."""
-    parts = [each[MARKS] for each in heads]
-    if not parts:
-        return []
-    joined = coarse_scores(np.concatenate(parts))
-    return [joined[start:end] for start, end in pairwise(accumulate(map(len, parts), initial=0))]
