@@ -82,9 +82,9 @@ def test_edits_and_marks_index_the_submitted_text(engine):
 
 
 def test_no_mark_goes_inside_a_number_that_becomes_digits():
-    engine = scripted_engine({"twenty": "comma"})
-    result = punctuate(engine, "twenty five people came", restore=["capitals", "digits"])
-    assert result.text == "25 people came."
+    engine = scripted_engine({"hundred": "comma"})
+    result = punctuate(engine, "two hundred and five came", restore=["capitals", "digits"])
+    assert result.text == "205 came."
 
 
 def test_sentences_keep_their_times_after_an_edit(engine):

@@ -23,7 +23,16 @@ def test_numerals_add_up(numerals, value):
 
 @pytest.mark.parametrize(
     ("text", "inside"),
-    [("有三十五个", [1, 2]), ("三点半见", [0, 1]), ("第3號", [0, 1]), ("什么一样", [])],
+    [
+        ("有三十五个", [1, 2]),
+        ("三点半见", [0, 1]),
+        ("第3號", [0, 1]),
+        ("什么一样", []),
+        ("the twenty five day trial", [1]),
+        ("two hundred thousand three hundred", [0, 1, 3]),
+        ("forty percent", [0]),
+        ("one two twenty thirty", []),
+    ],
 )
 def test_units_that_continue_a_number(text, inside):
     [passage] = split_passages(text)

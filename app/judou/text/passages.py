@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import regex
 
+from judou.text.english_numbers import continues_number
 from judou.text.folding import fold_han
 from judou.text.gaps import EMPTY_GAP, JOINED_GAP, Gap, read_gap
 from judou.text.markup import blank_tags
@@ -115,13 +116,17 @@ def _read_passage(speech: str, start: int, end: int) -> Passage | None:
 
 
 def _keep_numbers_whole(passage: Passage, long_pauses: Sequence[int]) -> None:
-    first = 0
+    keys, first = passage.keys, 0
     for offset in (*long_pauses, passage.end):
         stop = bisect_left(passage.starts, offset)
+        inside: list[int] = []
         for number in UNBROKEN_NUMBER.finditer(passage.outline, first, stop):
-            for index in range(number.start(), number.end() - 1):
-                _, written, tail = passage.gaps[index]
-                passage.gaps[index] = Gap(None, written, tail)
+            inside += range(number.start(), number.end() - 1)
+        if "aa" in passage.outline[first:stop]:
+            inside += [at for at in range(first, stop - 1) if continues_number(*keys[at : at + 2])]
+        for index in inside:
+            _, written, tail = passage.gaps[index]
+            passage.gaps[index] = Gap(None, written, tail)
         first = stop
 
 

@@ -6,7 +6,8 @@ from itertools import accumulate
 
 import regex
 
-from judou.values.digits.english_rules import DECADES, ORDINALS, RULES, SCALES, VALUES
+from judou.text.english_numbers import SCALES
+from judou.values.digits.english_rules import DECADES, ORDINALS, RULES, VALUES
 
 _NUMBER_WORDS = {*VALUES, *SCALES, *ORDINALS, *DECADES} - {"a", "oh"}
 

@@ -4,16 +4,10 @@ The rules read a phrase's words, each followed by `_`. At each word the first ru
 decides, and one that captures nothing keeps the words.
 """
 
+from judou.text.english_numbers import SCALES, WORD_VALUES
 from judou.values.wording import any_of
 
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-VALUES = {word: value for value, word in enumerate(_SMALL.split())} | {"oh": 0, "a": 1}
-VALUES |= {word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)}
-SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+VALUES = WORD_VALUES | {"oh": 0, "a": 1}
 _IRREGULAR = {
     1: "first",
     2: "second",
@@ -28,7 +22,7 @@ ORDINALS = {
     for word, value in VALUES.items()
     if value
 }
-DECADES = {f"{word[:-1]}ies": VALUES[word] for word in _TENS.split()}
+DECADES = {f"{word[:-1]}ies": value for word, value in VALUES.items() if value >= 20}
 
 
 def _words(values: dict[str, int], low: int, high: int) -> str:
