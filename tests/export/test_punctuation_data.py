@@ -29,7 +29,7 @@ EITHER_STOP = Marks.PERIOD | Marks.EXCLAMATION
     ("text", "writes", "marks"),
     [
         ("茶、水，好！", ["enumeration", "exclamation"], ["ENUMERATION", "COMMA", "EXCLAMATION"]),
-        ("茶、水，好！", [], ["ENUMERATION", "COMMA ENUMERATION", "PERIOD EXCLAMATION"]),
+        ("茶、水，好！", [], ["COMMA ENUMERATION", "COMMA ENUMERATION", "PERIOD EXCLAMATION"]),
         (
             "嗯…好；走？",
             ["enumeration", "exclamation"],

@@ -56,6 +56,10 @@ _WRITTEN = [
         r"[…⋯—～~]|\.\.|--| - ": Marks.NONE | Marks.COMMA | Marks.PERIOD,
     }.items()
 ]
+_FINER_PAIRS = {
+    "enumeration": Marks.COMMA | Marks.ENUMERATION,
+    "exclamation": Marks.PERIOD | Marks.EXCLAMATION,
+}
 
 
 @dataclass(frozen=True)
@@ -148,11 +152,10 @@ def features_in(text: LabelledText) -> Iterator[Feature]:
 
 def leave_open(text: LabelledText, writes: Collection[Feature]) -> LabelledText:
     """A corpus that does not tell two labels apart teaches nothing about the choice."""
-    marks, stops = text.marks.copy(), int(Marks.PERIOD | Marks.EXCLAMATION)
-    if "enumeration" not in writes:
-        marks[marks & int(Marks.COMMA) > 0] |= int(Marks.ENUMERATION)
-    if "exclamation" not in writes:
-        marks[marks & stops > 0] |= stops
+    marks = text.marks.copy()
+    for feature, pair in _FINER_PAIRS.items():
+        if feature not in writes:
+            marks[marks & int(pair) > 0] |= int(pair)
     cases = text.cases if "capitals" in writes else np.full_like(text.cases, Cases.ANY)
     return replace(text, marks=marks, cases=cases)
 

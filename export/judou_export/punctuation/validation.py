@@ -20,6 +20,7 @@ from judou_export.task import Example
 _RUN_LENGTH = 8
 _MOST_UNITS = 20_000  # of each corpus
 _BIAS_STEPS = [step / 4 for step in (0, 1, -1, 2, -2, 3, 4, 5, 6)]  # ties go to the smallest
+_FINER_BIAS_STEPS = [step / 4 for step in sorted(range(-8, 7), key=abs)]
 _LOWER = CASE_LABELS.index("lower")
 
 
@@ -113,7 +114,7 @@ def _best_finer_bias(
     """Return the bias and its F1. The corpora are pooled, since the mark is rare."""
     f1s = {
         bias: _f1(*(each.count_finer({**biases, label: bias}, label) for each in corpora))
-        for bias in _BIAS_STEPS
+        for bias in _FINER_BIAS_STEPS
     }
     return max(f1s.items(), key=itemgetter(1))
 
