@@ -100,6 +100,6 @@ class Punctuator:
         """The scores given the pauses, and then given the marks that are written too."""
         if parsed.pauses:
             scores = weigh_pauses(scores, parsed.pauses_in(passage))
-        if passage.ends[-1] - passage.starts[0] == len(passage.keys):
-            return scores, scores  # nothing at all lies between the units
+        if passage.end - passage.start == len(passage.keys):
+            return scores, scores  # it holds nothing but units
         return scores, restrain(scores, [gap.written for gap in passage.gaps], self._restraint)

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from judou.scoring import Scores
 from judou.text.marks import MarkKind
 
-_REACH = 40  # units on either side
-_PRIOR = 0.25  # marks expected even in the shortest text
-_SPARSE, _COMPLETE = 0.3, 0.8  # shares of the expected marks
+_REACH = 80  # units on either side
+_SPARSE, _COMPLETE = 0.45, 0.75  # shares of the expected marks
 
 
 def restrain(scores: Scores, written: Sequence[int], strength: float) -> Scores:
@@ -18,15 +17,19 @@ def restrain(scores: Scores, written: Sequence[int], strength: float) -> Scores:
 
     `scores` are by `MarkKind`, and `written` is the kind already after each unit. The scores do not
     depend on written marks, so more of those only ever hold back more, and punctuating a result
-    again adds nothing. The last mark is not counted: a recogniser that writes no other writes it.
+    again adds nothing.
     """
-    if not strength or not any(written[:-1]):
+    if not strength or not any(written):
         return scores
-    found = _sum_nearby(np.array(written[:-1], bool))
-    expected = _sum_nearby(1 - np.exp(scores[:-1, MarkKind.NONE]))
-    share = found / (expected + _PRIOR)
+    kinds, chances = np.array(written), np.exp(scores)
+    expected = _sum_nearby(1 - chances[:, MarkKind.NONE])
+    share = _sum_nearby(kinds != MarkKind.NONE) / np.maximum(expected, 1)
+    # Text that ends its sentences but has no commas is sparse too. Writers differ most in their
+    # commas, so half of the expected ones are enough.
+    commas = 2 * _sum_nearby(kinds == MarkKind.COMMA)
+    share = np.minimum(share, (commas + 1) / (_sum_nearby(chances[:, MarkKind.COMMA]) + 1))
     restrained = scores.copy()
-    restrained[:-1, MarkKind.NONE] += np.interp(share, (_SPARSE, _COMPLETE), (0, strength))
+    restrained[:, MarkKind.NONE] += np.interp(share, (_SPARSE, _COMPLETE), (0, strength))
     return restrained
 
 

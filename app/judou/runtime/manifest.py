@@ -76,7 +76,7 @@ class Manifest(BaseModel):
     graphs: Annotated[dict[Precision, Graph], Field(min_length=1)]
     mark_biases: dict[Mode, dict[str, float]] = {}
     """Added to a punctuator's log-probabilities, by label, before it chooses."""
-    restraint: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0.0
+    restraint: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 5.0
     """The most log-odds by which a punctuator holds back new marks in well punctuated text."""
     least_confidence: float = 0.0
     """A tagger's spans below this are dropped."""
@@ -116,6 +116,7 @@ def upgrade(fields: dict[str, Any]) -> dict[str, Any]:
     name, labels, head = (MODE, MODES, MARKS) if punctuator else (NEXT_MARK, KIND_LABELS, TAGS)
     return fields | {
         "format_version": 2,
+        "restraint": fields.get("restraint", 0),  # a pinned bundle keeps its answers
         "inputs": {name: {"labels": labels, "tensor": "token_type_ids"}},
         "heads": {head: {"level": "unit", "labels": fields.get("labels"), "tensor": "logits"}},
     }
