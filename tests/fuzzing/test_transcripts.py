@@ -1,5 +1,11 @@
 """Each transcript reader, through the pipeline and back out, and into new subtitles."""
 
+import json
+import os
+import random
+from contextlib import suppress
+from copy import deepcopy
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -29,41 +35,69 @@ _TOKENS = {
     "ctm": ["<ALT>", " ", "1e99", "\n"],
     **dict.fromkeys(["srt", "vtt", "ass"], _MARKUP),
 }
+_AWKWARD_VALUES = [
+    None,
+    True,
+    -1,
+    0,
+    1e8,
+    10**30,
+    "",
+    " ",
+    "。",
+    "1s",
+    "好\n呀",
+    [],
+    [[]],
+    {},
+    [{}],
+]
+
+
+def converter(input_format, file, monkeypatch):
+    models = with_script(pinned_models())
+    monkeypatch.setattr("judou.pipeline.load_models", lambda *_, **__: models)
+    options = {"encoding": "utf-8", "mode": "auto", "restore": RESTORATIONS}
+    conversion = partial(
+        Conversion, pipeline=Pipeline(), file=file, output=Path(os.devnull), **options
+    )
+
+    def convert(data):
+        file.write_bytes(data)
+        conversion(input_format=input_format, tidy=False).run()
+        conversion(input_format=input_format, tidy=True, output_format="vtt").run()
+
+    return convert
 
 
 @pytest.mark.parametrize("input_format", _SAMPLES)
 def test_reader(input_format, tmp_path, monkeypatch):
-    def make_target():
-        models = with_script(pinned_models())
-        monkeypatch.setattr("judou.pipeline.load_models", lambda *_, **__: models)
-        pipeline, file = Pipeline(), tmp_path / "input"
-
-        def convert(data):
-            file.write_bytes(data)
-            for output_format in (None, "vtt"):
-                Conversion(
-                    pipeline=pipeline,
-                    file=file,
-                    output=Path("/dev/null"),
-                    input_format=input_format,
-                    output_format=output_format,
-                    encoding="utf-8",
-                    mode="auto",
-                    tidy=output_format == "vtt",
-                    restore=RESTORATIONS,
-                ).run()
-
-        return convert
-
     built = [content for name, content in _BUILT if name == f"a.{input_format}"]
-    samples = [text.encode() for text in [*_SAMPLES[input_format], *built]]
-    tokens = _TOKENS.get(input_format, [])
-    cases = 12 if input_format == "json" else 3
     fuzz(
-        make_target,
-        samples,
+        partial(converter, input_format, tmp_path / "input", monkeypatch),
+        [text.encode() for text in [*_SAMPLES[input_format], *built]],
         allowed=(JudouError,),
-        tokens=tokens,
-        cases=cases,
-        long_sizes=[16_000, 64_000],
+        tokens=_TOKENS.get(input_format, []),
+        cases=8 if input_format == "json" else 3,
+        long_sizes=[*[100] * 30, 16_000, 64_000],  # small inputs find crashes sooner
     )
+
+
+def test_json_with_any_value_in_any_place(tmp_path, monkeypatch):
+    """Random edits to the bytes mostly break the syntax, and never reach a layout."""
+    convert = converter("json", tmp_path / "input", monkeypatch)
+    chance = random.Random(os.environ.get("FUZZ_SEED", "0"))
+    documents = [content for name, content in _BUILT if name == "a.json"]
+    for _ in range(200 + 100 * int(os.environ.get("FUZZ_SECONDS", 0))):
+        document = json.loads(chance.choice(documents))
+        for holder, key in chance.sample([*_places(document)], chance.randint(1, 3)):
+            holder[key] = deepcopy(chance.choice(_AWKWARD_VALUES))
+        with suppress(JudouError):
+            convert(json.dumps(document).encode())
+
+
+def _places(value):
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield value, key
+            yield from _places(value[key])

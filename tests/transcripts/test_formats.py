@@ -145,6 +145,11 @@ def test_words_may_be_saved_one_a_line(judou):
     assert judou("a.json", bare) == marked
 
 
+def test_a_list_of_words_may_hold_one_without_text(judou):
+    words = [*samples.words(SPOKEN[1]), {"word": None, "start": 7, "end": 8}]
+    assert judou("a.json", words, "--to", "text") == "喂，即刻走。\n"
+
+
 def test_a_manifest_of_short_utterances_is_no_list_of_words(judou):
     rows = [{"audio_filepath": f"{at}.wav", "offset": 0, "duration": 1} for at in range(2)]
     manifest = [row | {"text": "開燈"} for row in rows]

@@ -81,6 +81,8 @@ class Conversion:
                 write_out(chunks, self.output)
         except TranscriptError as error:
             raise TranscriptError(f"{self._name}: {error}") from None
+        except RecursionError:  # writing JSON takes a deeper stack than reading it did
+            raise TranscriptError(f"{self._name}: the JSON is nested too deeply") from None
         return self._all_good
 
     @property

@@ -14,7 +14,7 @@ from judou.transcripts.transcript import BadRecord
 
 _TIME = r"-?(?:\d{1,4}:){1,2}\d{1,4}(?:[,.:]\d{1,9})?"
 _TIMING = regex.compile(rf"({_TIME})\s*-->\s*({_TIME})")
-_BROKEN_TIMING = regex.compile(r"^\s*(?:\d+:\d+:\d+[,.]\d|(?=.*?-->).*?\d:\d)")
+_BROKEN_TIMING = regex.compile(r"^\s*+(?:\d+:\d+:\d+[,.]\d|(?=.*?-->).*?\d:\d)")
 _VTT_BLOCK = regex.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 
 _ASS_ROW = regex.compile(r"\s*+(?:\[(?P<section>[^\]]*+)\]\s*+$|(?P<kind>Format|Dialogue):)")

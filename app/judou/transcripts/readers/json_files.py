@@ -21,7 +21,7 @@ from judou.transcripts.transcript import (
 )
 
 _FILLED = regex.compile(r"\S")
-_INDENT = regex.compile(r"\s*+[\[{][^\n]*+\s*?\n([ \t]+)\S")
+_INDENT = regex.compile(r"\s*+[\[{][^\n]*+\s*?\n([ \t]{1,16})\S")
 _UNDECODED = regex.compile(r"[\udc80-\udcff]")
 
 

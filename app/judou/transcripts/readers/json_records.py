@@ -42,8 +42,8 @@ def is_partial(value: Any) -> bool:
 
 def is_word_list(values: list[Any]) -> bool:
     """Tell the words of one recording from a list of results or utterances."""
-    texts = [get(value, "word|text") for value in values]
-    if not values or not all(isinstance(text, str) for text in texts):
+    texts = [text for value in values if isinstance(text := get(value, "word|text"), str)]
+    if not texts or not all(isinstance(value, dict) for value in values):
         return False
     keys = {key for value in values for key in value}
     return (

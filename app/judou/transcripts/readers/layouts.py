@@ -163,7 +163,7 @@ def _on_channel(segment: Segment, channel: object) -> Segment:
     """Each channel numbers its speakers afresh."""
     speaker = "" if segment.speaker is None else f", speaker {segment.speaker}"
     words = [word if word.speaker is None else _on_channel(word, channel) for word in segment.words]
-    return segment._replace(speaker=f"Channel {channel}{speaker}", words=words)
+    return segment._replace(speaker=f"Channel {channel!s:.40}{speaker}", words=words)
 
 
 def _with_speakers(words: list[Segment], segments: list[Segment]) -> Iterator[Segment]:

@@ -6,6 +6,7 @@ from judou.transcripts.segments import Speaker
 from judou.transcripts.transcript import Answer
 
 _RECORDING_LABELS = ("file", "key", "wav_name")
+_LONGEST_NAME = 60  # characters; it is repeated in each cue
 
 
 def split_recordings(answers: Iterable[Answer]) -> Iterator[list[Answer]]:
@@ -36,7 +37,9 @@ def speaker_names(recording: Sequence[Answer]) -> dict[Speaker, str]:
         for sentence in answer.result.sentences
         if (speaker := answer.speaker(sentence)) is not None
     }
-    names = {each: " ".join(str(each).split()) for each in speakers if len(speakers) > 1}
+    names = {
+        each: " ".join(str(each).split())[:_LONGEST_NAME] for each in speakers if len(speakers) > 1
+    }
     return {each: f"Speaker {name}" if name.isdecimal() else name for each, name in names.items()}
 
 
