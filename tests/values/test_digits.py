@@ -34,6 +34,7 @@ def rows(table):
         三零二房 > 302房; 坐二号线 > 坐2号线; 共 二 十 五 个 人 > 共 25 个 人
         我今年已经三十 一个人住在这里 > 我今年已经30 一个人住在这里
         百分之十百分之二十 > 10%20%; 从二十涨到三十 > 从20涨到30; 九零后 > 90后; 十六比九 > 16比9
+        跌了十五点五六点 > 跌了15.56点; 本月七日 > 本月7日
         身高一米七八 > 身高1米78; 人工兩萬三一個月 > 人工23000一個月; 三點喺地鐵站見 > 3點喺地鐵站見
         between five and ten percent > between 5 and 10%; two dollars fifty > $2.50
         version two point oh > version 2.0; python three point twelve > python 3.12
@@ -61,6 +62,7 @@ def test_numbers_are_written_in_figures(row):
         张三李四; 十三陵; 九龍; 五月天; 三元里; 双十一; 神舟十三号; 星期三; 农历八月十五; 大年三十
         七零八落; 在二十五中上学; 一二三四五; 什么一二; 3万五; 下晝三點九; 三點踏三
         三亿两亿五千万; 三点二点一; 十蚊八蚊; 十天半个月; 三點九見; 一米五几; 二元对立; 廿四孝
+        十万个为什么; 初一十五; 唔怕一萬; 十隻手指有長短; 四元桥; a thousand miles away
         point five percent; half past ten; my two cents
         one of them; three people; a hundred times; a few hundred; two or three thousand
         fifty fifty; twenty four seven; catch twenty two; at Forever Twenty One; you may first ask

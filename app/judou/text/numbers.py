@@ -22,7 +22,7 @@ _SECTION = (  # below 10,000, or any run of figures
     f"(?:[零〇]?(?:[0-9]+|{_COUNT}))?"
 )
 _TWO_SECTIONS = f"{_SECTION}(?:万{_SECTION})?"
-_QUANTITY = regex.compile(f"{_TWO_SECTIONS}(?:亿{{1,2}}{_TWO_SECTIONS})?")
+_QUANTITY = regex.compile(f"(?:{_SECTION}万亿)?{_TWO_SECTIONS}(?:亿{_TWO_SECTIONS})?")
 _ANY_NUMERAL = f"(?:0|{NUMERAL})"  # 0 stands for a unit that starts with a figure
 UNBROKEN_NUMBER = re.compile(  # every request meets it, and `re` is the quicker to start
     rf"(?:百分之|第)?{_ANY_NUMERAL}++(?:[点时分年月]{_ANY_NUMERAL}++)*+"

@@ -78,6 +78,7 @@ RULES = f"""(?x)(?={NUMERAL}|_分之)(?:
     )?
     # 下个月五号, 弥敦道八号
     | (?<=[月路街道巷弄]|[今明昨听][天日][是系]?)(?P<n>{_SINGLE})(?=号)
+    | (?<=[本上下元]个?月)(?P<n>{_SINGLE})(?=日)
 
     # Cantonese counts minutes in fives, which figures would hide: 三點踏三, 下晝三點九
     | {_HOUR}点(?:[踏搭]{NUMERAL} | {NUMERAL}{{1,2}}个字)
@@ -100,7 +101,7 @@ RULES = f"""(?x)(?={NUMERAL}|_分之)(?:
     )
 
     # 三点一四, 一点五公里, but not 三点二点一
-    | {_DECIMAL}(?:点{NUMERAL}*+)++
+    | {_DECIMAL}(?:点{NUMERAL}++)++
     | (?<!第)(?=(?!一点)|一点{DIGIT}(?:{DIGIT}|[万亿]|{_MEASURE}|$))(?P<n>{_DECIMAL})
     # 三块五, 三块五毛二, 五蚊半, 八毛五
     | (?P<n>{_WHOLE})[块蚊元](?:

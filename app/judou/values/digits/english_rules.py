@@ -61,7 +61,8 @@ RULES = rf"""(?x){_START}(?:
         | hindsight_is_twenty_twenty | a_million_dollar | like_a_million_[a-z]+
         | (?:my|your|his|her|our|their)_two_cents | (?:big|perfect)_ten | twelfth_night
         | fifteen_minutes_of_fame | six_degrees_of | twenty_questions | fifty_shades
-        | a_(?:thousand|million)_(?:and_)?one
+        | a_(?:thousand|million)_(?:(?:and_)?one|miles) | two_cents_worth | five_o'clock_shadow
+        | ten_(?:a_penny|gallon_hat|pin) | forty_niners | seventy_sixers
     )_
     # Rough counts: a few hundred, two or three thousand, twenty something
     | (?:(?:few|several|couple|couple_of|half_a)_ | {_ONES}or_(?={_ONES})){_WORD}++
