@@ -1,78 +1,45 @@
-"""The demo page in headless Chromium, against a real server."""
+"""The demo page in headless Chromium, against a real server.
 
+The page is compared with what the service answers, so no test depends on a model's opinions.
+"""
+
+import asyncio
 import json
-import os
 import shutil
+import signal
 import subprocess
+from contextlib import closing, contextmanager, suppress
+from threading import Thread
 
 import pytest
-from selenium import webdriver
-from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.common.by import By
+from selenium.webdriver import Keys
+from tests.browser import CHROMIUM, DRIVER, Page, start_chromium
+from tests.runtime.bundles import write_punctuator, write_tagger
 from tests.servers import environment, eventually, running_server
 
 from judou.runtime.store import find_bundles
-
-CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
-FLAGS = "--headless --disable-gpu --disable-background-networking --disable-component-update"
 
 pytestmark = pytest.mark.skipif(
     not (CHROMIUM and DRIVER), reason="chromium and chromedriver are not on PATH"
 )
 
-
-class Page:
-    def __init__(self, browser, url):
-        self.browser = browser
-        browser.get(url)
-        self.wait()
-
-    def all(self, selector):
-        return self.browser.find_elements(By.CSS_SELECTOR, selector)
-
-    def one(self, selector):
-        return self.browser.find_element(By.CSS_SELECTOR, selector)
-
-    def text(self, selector):
-        return self.one(selector).get_property("textContent")
-
-    def notes(self, selector):
-        return [(each.text, each.get_attribute("data-note")) for each in self.all(selector)]
-
-    def wait(self):
-        eventually(lambda: self.one("#result").get_attribute("aria-busy") == "false")
-
-    def press(self, *keys):
-        ActionChains(self.browser).send_keys(*keys).perform()
-        self.wait()
-
-    def enter(self, text, selector="#text"):
-        """ChromeDriver cannot type an emoji, but it can paste one."""
-        self.browser.execute_script("arguments[0].select()", self.one(selector))
-        self.one(selector).send_keys(Keys.DELETE)
-        self.browser.execute_cdp_cmd("Input.insertText", {"text": text})
-        self.wait()
-
-    def run_curl(self, folder, **variables):
-        command, env = self.text("#curl"), environment(variables)
-        run = subprocess.run(["sh", "-c", command], capture_output=True, cwd=folder, env=env)
-        return json.loads(run.stdout)
+KEY = "made-up (鎖)"
+PREFIX = "/speech/judou"
+SHORTEN_DELAY = """
+    const [original, from, to] = [setTimeout, ...arguments];
+    setTimeout = (action, delay, ...rest) => original(action, delay === from ? to : delay, ...rest);
+"""
 
 
 @pytest.fixture(scope="module")
 def browser():
-    options = webdriver.ChromeOptions()
-    options.binary_location = CHROMIUM
-    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
-    for flag in FLAGS.split() + ["--no-sandbox"] * (os.geteuid() == 0):
-        options.add_argument(flag)
-    with webdriver.Chrome(options, webdriver.ChromeService(DRIVER)) as chromium:
+    with start_chromium() as chromium:
         yield chromium
 
 
 @pytest.fixture(scope="module")
 def server():
-    with running_server(env={"JUDOU_MAX_CHARACTERS": 500}) as started:
+    with running_server(env={"JUDOU_MAX_CHARACTERS": 5000}) as started:
         yield started
 
 
@@ -82,93 +49,236 @@ def page(browser, server):
     return Page(browser, server.url)
 
 
-def percent(confidence):
-    return f"{int(confidence * 100 + 0.5)}%"
+@pytest.fixture(scope="module")
+def private_url(tmp_path_factory):
+    """With a key, a path prefix, a second domain, and a punctuator that has no optional head."""
+    store = tmp_path_factory.mktemp("store")
+    write_punctuator(store / "punctuation" / "99")
+    shutil.copytree(write_tagger(store / "navigation" / "99"), store / "taxi" / "1")
+    with (
+        running_server("--model-store", store, env={"JUDOU_API_KEY": KEY}) as server,
+        prefixing_proxy(server.port) as port,
+    ):
+        yield f"http://127.0.0.1:{port}{PREFIX}/"
 
 
-def test_every_example_shows_its_result_and_nothing_fails_to_load(page, pipeline):
-    for example in page.all(".examples button"):
-        example.click()
-        page.wait()
-        task = getattr(pipeline, example.get_attribute("data-route"))
-        assert page.text("#speech") == task(example.get_attribute("data-text")).text
+@pytest.fixture
+def private_page(browser, private_url):
+    page = Page(browser, private_url)
+    page.enter(KEY, "[name=key]")
+    return page
+
+
+@contextmanager
+def prefixing_proxy(port):
+    """Takes `PREFIX` off each request's path, and spoils a path that lacks it."""
+
+    async def pipe(reader, writer):
+        with suppress(ConnectionError):
+            while data := await reader.read(65536):
+                if data.startswith((b"GET /", b"POST /")):
+                    method, path, rest = data.split(b" ", 2)
+                    known = path.startswith(PREFIX.encode())
+                    data = b" ".join([method, path[len(PREFIX) :] if known else b"/lost", rest])
+                writer.write(data)
+        writer.close()
+
+    async def forward(reader, writer):
+        server_reader, server_writer = await asyncio.open_connection("127.0.0.1", port)
+        with closing(writer), closing(server_writer), suppress(asyncio.CancelledError):
+            await asyncio.gather(pipe(reader, server_writer), pipe(server_reader, writer))
+
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        proxy, stop = runner.run(asyncio.start_server(forward, "127.0.0.1")), asyncio.Event()
+        thread = Thread(target=runner.run, args=[stop.wait()])
+        thread.start()
+        try:
+            yield proxy.sockets[0].getsockname()[1]
+        finally:
+            runner.get_loop().call_soon_threadsafe(stop.set)
+            thread.join()
+            proxy.close()
+
+
+def response(page):
+    return json.loads(page.text("#response"))
+
+
+def run_curl(page, folder, **variables):
+    command, env = page.text("#curl").encode(), environment(variables)
+    run = subprocess.run(["sh"], input=command, capture_output=True, cwd=folder, env=env)
+    return json.loads(run.stdout)
+
+
+@pytest.mark.parametrize("task", ["punctuate", "understand"])
+def test_every_example_shows_its_result_and_nothing_fails_to_load(page, task):
+    page.pick(task)
+    results = set()
+    for name in page.texts("#examples > *"):
+        page.try_example(name)
+        result = response(page)
+        results.add(result["text"])
+        assert page.text("#speech") == result["text"]
+        assert page.texts("#speech ins") == [mark["mark"] for mark in result["marks"]]
+        assert page.texts("#speech .edit") == [edit["text"] for edit in result["edits"]]
+        intent = result.get("intent")
+        assert page.texts("#intent code") == ([intent["name"]] if intent else [])
+        triples = result.get("semantics", [])
+        assert page.texts("td:nth-child(3) span") == [triple["value"] for triple in triples]
+    assert len(results) >= 3
     assert page.browser.get_log("browser") == []
 
 
-def test_marks_and_slots_fall_on_code_points_with_their_confidences(page, pipeline):
-    page.enter(text := "🙂𨋢取消导航带我去火车站")
-    result = pipeline.understand(text)
-    assert result.semantics
-    assert page.text("#speech") == result.text
-    assert page.notes("#speech ins") == [(m.mark, percent(m.confidence)) for m in result.marks]
-    assert page.notes("#speech mark") == [
-        (triple.raw, f"{triple.slot} {percent(triple.confidence)}") for triple in result.semantics
-    ]
-    assert [cell.text for cell in page.all("td:nth-child(3)")] == [
-        triple.value for triple in result.semantics
-    ]
+def test_every_navigation_slot_and_intent_has_a_gloss(page):
+    glossed = page.browser.execute_script("""
+        return import("./static/glosses.js").then((m) => [...m.SLOTS.keys(), ...m.INTENTS.keys()])
+    """)
+    heads = find_bundles(None, {})["navigation"].manifest.heads
+    names = {label.rpartition("-")[2] for head in heads.values() for label in head.labels}
+    assert names - set(glossed) == {"O"}
 
 
-def test_typed_markup_and_shell_syntax_stay_text(page, pipeline, tmp_path):
+def test_slots_fall_on_code_points_and_are_glossed(private_page):
+    private_page.enter("🙂𨋢取消二十个机场啦")
+    private_page.pick("understand")
+    assert private_page.text("#speech") == "🙂𨋢取消20个机场啦。"
+    assert private_page.texts("#speech mark") == ["取消", "机场"]
+    assert private_page.texts("td:nth-child(2) .note") == ["operation", "destination"]
+    assert private_page.texts("td code") == ["cancel"]
+
+
+def test_a_switch_changes_the_result_or_says_why_it_cannot(private_page):
+    private_page.enter("百分之二十啦")
+    assert private_page.text("#speech") == "20%啦。"
+    private_page.click("[value=digits]")
+    assert private_page.text("#speech") == "百分之二十啦。"
+    private_page.click("[value=capitals]")
+    assert "no head for 'capitals'" in private_page.text("#problem")
+    private_page.pick("live")
+    assert "no head for 'capitals'" in private_page.text("#problem")
+    assert private_page.text("#speech") == ""
+
+
+def test_captions_follow_typing_and_deleting_with_a_key_and_a_prefix(private_page):
+    page, rest = private_page, "好" * 30
+    page.enter("🙂喂")
+    page.pick("live")
+    assert "喂" in page.text(".tentative")
+    page.one("#text").send_keys(Keys.END)
+    page.add(f"走啦{rest}")
+    assert page.text(".committed").startswith("🙂喂，走啦。")
+    assert page.text(".tentative")
+    assert f'→ {{"text":"走啦{rest}"}}' in page.text("#messages")
+    page.press(Keys.BACKSPACE)
+    assert page.text("#speech") == f"🙂喂，走啦。{rest[1:]}"
+    page.click("#submit")
+    assert (page.text(".committed"), page.text(".tentative")) == (f"🙂喂，走啦。{rest[1:]}。", "")
+
+
+def test_a_live_example_speaks_itself_to_the_end(page):
+    page.browser.execute_script(SHORTEN_DELAY, 250, 0)
+    speech = page.one("#text").get_property("value")
+    page.pick("live")
+    eventually(lambda: '"final":true' in page.text("#messages"))
+    page.wait()
+    assert page.one("#text").get_property("value") == speech
+    assert page.text(".committed").startswith(speech[0]) and not page.text(".tentative")
+
+
+def test_typed_markup_and_shell_syntax_stay_text(page, tmp_path):
     page.enter(text := "去<img src=x><b>it's</b>&amp; '$(touch a)' `touch b` \"$HOME\" \\n !!\n@好")
-    assert page.text("#speech") == pipeline.understand(text).text
-    assert page.all("main img, main b") == []
-    assert page.run_curl(tmp_path) == json.loads(page.text("#response"))
+    page.pick("understand")
+    assert page.text("#speech") == response(page)["text"]
+    assert page.texts("main img, main b") == []
+    assert run_curl(page, tmp_path) == response(page)
+    page.enter(f"{text}\nEND\n" * 40)  # long enough for a here-document
+    assert run_curl(page, tmp_path) == response(page)
     assert list(tmp_path.iterdir()) == []
+    page.pick("live")
+    assert "<img src=x>" in page.text("#speech")
+    assert page.texts("main img, main b") == []
 
 
-def test_unfinished_speech_sets_its_unsettled_end_apart(page, pipeline):
-    page.one("label:has([value=punctuate])").click()
-    page.one("[name=partial]").click()
-    page.enter(text := "今日天氣好好我哋一齊去沙灘游水啦如果聽日落雨我哋就")
-    result = pipeline.punctuate(text, final=False)
-    assert page.text("#speech") == result.text
-    assert (
-        page.text(".unsettled").translate(str.maketrans("", "", "，。？"))
-        == (text[result.settled :])
-    )
+def test_a_very_long_text_is_refused_and_its_command_still_runs(page, tmp_path):
+    page.browser.execute_script("text.value = '好'.repeat(50000)")  # past Linux's longest argument
+    page.click("#submit")
+    assert "5000" in page.text("#problem").replace(",", "")
+    assert page.text("#speech") == ""
+    assert run_curl(page, tmp_path) == response(page)
+    page.enter("好")
+    assert page.text("#problem") == ""
+
+
+def test_blank_text_gets_a_prompt(page):
+    page.enter(" \n")
+    page.click("#submit")
+    assert page.text("#remark").startswith("Type something")
+    assert page.text("#speech") == ""
+    assert not page.one("#command").is_displayed()
+
+
+@pytest.mark.parametrize("task", ["punctuate", "live"])
+def test_a_server_that_hangs_shows_waiting_and_then_an_error(page, server, task):
+    page.enter("你好")
+    page.pick(task)
+    page.browser.execute_script(SHORTEN_DELAY, 25_000, 300)
+    server.process.send_signal(signal.SIGSTOP)
+    try:
+        waiting = page.browser.execute_script("submit.click(); return waiting.textContent")
+        page.wait()
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+    assert waiting.startswith("Waiting")
+    assert "did not answer" in page.text("#problem")
+    assert page.text("#speech") == page.text("#waiting") == ""
+
+
+@pytest.mark.parametrize("task", ["punctuate", "live"])
+def test_a_server_that_is_gone_shows_an_error(browser, server, task):
+    with prefixing_proxy(server.port) as port:
+        page = Page(browser, f"http://127.0.0.1:{port}{PREFIX}/")
+    page.enter("你好")
+    page.pick(task)
+    assert "did not answer" in page.text("#problem")
+    assert page.text("#speech") == ""
+
+
+def test_a_key_is_asked_for_and_never_shown_and_domains_are_offered(browser, private_url, tmp_path):
+    page = Page(browser, private_url)
+    assert "needs a key. Enter it in the API key box" in page.text("#problem")
+    page.enter("wrong", "[name=key]")
+    assert "refused that key" in page.text("#problem")
+    page.enter(KEY, "[name=key]")
+    page.pick("understand")
+    page.one("select").send_keys("t")
+    eventually(lambda: "taxi@1" in page.text("#models"))
+    assert "made-up" not in page.text("body")
+    assert run_curl(page, tmp_path, API_KEY=KEY) == response(page)
 
 
 def test_the_keyboard_alone_picks_a_task_types_and_copies(page):
     page.press(Keys.TAB, Keys.TAB, Keys.ARROW_RIGHT)
-    page.press(Keys.TAB, Keys.TAB, Keys.END, "ok")
+    page.press(*[Keys.TAB] * (len(page.texts("#examples > *")) + 1), Keys.END, "ok")
     command = page.text("#curl")
-    assert "/punctuate'" in command and 'ok"}' in command
-    page.press(*[Keys.TAB] * (len(page.all(".examples button")) + 1), Keys.ENTER)
+    assert "/understand'" in command and 'ok"' in command
+    page.one("#copy").send_keys(Keys.ENTER)
     assert eventually(lambda: page.text("#copied")) == "Copied"
     page.one("#text").clear()
     page.one("#text").send_keys(Keys.CONTROL, "v")
     assert page.one("#text").get_property("value") == command
 
 
-def test_a_phone_needs_no_sideways_scrolling(page):
-    phone = {"width": 320, "height": 640, "deviceScaleFactor": 2, "mobile": True}
-    page.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
-    try:
-        page.enter("导航去人民广场\n" + "x" * 200)
-        assert page.one("html").get_property("scrollWidth") == 320
-    finally:
-        page.browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+def test_a_phone_scrolls_to_the_result_and_never_sideways(browser, server):
+    page = Page(browser, server.url, width=320, height=480)
+    on_screen = "return speech.getBoundingClientRect().bottom <= innerHeight"
+    page.pick("understand")
+    assert not browser.execute_script(on_screen)
+    page.try_example("Refusal")
+    eventually(lambda: browser.execute_script(on_screen), seconds=5)
+    page.enter("导航去人民广场\n" + "x" * 200)
+    assert page.one("html").get_property("scrollWidth") == 320
 
 
-def test_a_refusal_replaces_the_result_and_names_its_cause(page):
-    page.enter("好" * 501)
-    assert "500" in page.text("#problem")
-    assert page.text("#speech") == ""
-    page.enter("好")
-    assert page.text("#problem") == ""
-
-
-def test_a_key_is_asked_for_and_never_shown_and_domains_are_offered(browser, tmp_path):
-    shutil.copytree(find_bundles(None, {})["navigation"].folder, tmp_path / "taxi" / "1")
-    with running_server("--model-store", tmp_path, env={"JUDOU_API_KEY": "made-up-鎖"}) as server:
-        page = Page(browser, server.url)
-        assert "API key" in page.text("#problem")
-        page.enter("made-up-鎖", "[name=key]")
-        page.one("select").send_keys("t")
-        eventually(lambda: "taxi@1" in page.text("#models"))
-        assert "made-up" not in page.text("body")
-        reply = page.run_curl(tmp_path, JUDOU_API_KEY="made-up-鎖")
-        assert reply["models"]["understanding"] == "taxi@1"
-    page.enter("好")
-    assert "did not answer" in page.text("#problem")
+def test_the_api_reference_loads_behind_a_prefix(private_page):
+    private_page.one("header a").click()
+    assert "/punctuate" in "".join(eventually(lambda: private_page.texts(".opblock-summary-path")))

@@ -1,67 +1,118 @@
-// A result as DOM nodes. Text only ever becomes text nodes and attribute values.
+// Draws the result card. Text only ever becomes text nodes and attribute values.
+
+import { INTENTS, SLOTS, glossCanonical } from "./glosses.js";
 
 const COLOURS = 4;
 
 const percent = (confidence) => `${Math.round(confidence * 100)}%`;
+const note = (text) => (text ? element("div", { className: "note" }, text) : "");
 
-function element(tag, className, ...children) {
-  const node = Object.assign(document.createElement(tag), { className });
+export const byId = (id) => document.getElementById(id);
+
+export function element(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
   node.append(...children);
   return node;
 }
 
-function annotated(tag, className, text, note) {
-  const node = element(tag, className, text);
-  node.dataset.note = note; // the style sheet draws it, so it is not copied with the text
-  return node;
+export function showResult(text, result) {
+  const { intent, semantics, edits, models } = result;
+  const remark = semantics
+    ? semantics.length || intent ? "" : "No triples in this text."
+    : `Red marks were added${edits?.length ? ", and shaded words rewritten" : ""}.`;
+  draw({ speech: [markedSpeech(text, result)], intent, semantics, models, remark });
 }
 
-function slotClass(triple, index) {
-  return `slot colour-${index % COLOURS} ${triple.action === "deny" ? "denied" : ""}`;
+export function showCaptions({ committed, tentative }) {
+  const speech = [
+    element("span", { className: "committed" }, committed),
+    element("span", { className: "tentative" }, tentative),
+  ];
+  draw({ speech, remark: "Keep typing. The dotted part may still change, and the rest is final." });
 }
 
-/** The submitted text, with marks inserted, slots highlighted and the unsettled end set apart. */
-export function markedSpeech(text, { marks, semantics = [], settled = Infinity }) {
+export const showPrompt = () => draw({ remark: "Type something above, or pick an example." });
+export const showProblem = (problem) => draw({ problem });
+
+/** Whatever is not given is cleared, so that nothing stays from an older result. */
+function draw({ speech = [], intent, semantics = [], models = {}, remark = "", problem = "" }) {
+  byId("problem").textContent = problem;
+  byId("speech").replaceChildren(...speech);
+  byId("intent").replaceChildren(...(intent ? intentLine(intent) : []));
+  byId("triples").querySelector("tbody").replaceChildren(...semantics.map(tripleRow));
+  byId("triples").hidden = !semantics.length;
+  byId("models").textContent = Object.values(models).join(" · ");
+  byId("remark").textContent = remark;
+}
+
+/** The submitted text with its marks and edits applied, and its slots highlighted. */
+function markedSpeech(text, { marks, edits = [], semantics = [] }) {
   const characters = [...text]; // offsets count code points, and JavaScript's indices do not
   const slice = (start, end) => characters.slice(start, end).join("");
-  const markPieces = marks.map(({ offset, mark, confidence }) => ({
-    start: offset,
-    end: offset,
-    node: annotated("ins", "", mark, percent(confidence)),
-  }));
-  const slotPieces = semantics.map((triple, index) => {
-    const note = `${triple.slot} ${percent(triple.confidence)}`;
-    return { ...triple, node: annotated("mark", slotClass(triple, index), triple.raw, note) };
-  });
-  const pieces = [...markPieces, ...slotPieces].sort((a, b) => a.start - b.start || a.end - b.end);
+  const changes = [
+    ...marks.map(({ offset, mark, confidence }) => {
+      const node = element("ins", { title: `${percent(confidence)} sure` }, mark);
+      return { start: offset, end: offset, node };
+    }),
+    ...edits.map(({ start, end, text }) => {
+      const node = element("span", { className: "edit", title: slice(start, end) }, text);
+      return { start, end, node };
+    }),
+  ].sort((a, b) => a.start - b.start || a.end - b.end);
 
-  const [fixed, open] = [element("span", "settled"), element("span", "unsettled")];
-  let done = 0;
-  const writeUpTo = (end) => {
-    fixed.append(slice(done, Math.min(end, settled)));
-    open.append(slice(Math.max(done, settled), end));
+  let [done, next] = [0, 0];
+  const write = (parent, end, belongs) => {
+    for (; next < changes.length && belongs(changes[next]); next++) {
+      parent.append(slice(done, changes[next].start), changes[next].node);
+      done = changes[next].end;
+    }
+    parent.append(slice(done, end));
+    done = Math.max(done, end);
   };
-  for (const { start, end, node } of pieces) {
-    writeUpTo(start);
-    (start < settled ? fixed : open).append(node);
-    done = end;
+  const speech = new DocumentFragment();
+  for (const [index, triple] of semantics.entries()) {
+    const words = element("span");
+    write(speech, triple.start, ({ end }) => end <= triple.start);
+    write(words, triple.end, ({ start }) => start < triple.end);
+    const slot = element("mark", { className: slotClass(triple, index) }, words);
+    slot.dataset.note = SLOTS.get(triple.slot) ?? triple.slot; // drawn by CSS, so never copied
+    speech.append(slot);
   }
-  writeUpTo(characters.length);
-  return [fixed, open];
+  write(speech, characters.length, () => true);
+  return speech;
 }
 
-export function tripleRow(triple, index) {
-  const others = triple.candidates.map(({ value }) => value).filter((v) => v !== triple.value);
-  const notes = [
-    ...(triple.resolved_by && triple.value !== triple.raw ? [`heard as ${triple.raw}`] : []),
-    ...(others.length ? [`or ${others.join(", ")}`] : []),
-  ];
+function slotClass({ action }, index) {
+  return `slot colour-${index % COLOURS} ${action === "deny" ? "denied" : ""}`;
+}
+
+function intentLine({ name, confidence }) {
+  const details = [INTENTS.get(name), `${percent(confidence)} sure`].filter(Boolean).join(" · ");
+  return ["Intent ", element("code", {}, name), " ", element("span", { className: "note" }, details)];
+}
+
+function tripleRow(triple, index) {
+  const { action, slot, value, raw, resolved_by, candidates, confidence } = triple;
+  const others = candidates.map((each) => each.value).filter((other) => other !== value);
   const cells = [
-    [triple.action],
-    [element("span", slotClass(triple, index), triple.slot)],
-    [triple.value, ...notes.map((note) => element("div", "note", note))],
-    [element("code", "", String(triple.canonical ?? "–"))],
-    [percent(triple.confidence)],
+    [action],
+    [element("span", { className: slotClass(triple, index), lang: "zh" }, slot), note(SLOTS.get(slot))],
+    [
+      element("span", { lang: "zh" }, value),
+      note(resolved_by && value !== raw && `heard as ${raw}`),
+      note(others.length && `or ${others.join(", ")}`),
+    ],
+    meaning(triple),
+    [percent(confidence)],
   ];
-  return element("tr", "", ...cells.map((cell) => element("td", "", ...cell)));
+  return element("tr", {}, ...cells.map((cell) => element("td", {}, ...cell)));
+}
+
+function meaning({ slot, canonical, typed }) {
+  if (canonical !== null) {
+    const gloss = SLOTS.has(slot) && glossCanonical(canonical);
+    return [element("code", {}, canonical), note(gloss !== canonical && gloss)];
+  }
+  if (!typed) return ["–"];
+  return [element("code", {}, typed.value), note(typed.currency ?? typed.grain ?? typed.type)];
 }
