@@ -50,14 +50,15 @@ def costly_requests(texts: Texts) -> dict[str, tuple[str, object]]:
     entries = [{"value": chr(0x4E00 + at)} for at in range(440)]
     understood = {
         "the longest text": {"text": turns.replace("\n", "")},
-        "the most sentences": {"text": _fill("退\n")},
+        "the most lines": {"text": _fill("导航去家\n")},
+        "the most sentences": {"text": _fill("退。")},
         "the most values": {"text": _fill("导航去家")},
         "the most timed words": {"words": words},
         "the most hints": {"text": turns, "hints": {_PLACE: places}},
         "hints that all nearly match": {"text": _fill(_TURN), "hints": {"*": look_alikes}},
         "the longest hints": {"text": _fill(_TURN), "hints": {_PLACE: [long_entry] * 99}},
         "the largest reply": {"text": _TURN * 1300, "hints": {_PLACE: [long_entry]}},
-        "the most expected slots": {"text": _fill("啊\n"), "expect": ["页码"] * 1000},
+        "the most expected slots": {"text": _fill("啊啊啊啊\n"), "expect": ["页码"] * 1000},
     }
     punctuated = {
         "combining marks": {"text": _fill("a" + "\u0f73" * _CHARACTERS)},

@@ -70,6 +70,17 @@ def test_characters_are_limited_in_texts_words_and_batches(serve):
         assert cause.startswith(f"{field}:") and cause.endswith("the limit is 4")
 
 
+def test_lines_and_turns_are_limited_but_blank_lines_are_not(client):
+    words = [{"word": "好", "start": 0, "end": 0, "speaker": at % 2} for at in range(20_001)]
+    for path, fields in [
+        ("/understand", {"text": "好\r\n" * 20_001}),
+        ("/punctuate", {"words": words}),
+        ("/punctuate/batch", {"items": [{"text": "好\n" * 6667}] * 3}),
+    ]:
+        assert "20001 lines" in detail(client.post(path, json=fields), 413, "too-large")
+    answer(client, "/punctuate", text="好" + "\n" * 20_001)
+
+
 def test_an_item_past_the_limit_fails_alone(serve):
     items = [{"text": "一二三四五"}, {"text": "走啦"}]
     failed, done = answer(serve(max_characters=4), "/punctuate/batch", items=items)["results"]

@@ -1,6 +1,7 @@
 """The limits on a request and its reply. Each is checked before the work that it bounds."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any
 
 from judou.api.errors import ApiError, ErrorType
@@ -12,9 +13,10 @@ MAX_FIELDS = 32  # of an object whose unknown fields are errors
 MAX_LIST = 1000  # any list without a setting of its own
 MAX_STRING = 1000  # any string but speech
 
-# These two grow with the settings, and never fall below what the default settings give.
+# These grow with the settings, and never fall below what the default settings give.
 _MAX_CONTAINERS, _BYTES_A_CONTAINER = 131_072, 16
 _MAX_LISTED_CHARACTERS, _LISTED_A_CHARACTER = 4_000_000, 40
+_MAX_LINES, _CHARACTERS_A_LINE = 20_000, 5
 
 
 def check_limit(field: str, count: int, things: str, limit: int) -> None:
@@ -53,6 +55,9 @@ def check_contents(request: PunctuateRequest | StreamMessage, settings: Settings
         check_limit("words", size, "characters", settings.max_characters)
         _check_strings("words", {word.speaker for word in request.words})
         size = max(size, len(request.words))
+    if isinstance(request, StreamMessage):
+        size += len(request.partial or "")
+    check_lines([request], size, settings)
     if isinstance(request, UnderstandRequest):
         size += len(request.expect or ())
         if request.hints:
@@ -72,6 +77,15 @@ def count_characters(request: PunctuateRequest | StreamMessage) -> int:
     return sum(len(word.word) for word in request.words)
 
 
+def check_lines(
+    requests: Iterable[PunctuateRequest | StreamMessage], characters: int, settings: Settings
+) -> None:
+    """A line or a speaker's turn costs as much memory as ten characters, however short it is."""
+    if characters > _MAX_LINES:
+        limit = max(_MAX_LINES, settings.max_characters // _CHARACTERS_A_LINE)
+        check_limit("speech", sum(map(_count_lines, requests)), "lines", limit)
+
+
 def check_reply(results: Iterable[Punctuated], settings: Settings) -> None:
     """Before serialising. Each triple repeats listed values, so they can far outweigh the text."""
     listed = sum(
@@ -85,6 +99,14 @@ def check_reply(results: Iterable[Punctuated], settings: Settings) -> None:
     if listed > _MAX_LISTED_CHARACTERS:
         limit = max(_MAX_LISTED_CHARACTERS, _LISTED_A_CHARACTER * settings.max_characters)
         check_limit("reply", listed, "characters of values, ids and candidates", limit)
+
+
+def _count_lines(request: PunctuateRequest | StreamMessage) -> int:
+    turns = groupby(request.words or (), key=lambda word: word.speaker)
+    texts = [request.text, *("".join(word.word for word in words) for _, words in turns)]
+    if isinstance(request, StreamMessage):
+        texts.append(request.partial)
+    return sum(1 for text in texts if text for line in text.splitlines() if line.strip())
 
 
 def _check_hint_counts(hints: dict[str, Any], settings: Settings) -> None:

@@ -115,7 +115,7 @@ class _Stream:
         fields = parse_object(body, self._settings)
         limits.check_fields(fields, self._settings)
         message = StreamMessage.model_validate(fields)
-        size = limits.check_contents(message, self._settings) + len(message.partial or "")
+        size = limits.check_contents(message, self._settings)
         self._service.deployment.engine.check(self._options)  # a reload may have taken a head away
         step = StreamStep(self._state, message)
         return ValidRequest([step], size + _SIZE_OF_CONTEXT, self._render)

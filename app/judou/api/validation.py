@@ -44,6 +44,7 @@ def validate_batch(
         size += item_size
         characters += limits.count_characters(item)
     limits.check_limit("items", characters, "characters in all", settings.max_characters)
+    limits.check_lines(items, characters, settings)
 
     def render(results: list[Punctuated]) -> bytes:
         limits.check_reply(results, settings)
