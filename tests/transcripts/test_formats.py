@@ -115,6 +115,17 @@ def test_miscounted_funasr_times_cover_the_words_but_their_pauses_prove_nothing(
     ]
 
 
+def test_a_mark_that_funasr_sends_late_starts_no_cue_or_sentence(judou):
+    rows = [
+        {"mode": "2pass-offline", "text": "走啦", "timestamp": "[[0,500],[500,900]]"},
+        {"mode": "2pass-offline", "text": "，好呀", "timestamp": "[[1000,1500],[1500,1900]]"},
+        {"is_final": True, "text": ""},
+    ]
+    file = "\n".join(map(json.dumps, rows))
+    assert judou("a.jsonl", file, "--to", "srt").endswith("00:00:01,900\n好呀？\n\n")
+    assert judou("a.jsonl", file, "--to", "paragraphs") == "走啦。好呀？\n"
+
+
 def test_funasrs_one_pass_fragments_get_no_closing_mark(judou):
     row = {"mode": "online", "wav_name": "a", "is_final": False, "text": "喂我哋"}
     assert judou.json("a.jsonl", row)["text"] == "喂，我哋"

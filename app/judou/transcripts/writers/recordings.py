@@ -5,6 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from judou.transcripts.segments import Speaker
 from judou.transcripts.transcript import Answer
 
+LATE_MARKS = "，。？！、"
+"""FunASR's two-pass server starts a result with the mark that ends the one before."""
+
 _RECORDING_LABELS = ("file", "key", "wav_name")
 _LONGEST_NAME = 60  # characters; it is repeated in each cue
 

@@ -12,7 +12,7 @@ from judou.transcripts.segments import Speaker, speaking_time
 from judou.transcripts.timing import TimedUnit
 from judou.transcripts.transcript import Answer, TranscriptError
 from judou.transcripts.writers.line_breaks import LONGEST_CUE, CueSize, break_into_cues
-from judou.transcripts.writers.recordings import speaker_names, split_recordings
+from judou.transcripts.writers.recordings import LATE_MARKS, speaker_names, split_recordings
 from judou.transcripts.writers.words import PAUSE, Piece, width
 
 _FLASH = 0.5  # seconds; nobody can read a briefer cue
@@ -27,9 +27,8 @@ class _NewCue(NamedTuple):
 def write_subtitles(
     answers: Iterable[Answer], size: CueSize, *, webvtt: bool, named: bool
 ) -> Iterator[str]:
-    cues = sorted(
-        _cues([*map(_with_times, answers)], size, webvtt, named), key=lambda cue: cue.start
-    )
+    timed = [_with_times(answer) for answer in answers]
+    cues = sorted(_cues(timed, size, webvtt, named), key=lambda cue: cue.start)
     if webvtt:
         yield "WEBVTT\n\n"
     for number, (cue, following) in enumerate(pairwise([*cues, _NewCue(inf, inf, "")]), 1):
@@ -79,9 +78,8 @@ def _sentences(answer: Answer) -> list[tuple[Speaker, int, int]]:
 
 def _belong_together(before: list[TimedUnit], after: list[TimedUnit]) -> bool:
     is_brief = min(units[-1].end - units[0].start for units in (before, after)) < _FLASH
-    return (
-        is_brief and before[-1].turn == after[0].turn and after[0].start - before[-1].end <= PAUSE
-    )
+    pause = after[0].start - before[-1].end
+    return is_brief and pause <= PAUSE and before[-1].turn == after[0].turn
 
 
 def _name_prefix(name: str, webvtt: bool) -> str:
@@ -89,7 +87,7 @@ def _name_prefix(name: str, webvtt: bool) -> str:
 
 
 def _take_sounds(answer: Answer, characters: list[str]) -> Iterator[_NewCue]:
-    """Move each sound that is in no sentence of its own out of `characters`, and into a cue."""
+    """Move each sound that is not a sentence already out of `characters`, and into a cue."""
     for left, right, start, end, has_units in answer.transcript.timing.sounds:
         if not has_units:
             text = " ".join(answer.transcript.text[left:right].split())
@@ -108,7 +106,7 @@ def _pieces(answer: Answer, characters: list[str], left: int, right: int) -> lis
         if pieces and not (own[0] and text):  # an edit has made it part of the unit before
             pieces[-1] = Piece(pieces[-1].text + text, pieces[-1].start, unit.end)
         else:
-            pieces.append(Piece(text, unit.start, unit.end))
+            pieces.append(Piece(text if pieces else text.lstrip(LATE_MARKS), unit.start, unit.end))
     return pieces
 
 

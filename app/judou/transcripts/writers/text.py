@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from judou.text.markup import unspace
 from judou.transcripts.segments import Speaker
 from judou.transcripts.transcript import Answer
-from judou.transcripts.writers.recordings import speaker_names, split_recordings
+from judou.transcripts.writers.recordings import LATE_MARKS, speaker_names, split_recordings
 
 _PARAGRAPH_PAUSE = 2.0  # seconds
 
@@ -42,6 +42,6 @@ def _paragraphs(recording: list[Answer]) -> list[tuple[Speaker, str]]:
     for sentence, speaker, channel in said:
         if (speaker, channel) != voice or (sentence.start_time or 0) - end >= _PARAGRAPH_PAUSE:
             paragraphs.append((speaker, []))
-        paragraphs[-1][1].append(sentence.text)
+        paragraphs[-1][1].append(sentence.text.lstrip(LATE_MARKS))
         voice, end = (speaker, channel), sentence.end_time or 0
     return [(speaker, unspace(" ".join(texts))) for speaker, texts in paragraphs]
