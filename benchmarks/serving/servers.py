@@ -62,7 +62,8 @@ class Server:
         """Between its runs a server is stopped, since some poll while they are idle."""
         for process in self.family():
             process.resume()
-        self.post("/punctuate", {"text": "你好"})  # waits out what its last run left
+        while not _answers(self) and self.process.poll() is None:
+            time.sleep(0.1)  # what its last run left may still fill the queue
         yield self
         self.sleep()
 

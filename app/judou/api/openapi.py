@@ -57,8 +57,9 @@ def describe_body(body: type[BaseModel]) -> dict[str, Any]:
 
 def complete_document(app: FastAPI, bodies: Iterable[type[BaseModel]]) -> dict[str, Any]:
     document = FastAPI.openapi(app)
+    models: list[type[BaseModel]] = [Problem, *bodies]
     _, schemas = models_json_schema(
-        [(body, "validation") for body in (Problem, *bodies)], ref_template=_REFERENCE
+        [(model, "validation") for model in models], ref_template=_REFERENCE
     )
     document["components"]["schemas"].update(schemas["$defs"])
     document["components"]["securitySchemes"] = _SCHEMES
