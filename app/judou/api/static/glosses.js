@@ -27,7 +27,7 @@ export const INTENTS = glossary({
   affirm: "yes",
   negate: "no",
   repeat: "say that again",
-  out_of_domain: "about something else, so it has no triples",
+  out_of_domain: "about something else",
 });
 
 // Only those that do not read as English once their underscores are spaces.

@@ -17,9 +17,8 @@ export function element(tag, properties, ...children) {
 
 export function showResult(text, result) {
   const { intent, semantics, edits, models } = result;
-  const remark = semantics
-    ? semantics.length || intent ? "" : "No triples in this text."
-    : `Red marks were added${edits?.length ? ", and shaded words rewritten" : ""}.`;
+  const legend = `Red marks were added${edits?.length ? ", and shaded words rewritten" : ""}.`;
+  const remark = semantics?.length === 0 ? "No triples in this text." : semantics ? "" : legend;
   draw({ speech: [markedSpeech(text, result)], intent, semantics, models, remark });
 }
 
