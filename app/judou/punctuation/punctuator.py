@@ -89,7 +89,7 @@ class Punctuator:
             marked.settled = passage.starts[count]
         if restore := parsed.request.restore:
             biases = self._label_biases[mode]
-            finer = {label: biases.get(label, 0) for label in FINER_MARKS if label in restore}
+            finer = {label: biases.get(label, 0) for label in FINER_MARKS.keys() & restore}
             marked.finer = prefer_finer(heads[MARKS], inserted, finer)
             marked.cases = heads[CASES] if "capitals" in restore else None
         return marked

@@ -33,13 +33,14 @@ def write(
                 capitals += restore_capitals(marked.passage, units, marked.cases)
         edits += _merge(digits, capitals) if capitals else digits
 
-    sentences, text, written = [], [], 0
+    sentences, written = [], 0
+    pieces: list[str] = []
     for start, end in spans:
         own = rewrite(source, marks, edits, start, end)
-        text += source[written:start], own
+        pieces += source[written:start], own
         written = end
         sentences.append(Sentence(tidy(own) if request.tidy else own, start, end))
-    whole = "".join(text) + source[written:]
+    whole = "".join(pieces) + source[written:]
     result = Punctuated(
         text=tidy(whole) if request.tidy else whole, marks=marks, sentences=sentences, models=models
     )
