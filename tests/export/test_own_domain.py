@@ -37,7 +37,7 @@ def test_the_booking_example_trains_and_holds_a_dialogue(export):
     files = f"--data {BOOKING}/nlu.yml --domain-file {BOOKING}/domain.toml"
     export(f"{TRAIN} --name booking {files} --model compact --epochs 2")
     store = Path("store").resolve()
-    with running_server("--model-store", store, "--rasa-domain", "booking") as server:
+    with running_server("--model-store", store, env={"JUDOU_RASA_DOMAIN": "booking"}) as server:
 
         def post(route, text, **fields):
             return httpx2.post(server.url + route, json={"text": text, **fields}).json()
@@ -45,18 +45,23 @@ def test_the_booking_example_trains_and_holds_a_dialogue(export):
         now = "2027-03-01T10:00:00+08:00"
         booked = post("/understand", "聽日下晝三點半訂四位", domain="booking", now=now)
         weather = post("/understand", "把空调温度调到二十度", domain="booking")
-        dialogue = [post("/model/parse", text) for text in ("我要订位", "七个人", "取消预订")]
-        seating = post("/model/parse", "靠窗就最好")
+        turns = ("我要订位", "聽晚八點", "七个人", "靠窗就最好", "冇錯")
+        dialogue = [post("/model/parse", text, now=now) for text in turns]
     assert booked["intent"]["name"] == "book"
     assert [(triple["slot"], triple["typed"]["value"]) for triple in booked["semantics"]] == [
         ("when", "2027-03-02T15:30:00+08:00"),
         ("party", 4),
     ]
     assert (weather["intent"]["name"], weather["semantics"]) == ("out_of_domain", [])
-    assert [turn["intent"]["name"] for turn in dialogue] == ["book", "inform", "cancel"]
-    assert [entity["value"] for entity in dialogue[1]["entities"] + seating["entities"]] == [
-        7,
-        "window",
+    assert [
+        (turn["intent"]["name"], {each["entity"]: each["value"] for each in turn["entities"]})
+        for turn in dialogue
+    ] == [
+        ("book", {}),
+        ("inform", {"when": "2027-03-02T20:00:00+08:00"}),
+        ("inform", {"party": 7}),
+        ("inform", {"seating": "window"}),
+        ("affirm", {}),
     ]
 
 

@@ -7,7 +7,6 @@ from judou.errors import JudouError
 from judou_export.corpora.sources import Sources
 from judou_export.recipe import Recipe, load_recipe
 from judou_export.understanding.data import is_domain_file
-from judou_export.variations import with_encoder
 
 ModelChoice: TypeAlias = Literal["auto", "compact", "pretrained"]
 
@@ -27,7 +26,7 @@ def own_domain_recipe(
     recipe = load_recipe("domain", name=name, domain=domain_file)
     if model == "pretrained" or encoder or (model == "auto" and count < MANY_TURNS):
         pretrained = load_recipe("domain-pretrained", name=name, domain=domain_file)
-        pretrained = with_encoder(pretrained, encoder) if encoder else pretrained
+        pretrained = _with_own_encoder(pretrained, encoder) if encoder else pretrained
         checkpoint = pretrained.model.model_dump()["checkpoint"]
         if model == "pretrained" or encoder or _is_available(checkpoint):
             logger.info("%s: fine-tuning %s; --model compact overrules", size, checkpoint)
@@ -47,6 +46,18 @@ def _is_available(checkpoint: str) -> bool:
         logger.warning("%s would learn more from so few turns, but is out of reach", checkpoint)
         return False
     return True
+
+
+def _with_own_encoder(recipe: Recipe, checkpoint: str) -> Recipe:
+    """A shallow encoder still trains its upper half."""
+    from transformers import AutoConfig
+
+    from judou_export.models.checkpoints import from_hub
+
+    depth = from_hub(AutoConfig, checkpoint).num_hidden_layers
+    frozen = min(recipe.model.model_dump()["frozen_layers"], depth // 2)
+    model = recipe.model.model_copy(update={"checkpoint": checkpoint, "frozen_layers": frozen})
+    return recipe.model_copy(update={"model": model})
 
 
 def _lengthened(recipe: Recipe, times: float) -> Recipe:

@@ -15,7 +15,7 @@ from judou_export.understanding.alignment import Value
 from judou_export.understanding.domain_file import DomainFile, built_in_phrases
 
 _CHOICE_OR_PHRASE = regex.compile(r"\(([^()]*)\)|<([^<>()]+)>")
-_LABELLED = regex.compile(r"\[(?:([^\s:\]-]+):)?([^\s\]]+) ([^\]]*)\]|([^\[\]]+)|([\[\]])")
+_LABELLED = regex.compile(r"\[(?:([^\s:\[\]-]+):)?([^\s\[\]]+) ([^\[\]]*)\]|([^\[\]]+)|([\[\]])")
 _SYNTAX = str.maketrans(dict.fromkeys("()<>[]|", " "))
 _MOST_STEPS = 100
 _LONGEST = 100_000  # characters, before choices are made
