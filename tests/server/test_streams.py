@@ -81,13 +81,13 @@ def test_a_client_that_never_reads_costs_little_memory_and_is_dropped(server, fr
 def test_a_drain_answers_what_has_arrived_and_then_says_to_reconnect(slow_store):
     text = "好" * 600
     with (
-        running_server("--model-store", slow_store, env={"JUDOU_DRAIN_DELAY": 1}) as server,
+        running_server("--model-store", slow_store, env={"JUDOU_DEADLINE": 600}) as server,
         open_stream(server) as idle,
         open_stream(server) as busy,
     ):
-        server.process.terminate()
-        eventually(lambda: server.logs("draining"))
         busy.send(json.dumps({"text": text, "final": True}))
+        assert busy.ping().wait(60)  # so the message has arrived
+        server.process.terminate()
         assert json.loads(busy.recv(60))["committed"] == f"{text}。"
         for socket in (idle, busy):
             assert json.loads(socket.recv(60))["type"] == "urn:judou:not-ready"

@@ -18,7 +18,7 @@ from judou.api.middleware import LOGGED_STATUS, report_error
 from judou.api.openapi import SECURITY, problems
 from judou.api.service import Service, StreamStep, ValidRequest
 from judou.monitoring import metrics
-from judou.punctuation.streaming import StreamState
+from judou.punctuation.streaming import CONTEXT, LOOKAHEAD, StreamState
 from judou.requests import StreamMessage, StreamOptions
 from judou.results import StreamUpdate
 from judou.runtime.queue import OverloadedError
@@ -30,7 +30,7 @@ SERVICE_RESTART = 1012
 _SUBPROTOCOL, _KEY_PREFIX = "judou", "key."  # a browser can set no other header
 _POLICY_VIOLATION = 1008
 _CLOSE_CODES = {413: 1009, 429: 1013, 500: 1011, 503: SERVICE_RESTART}
-_SIZE_OF_CONTEXT = 50  # characters of earlier speech that are scored again with each message
+_SIZE_OF_CONTEXT = CONTEXT + LOOKAHEAD  # earlier speech that is scored again with each message
 _SERIALIZER = TypeAdapter(StreamUpdate).serializer
 
 router = APIRouter(tags=["text"])
