@@ -3,13 +3,19 @@ PORT ?= 8000
 FUZZ_SECONDS ?= 60
 FUZZ_SEED ?= $(shell date +%s)
 
-.PHONY: serve serve-gpu test lint fuzz lock
+.PHONY: serve serve-gpu check-gpu screenshot test lint fuzz lock
 
 serve: .venv/serve.installed
 	exec .venv/bin/judou serve --port $(PORT)
 
 serve-gpu: .venv-gpu/serve-gpu.installed
 	exec .venv-gpu/bin/judou serve --port $(PORT) --device cuda
+
+check-gpu: .venv-gpu/check-gpu.installed
+	.venv-gpu/bin/python -m benchmarks.check_gpu
+
+screenshot: .venv/dev.installed
+	.venv/bin/python -m scripts.screenshot
 
 # One thread each, or the test processes would fight over the cores.
 test: lint
@@ -39,6 +45,12 @@ lint: .venv/dev.installed
 
 .venv-gpu/serve-gpu.installed: requirements/serve-gpu.txt pyproject.toml | .venv-gpu/bin/pip
 	.venv-gpu/bin/pip install --quiet --no-deps --requirement $< --editable .
+	touch $@
+
+# Training's packages too, but for the CPU's onnxruntime, which would overwrite the GPU's.
+.venv-gpu/check-gpu.installed: requirements/export.txt .venv-gpu/serve-gpu.installed
+	grep -v '^onnxruntime==' $< > $(@D)/export.txt
+	.venv-gpu/bin/pip install --quiet --no-deps --requirement $(@D)/export.txt
 	touch $@
 
 # Needs uv. The other files are cut from dev.txt, so that what ships is what was tested.
