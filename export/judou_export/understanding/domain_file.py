@@ -92,7 +92,7 @@ def built_in_phrases(name: str) -> dict[str, list[str]]:
 
 
 def is_built_in(source: str | None) -> bool:
-    return source in (file.stem for file in BUILT_IN_DOMAINS.glob("*.toml"))
+    return source in {file.stem for file in BUILT_IN_DOMAINS.glob("*.toml")}
 
 
 def _read(source: str) -> DomainFile:
