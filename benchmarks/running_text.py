@@ -15,7 +15,6 @@ from judou_export.task import hold_out
 # Each corpus, and how many of its lines make a text. A line of VCSum is a speaker's whole turn.
 _TEST = {"hkcancor": 8, "vcsum": 1, "ted-en": 8}
 _VALIDATION = {"ud-cantonese": 8, "vcsum-train": 1, "ted-en-train": 8}
-_RECIPES = ("punctuation", "punctuation-open")
 
 Validation = Annotated[
     bool, typer.Option("--validation", help="Read validation text, to tune on, not the test sets.")
@@ -30,7 +29,7 @@ def load_texts(
 ) -> dict[str, list[str]]:
     """By corpus: Cantonese, Mandarin and English."""
     sources = Sources(CorpusStore(corpora), for_training=False)
-    shares = {name: share for r in _RECIPES for name, share in load_recipe(r).held_out.items()}
+    shares = load_recipe("punctuation-speech").held_out
     texts = {}
     for name, join in (_VALIDATION if validation else _TEST).items():
         documents = sources.documents(name)
