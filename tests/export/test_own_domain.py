@@ -35,7 +35,7 @@ stop = ["(停|熄)(咗|)焗爐"]
 
 def test_the_booking_example_trains_and_holds_a_dialogue(export):
     files = f"--data {BOOKING}/nlu.yml --domain-file {BOOKING}/domain.toml"
-    export(f"{TRAIN} --name booking {files} --model compact --epochs 2")
+    export(f"{TRAIN} --name booking {files} --model compact --epochs 4")
     store = Path("store").resolve()
     with running_server("--model-store", store, env={"JUDOU_RASA_DOMAIN": "booking"}) as server:
 
