@@ -14,7 +14,12 @@ TURNS = {
     "bio.txt": "\n".join(["播 O\n陳 B-singer\n奕 I-singer\n迅 I-singer\n"] * 2),
     "bioes.tsv": "\n".join(["播\tO\n陳\tB-singer\n奕\tI-singer\n迅\tE-singer\n"] * 2),
 }
-LINES = {"lines.txt": "喂，早晨。\n去邊？", "rows.csv": 'id,text\n1,"喂，早晨。"\n2,去邊？'}
+LINES = {
+    "lines.txt": "喂，早晨。\n去邊？",
+    "rows.csv": 'id,text\n1,"喂，早晨。"\n2,去邊？',
+    "semicolons.csv": "sep=;\nid;Text\n1;喂，早晨。\n2;去邊？",
+    "titled.csv": "Calls in May\n\ntext\tid\n喂，早晨。\t1\n去邊？\t2",
+}
 SAVINGS = {
     "clean": lambda text: text + "\n",
     "no last newline": str.rstrip,

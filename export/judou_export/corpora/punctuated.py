@@ -19,7 +19,7 @@ from judou_export.corpora import transcripts
 from judou_export.corpora.registry import Corpus, CorpusError
 from judou_export.corpora.store import CorpusStore
 from judou_export.corpora.subtitles import read_subtitles
-from judou_export.corpora.user_files import UserFile
+from judou_export.corpora.user_files import UserFile, column_names, find_header
 
 _SPACE_BETWEEN_HAN = regex.compile(r"(?<=\p{Han}) +(?=\p{Han})")
 _SPACE_AFTER_HAN = regex.compile(r"(?<=\p{Han}) +")
@@ -138,10 +138,12 @@ def read_user_lines(file: UserFile) -> list[str]:
 
 
 def _text_column(file: UserFile, lines: list[str]) -> list[str]:
-    header, *rows = list(csv.reader(filter(str.strip, lines))) or [[]]
-    names = [name.strip().lower() for name in header]
+    lines = [*filter(str.strip, lines)]
+    header_line, delimiter = find_header("\n".join(lines), {"text"}) or (1, ",")
+    header, *rows = list(csv.reader(lines[header_line - 1 :], delimiter=delimiter)) or [[]]
+    names = column_names(header)
     if "text" not in names:
-        raise CorpusError(f"{file.path}: the first row must name a comma-separated column `text`")
+        raise CorpusError(f"{file.path}: the first row must name a column `text`")
     if len(names) == 1:  # a lone column's commas are the text's own, quoted or not
         return [",".join(row) for row in rows]
     for number, row in enumerate(rows, 2):
