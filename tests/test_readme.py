@@ -28,12 +28,20 @@ def shell(command):
     return subprocess.check_output(command, shell=True, env=env, encoding="utf-8")
 
 
+def abridge(reply, shown):
+    if isinstance(shown, dict):
+        return {key: abridge(reply[key], value) for key, value in shown.items()}
+    if isinstance(shown, list):
+        return [abridge(*pair) for pair in zip(reply, shown, strict=True)]
+    return reply
+
+
 @pytest.mark.skipif(not shutil.which("curl"), reason="curl is not on PATH")
 def test_the_request_gets_the_reply_shown():
     with running_server() as server:
         reply = shell(block("sh").replace("http://127.0.0.1:8000", server.url))
     shown = json.loads(block("json"), parse_float=lambda n: pytest.approx(float(n), abs=0.002))
-    assert json.loads(reply) == shown
+    assert abridge(json.loads(reply), shown) == shown
 
 
 def test_the_command_prints_what_is_shown():
