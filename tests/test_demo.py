@@ -195,7 +195,7 @@ def test_typed_markup_and_shell_syntax_stay_text(page, tmp_path):
     assert run_curl(page, tmp_path) == response(page)
     assert list(tmp_path.iterdir()) == []
     page.pick("live")
-    assert "<img src=x>" in page.text("#speech")
+    assert "<img src=x>" in page.text("#speech").lower()  # capitals are restored
     assert page.texts("main img, main b") == []
 
 
