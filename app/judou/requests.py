@@ -6,11 +6,14 @@ from pydantic import (
     AfterValidator,
     AwareDatetime,
     BaseModel,
+    ConfigDict,
     Field,
     StrictBool,
     StrictInt,
+    Tag,
     model_validator,
 )
+from pydantic.dataclasses import dataclass
 from pydantic_core import PydanticCustomError
 
 from judou.text.modes import Mode
@@ -37,7 +40,7 @@ def _without_repeats(names: tuple[Restoration, ...]) -> tuple[Restoration, ...]:
     return tuple(dict.fromkeys(names))
 
 
-Text = Annotated[str, AfterValidator(_without_surrogates)]
+Text = Annotated[str, AfterValidator(_without_surrogates), Tag("text")]  # its name in errors
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False, strict=True)]
 
 _Item = TypeVar("_Item")
@@ -46,7 +49,9 @@ _List = Annotated[list[_Item], _FAIL_FAST]
 _Restorations = Annotated[tuple[Restoration, ...], _FAIL_FAST, AfterValidator(_without_repeats)]
 
 
-class Word(BaseModel, frozen=True):
+# A request may hold tens of thousands of words or entries, and a model takes ten times the memory.
+@dataclass(frozen=True, slots=True)
+class Word:
     """A timed word. Other keys, such as a recogniser's confidence, are ignored."""
 
     word: Text
@@ -106,12 +111,13 @@ class StreamMessage(BaseModel, frozen=True, extra="forbid"):
         return self
 
 
-class Entry(BaseModel, frozen=True, extra="forbid"):
+@dataclass(frozen=True, slots=True, config=ConfigDict(extra="forbid"))
+class Entry:
     """A value that a slot may take."""
 
     value: Text
     id: Text | StrictInt | None = None
-    aliases: _List[Text] = []
+    aliases: _List[Text] = Field(default=[])
 
 
 class UnderstandRequest(PunctuateRequest, frozen=True):

@@ -75,6 +75,8 @@ def test_another_encoding_is_read_once_named(tmp_path):
         ("a.jsonl", '{"value": "旺角"}\n{"value": "中環"}\n', "not valid JSON.*line 2"),
         ("a.json", '{"to": ["旺角"], "to": ["中環"]}', "'to' is given twice"),
         ("a.json", '"旺角"', "list of entries or an object"),
+        pytest.param("a.json", "[" * 100_000, "not valid JSON", id="deep"),
+        pytest.param("a.csv", "a" * 200_000, "not valid CSV.*field limit", id="long"),
         ("a.json", '{"slots": {"to": 3}}', "slot 'to' must be a list"),
         ("a.json", '{"slots": {"to": "missing.txt"}}', "cannot read.*missing.txt"),
         ("a.json", '["旺角", {"name": "中環"}]', "entry 2: value"),

@@ -94,9 +94,7 @@ def _add_words(state: StreamState, words: Sequence[Word]) -> StreamState:
             *state.speaker_changes,
             *(at + shift for at in timeline.speaker_changes()),
         ),
-        last_word=spoken[-1].model_copy(
-            update={"word": spoken[-1].word.strip()[-_MOST_CHARACTERS:]}
-        ),
+        last_word=replace(spoken[-1], word=spoken[-1].word.strip()[-_MOST_CHARACTERS:]),
     )
 
 

@@ -37,7 +37,7 @@ class Domain:
             ontology.check_fit(self.slots)
         self.closed = {
             slot: Lexicon(
-                Entry.model_construct(value=wording, id=meaning.canonical)
+                Entry(wording, meaning.canonical)
                 for meaning in meanings
                 for wording in meaning.wordings
             )

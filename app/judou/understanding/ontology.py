@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from judou.errors import OntologyError, describe
 from judou.requests import Entry
@@ -19,6 +19,7 @@ from judou.understanding.matching.lexicon import Lexicon
 
 OPEN_SLOTS = ""
 
+_ENTRY = TypeAdapter(Entry)
 _JSON_START = re.compile(r'\s*(\{|\[\s*["{])')
 
 logger = logging.getLogger(__name__)
@@ -90,11 +91,13 @@ class _Reader:
 
     def _parse(self, path: Path) -> Any:
         text = self._read(path)
-        if path.suffix.lower() != ".json" and not _JSON_START.match(text):
-            return list(_words(text, path))
         try:
+            if path.suffix.lower() != ".json" and not _JSON_START.match(text):
+                return list(_words(text, path))
             return json.loads(text, object_pairs_hook=_without_repeats)
-        except ValueError as error:
+        except csv.Error as error:
+            raise OntologyError(f"{path} is not valid CSV: {error}") from error
+        except (ValueError, RecursionError) as error:
             raise OntologyError(f"{path} is not valid JSON: {error}") from error
 
     def _read(self, path: Path) -> str:
@@ -140,6 +143,6 @@ def _entries(items: Any, place: str) -> Iterator[str | Entry]:
         raise OntologyError(f"{place} must be a list of entries")
     for number, item in enumerate(items, 1):
         try:
-            yield item if isinstance(item, str) else Entry.model_validate(item)
+            yield item if isinstance(item, str) else _ENTRY.validate_python(item)
         except ValidationError as error:
             raise OntologyError(f"{place}, entry {number}: {describe(error)}") from error
