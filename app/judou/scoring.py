@@ -1,6 +1,7 @@
 """The one thing that the pipeline asks of a model."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
@@ -16,6 +17,8 @@ HeadScores: TypeAlias = dict[str, Scores]
 # A punctuator's input and heads, then a tagger's.
 MODE, MARKS, CASES = "mode", "marks", "cases"
 NEXT_MARK, TAGS, INTENT = "next_mark", "tags", "intent"
+
+_TEXTS_AT_ONCE = 1024
 
 
 class Window(NamedTuple):
@@ -60,12 +63,12 @@ def score_whole(
     ]
 
 
-def score_groups(
-    scorer: Scorer, groups: Sequence[Sequence[Window]], boundaries: Boundaries = lambda text: ()
-) -> list[list[HeadScores]]:
-    """Score several requests' passages together, and hand each request its own."""
-    scores = iter(score_whole(scorer, [text for group in groups for text in group], boundaries))
-    return [[next(scores) for _ in group] for group in groups]
+def score_in_chunks(
+    scorer: Scorer, texts: Iterator[Window], boundaries: Boundaries = lambda text: ()
+) -> Iterator[list[HeadScores]]:
+    """Bounds the memory for very many short lines, if each chunk is let go once it is read."""
+    while chunk := [*islice(texts, _TEXTS_AT_ONCE)]:
+        yield score_whole(scorer, chunk, boundaries)
 
 
 def _join(parts: list[Scores], plans: list[WindowPlan]) -> Scores:

@@ -1,7 +1,7 @@
 """A punctuation model, from parsed requests to marked passages."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import chain, compress, islice
+from itertools import chain, compress
 
 import numpy as np
 
@@ -19,12 +19,10 @@ from judou.punctuation.parsing import ParsedRequest, punctuator_inputs
 from judou.punctuation.restraint import restrain
 from judou.requests import RESTORATIONS, Restoration
 from judou.runtime.models import Model
-from judou.scoring import CASES, MARKS, HeadScores, Scores, Window, score_whole
+from judou.scoring import CASES, MARKS, HeadScores, Scores, Window, score_in_chunks
 from judou.text.marks import FINER_MARKS, MarkKind
 from judou.text.modes import MODES
 from judou.text.passages import Passage
-
-_WINDOWS_AT_ONCE = 2048  # bounds the memory for a text of very many short lines
 
 
 class Punctuator:
@@ -57,8 +55,7 @@ class Punctuator:
 
     def _score(self, windows: Iterator[Window]) -> Iterator[tuple[HeadScores, Scores]]:
         """Yield each window's scores by head, and by `MarkKind`."""
-        while chunk := [*islice(windows, _WINDOWS_AT_ONCE)]:
-            heads = score_whole(self._scorer, chunk)
+        for heads in score_in_chunks(self._scorer, windows):
             coarse = coarse_scores(np.concatenate([each[MARKS] for each in heads]))
             start = 0
             for each in heads:

@@ -32,8 +32,9 @@ class EncodedWindows(NamedTuple):
         # A slice costs a tenth of an index array.
         units = [slice(at.start, at.stop) if isinstance(at, range) else at for at in self.positions]
         scores: list[HeadScores] = [{} for _ in units]
-        for head, array in logits.items():
-            array -= array.max(axis=-1, keepdims=True)
+        for head, raw in logits.items():
+            # Not in place: `raw` is in ONNX Runtime's arena, which never gives memory back.
+            array = raw - raw.max(axis=-1, keepdims=True)
             array -= np.log(np.exp(array).sum(axis=-1, keepdims=True))
             for row, own in enumerate(scores):
                 own[head] = array[row, units[row]] if array.ndim == 3 else array[row]

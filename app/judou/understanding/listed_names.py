@@ -20,8 +20,8 @@ _NUMERALS = frozenset("零〇幺么一二两三四五六七八九十廿卅百千
 def find_listed(passage: Passage, lexicons: Collection[Lexicon]) -> list[range]:
     """The units of the longest name that starts at each one. One Han character is no evidence."""
     pieces = _pieces(passage)
-    units = passage.units
-    spellings = [spell(passage.speech[units[p[0]].start : units[p[-1]].end]) for p in pieces]
+    starts, speech = passage.starts, passage.speech
+    spellings = [spell(speech[starts[piece[0]] : passage.ends[piece[-1]]]) for piece in pieces]
     text, offsets = "".join(spellings), [*accumulate(map(len, spellings), initial=0)]
     ends = {offset: piece.stop for offset, piece in zip(offsets[1:], pieces, strict=True)}
     found = []

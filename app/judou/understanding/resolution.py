@@ -41,7 +41,7 @@ class Resolution(NamedTuple):
 
 
 def heard_in(passage: Passage, first: int, last: int) -> str:
-    return unspace(passage.speech[passage.units[first].start : passage.units[last].end])
+    return unspace(passage.speech[passage.starts[first] : passage.ends[last]])
 
 
 class Resolver:

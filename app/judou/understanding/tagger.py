@@ -1,14 +1,16 @@
 """A domain's model, from marked passages to an intent and triples."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
+from itertools import chain
 from math import ceil
+from typing import NamedTuple
 
 from judou.punctuation.marking import MarkedPassage
 from judou.punctuation.parsing import ParsedRequest
 from judou.requests import UnderstandRequest
 from judou.results import Understood
 from judou.runtime.models import Model
-from judou.scoring import INTENT, NEXT_MARK, TAGS, HeadScores, Window, score_groups
+from judou.scoring import INTENT, NEXT_MARK, TAGS, HeadScores, Scores, Window, score_in_chunks
 from judou.text.marks import SENTENCE_ENDS, MarkKind
 from judou.text.passages import Passage
 from judou.understanding.domain import Domain
@@ -20,6 +22,13 @@ from judou.understanding.rescoring import rescore_spans
 from judou.understanding.resolution import ANY_SLOT, Resolver, heard_in
 from judou.understanding.tags import Span
 from judou.understanding.triples import write_triples
+
+
+class _Tagged(NamedTuple):
+    """What is kept of a passage's scores."""
+
+    spans: list[Span]
+    intent: Scores | None
 
 
 class Tagger:
@@ -50,43 +59,53 @@ class Tagger:
             Resolver(self.domain, request, each.text)
             for request, each in zip(requests, parsed, strict=True)
         ]
-        windows = [self._windows(*each) for each in zip(marked, resolvers, strict=True)]
-        scores = score_groups(self._scorer, windows, _sentence_starts)
+        tagged = self._tag(requests, marked, resolvers)
         return [
             self._result(*each, models | self._models)
-            for each in zip(requests, parsed, marked, resolvers, scores, strict=True)
+            for each in zip(parsed, marked, resolvers, tagged, strict=True)
         ]
 
-    def _windows(self, passages: Sequence[MarkedPassage], resolver: Resolver) -> list[Window]:
+    def _tag(
+        self,
+        requests: Sequence[UnderstandRequest],
+        marked: Sequence[Sequence[MarkedPassage]],
+        resolvers: Sequence[Resolver],
+    ) -> list[list[_Tagged]]:
+        """The tags' scores take more memory than all else, so they are not kept past this."""
+        windows = chain.from_iterable(map(self._windows, marked, resolvers))
+        scored = chain.from_iterable(score_in_chunks(self._scorer, windows, _sentence_starts))
+        tagged = []
+        for request, passages, resolver in zip(requests, marked, resolvers, strict=True):
+            expect = frozenset(request.expect or ())
+            own = [
+                _Tagged(self._spans(each.passage, scores, resolver, expect), scores.get(INTENT))
+                for each, scores in zip(passages, scored, strict=False)
+            ]
+            tagged.append(own)
+        return tagged
+
+    def _windows(self, passages: Sequence[MarkedPassage], resolver: Resolver) -> Iterator[Window]:
         lists = resolver.name_lists() if self._reads_lists else ()
-        windows = []
         for marked in passages:
             keys = marked.passage.keys
             # The last mark is withheld: it says nothing, and depends on `final`.
             inputs: dict[str, Sequence[int]] = {NEXT_MARK: [*marked.kinds()[:-1], MarkKind.NONE]}
             if lists:
                 inputs[LISTED] = listed_input(len(keys), find_listed(marked.passage, lists))
-            windows.append(Window(keys, inputs))
-        return windows
+            yield Window(keys, inputs)
 
     def _result(
         self,
-        request: UnderstandRequest,
         parsed: ParsedRequest,
         passages: Sequence[MarkedPassage],
         resolver: Resolver,
-        scores: Sequence[HeadScores],
+        tagged: Sequence[_Tagged],
         models: dict[str, str],
     ) -> Understood:
-        expect = frozenset(request.expect or ())
-        spans = [
-            self._spans(marked.passage, own, resolver, expect)
-            for marked, own in zip(passages, scores, strict=True)
-        ]
-        result = write_triples(parsed, passages, spans, resolver, models)
+        result = write_triples(parsed, passages, [own.spans for own in tagged], resolver, models)
         if self._intents:
-            with_values = [own for own, found in zip(scores, spans, strict=True) if found]
-            deciding = [own[INTENT] for own in with_values or scores]
+            with_values = [own for own in tagged if own.spans]
+            deciding = [own.intent for own in with_values or tagged if own.intent is not None]
             result.intent_ranking = self._intents.rank(deciding, has_triples=bool(with_values))
             result.intent = result.intent_ranking[0]
         return result

@@ -1,7 +1,6 @@
 """BIO tags: `O`, `B-action-slot` and `I-action-slot`."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from math import exp
 from typing import NamedTuple
 
@@ -59,17 +58,15 @@ class TagScheme:
 
     def _best_allowed_path(self, scores: Scores) -> list[int]:
         inside, begin = self._inside, self._begin
-        totals = scores.astype(np.float64)
-        totals[0, inside] = -np.inf
-        for previous, current in pairwise(totals):
-            reach = np.full_like(previous, previous.max())
-            reach[inside] = np.maximum(previous[inside], previous[begin])
-            current += reach
-        path = [int(totals[-1].argmax())]
-        for previous in totals[-2::-1]:
-            tag = path[-1]
-            if tag in self._begins:
-                path.append(max((tag, self._begins[tag]), key=previous.item))
-            else:
-                path.append(int(previous.argmax()))
+        totals = scores[0].astype(np.float64)
+        totals[inside] = -np.inf
+        # For each unit but the first, and each of its tags, the best tag to come from.
+        origins = np.empty_like(scores[1:], np.min_scalar_type(len(totals)))
+        for origin, own in zip(origins, scores[1:], strict=True):
+            origin[:] = totals.argmax()
+            origin[inside] = np.where(totals[inside] >= totals[begin], inside, begin)
+            totals = totals[origin] + own
+        path = [int(totals.argmax())]
+        for origin in origins[::-1]:
+            path.append(origin.item(path[-1]))
         return path[::-1]

@@ -49,7 +49,7 @@ def _triple(
     resolver: Resolver,
     sentences: Sequence[Sentence],
 ) -> Triple:
-    start, end = passage.units[span.first].start, passage.units[span.last].end
+    start, end = passage.starts[span.first], passage.ends[span.last]
     resolution = resolver.resolve(span.slot, heard_in(passage, span.first, span.last))
     start_time, end_time = parsed.times(start, end)
     return Triple(
