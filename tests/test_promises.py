@@ -173,3 +173,11 @@ def test_a_wrong_mark_neither_splits_nor_loses_a_value(engines, place):
         result = understand(engine, f"导航去{place}")
         assert result.text == f"导航去{place}。"
         assert [triple.value for triple in result.semantics] == ["导航", place]
+
+
+def test_each_request_keeps_its_own_lines_when_there_are_too_many_to_score_at_once(engines):
+    places = ["人民广场", "上海虹桥火车站", "北京大学"]
+    requests = [UnderstandRequest(text=f"导航到{place}\n" * 500) for place in places]
+    results = engines["trained"].understand(requests)
+    for place, result in zip(places, results, strict=True):
+        assert [each.value for each in result.semantics] == ["导航", place] * 500

@@ -149,7 +149,7 @@ def read_toml(name: str, built_in: Path) -> dict[str, object]:
     except FileNotFoundError as error:
         choices = ", ".join(sorted(known))
         raise RecipeError(f"{name} is neither a file nor one of: {choices}") from error
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise RecipeError(f"{name}: {error}") from error
 
 

@@ -19,7 +19,7 @@ from judou_export.corpora.user_files import UserFile
 from judou_export.recipe import RecipeError
 from judou_export.understanding import own_domain
 from judou_export.understanding.alignment import Tagged
-from judou_export.understanding.domain_file import DomainFile
+from judou_export.understanding.domain_file import DomainFile, load_domain
 from judou_export.understanding.other_text import other_topics
 from judou_export.understanding.templates import Templates
 
@@ -134,3 +134,9 @@ def test_a_faulty_template_is_named(template, message):
     domain = DomainFile(templates=[template], phrases={"twice": ["<twice><twice>"]})
     with pytest.raises(RecipeError, match=message):
         Templates(domain).draw(1, Random(1))
+
+
+def test_a_domain_file_nested_too_deeply_is_named(tmp_path):
+    (file := tmp_path / "deep.toml").write_text("templates = " + "[" * 10_000)
+    with pytest.raises(RecipeError, match=r"deep\.toml"):
+        load_domain(str(file))

@@ -78,3 +78,8 @@ def test_another_encoding_must_be_named(saved):
 def test_a_fault_is_named_with_its_place(saved, name, text, message):
     with pytest.raises(CorpusError, match=message):
         read_user_turns(saved(name, text))
+
+
+def test_a_quote_that_swallows_a_large_table_is_named(saved):
+    with pytest.raises(CorpusError, match="not valid CSV"):
+        read_user_lines(saved("a.csv", 'id,text\n1,"喂。\n' + "2,去邊？\n" * 30_000))

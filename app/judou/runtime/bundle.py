@@ -60,7 +60,7 @@ def open_bundle(folder: Path) -> Bundle:
         raise BundleError(f"cannot read {file}: {error.strerror}") from error
     except ValidationError as error:
         raise BundleError(f"{file} is corrupt: {describe(error)}") from error
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise BundleError(f"{file} is corrupt: {error}") from error
 
 

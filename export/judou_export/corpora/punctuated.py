@@ -140,7 +140,10 @@ def read_user_lines(file: UserFile) -> list[str]:
 def _text_column(file: UserFile, lines: list[str]) -> list[str]:
     lines = [*filter(str.strip, lines)]
     header_line, delimiter = find_header("\n".join(lines), {"text"}) or (1, ",")
-    header, *rows = list(csv.reader(lines[header_line - 1 :], delimiter=delimiter)) or [[]]
+    try:
+        header, *rows = list(csv.reader(lines[header_line - 1 :], delimiter=delimiter)) or [[]]
+    except csv.Error as error:
+        raise CorpusError(f"{file.path} is not valid CSV: {error}") from error
     names = column_names(header)
     if "text" not in names:
         raise CorpusError(f"{file.path}: the first row must name a column `text`")
