@@ -19,7 +19,7 @@ from judou.text.marks import MarkKind
 from judou.text.timeline import Pause, Timeline, needs_space
 
 LOOKAHEAD = 10  # units that must follow a mark before it is committed
-CONTEXT = 18  # committed units that the model still reads; a message costs in step with the sum
+CONTEXT = 26  # committed units that the model still reads; a message costs in step with the sum
 _MOST_CHARACTERS = 400  # of each, however few units they hold
 
 
