@@ -48,14 +48,12 @@ class Passage:
     """The gap after each unit."""
     outline: str
     """For patterns to match: a Han unit's key, `0` for figures and `a` for any other word."""
-    _units: list[Unit] | None = None
 
     @property
     def units(self) -> list[Unit]:
-        if self._units is None:
-            han = [letter not in _NOT_HAN for letter in self.outline]
-            self._units = [*map(Unit, self.keys, self.starts, self.ends, han)]
-        return self._units
+        """Built on each use; for one unit's offsets, index `starts` and `ends`."""
+        han = [letter not in _NOT_HAN for letter in self.outline]
+        return [*map(Unit, self.keys, self.starts, self.ends, han)]
 
     def has_han(self, units: range) -> bool:
         return not _NOT_HAN.issuperset(self.outline[units.start : units.stop])
