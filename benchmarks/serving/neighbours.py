@@ -47,7 +47,7 @@ def costly_requests(texts: Texts) -> dict[str, tuple[str, object]]:
     places = [turn[:8] for turn in texts.turns[:1000]]
     look_alikes = [f"官园批发市{chr(0x4E00 + at)}" for at in range(1000)]
     long_entry = {"value": "官" * 1000, "id": "x" * 1000, "aliases": ["官园批发市场"]}
-    entries = [{"value": chr(0x4E00 + at)} for at in range(380)]
+    entries = [{"value": chr(0x4E00 + at)} for at in range(438)]
     understood = {
         "the longest text": {"text": turns.replace("\n", "")},
         "the most lines": {"text": _fill("导航去家\n")},
