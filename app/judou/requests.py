@@ -49,7 +49,7 @@ _List = Annotated[list[_Item], _FAIL_FAST]
 _Restorations = Annotated[tuple[Restoration, ...], _FAIL_FAST, AfterValidator(_without_repeats)]
 
 
-# A request may hold tens of thousands of words or entries, and a model takes ten times the memory.
+# A request may hold tens of thousands of words or entries, and a model takes five times the memory.
 @dataclass(frozen=True, slots=True)
 class Word:
     """A timed word. Other keys, such as a recogniser's confidence, are ignored."""
