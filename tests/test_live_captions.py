@@ -8,7 +8,7 @@ from judou.results import Mark, Punctuated
 from judou.runtime.store import find_bundles
 from judou_export.corpora.sources import Sources
 from judou_export.corpora.store import CorpusStore
-from judou_export.punctuation.evaluation import run_together
+from judou_export.punctuation.evaluation import run_together, strip_marks
 
 SPEECH = (
     "你食咗飯未呀我哋一齊去啦我今朝七點就起身搭巴士返工點知塞車塞咗成個鐘"
@@ -68,9 +68,19 @@ def test_no_value_straddles_settled_and_the_newest_lies_past_it(pipeline):
     assert result.semantics[-1].start >= result.settled
 
 
-def test_the_benchmark_counts_marks_that_appear_vanish_or_change_once_settled():
-    benchmark = pytest.importorskip("benchmarks.settled")
+def count_changes(replies):
+    """Count the settled places that ever held a mark, and those where it later changed."""
+    promised, changed, reach = {}, set(), 0
+    for reply in replies:
+        marks = {mark.offset: mark.mark for mark in reply.marks}
+        changed |= {at for at, _ in promised.items() ^ marks.items() if at <= reach}
+        settled = max(reach, reply.settled or 0)
+        promised |= {at: mark for at, mark in marks.items() if reach < at <= settled}
+        reach = settled
+    return len(promised.keys() | changed), len(changed)
 
+
+def test_a_settled_mark_that_appears_vanishes_or_changes_is_counted():
     def reply(settled, marks):
         marks = [Mark(offset, mark, 1) for offset, mark in marks.items()]
         return Punctuated(text="", marks=marks, sentences=[], models={}, settled=settled)
@@ -80,11 +90,16 @@ def test_the_benchmark_counts_marks_that_appear_vanish_or_change_once_settled():
         reply(6, {2: "，", 6: "，", 8: "？"}),
         reply(None, {2: "，", 4: "，", 8: "。", 12: "。"}),
     ]
-    assert benchmark.stability(replies) == (4, 3)
+    assert count_changes(replies) == (4, 3)
 
 
 def test_under_two_percent_of_settled_marks_change(pipeline, corpora):
-    benchmark = pytest.importorskip("benchmarks.settled")
     utterances = Sources(CorpusStore(corpora)).documents("ud-cantonese")
-    marks, changed, _ = benchmark.feed(pipeline, run_together(utterances, 3)[::2])
+    counts = []
+    for text in map(strip_marks, run_together(utterances, 3)[::2]):
+        partial = pipeline.punctuate(
+            [text[:end] for end in range(3, len(text) + 3, 3)], final=False
+        )
+        counts.append(count_changes([*partial, pipeline.punctuate(text)]))
+    marks, changed = np.sum(counts, axis=0)
     assert changed < 0.02 * marks

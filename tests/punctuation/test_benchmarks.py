@@ -1,5 +1,5 @@
-from benchmarks.live import caption
-from benchmarks.restraint import SPARSE, thin
+from benchmarks.accuracy.live import caption
+from benchmarks.accuracy.restraint import SPARSE, thin
 from tests.punctuation.scripted import scripted_engine
 
 from judou.punctuation.streaming import LOOKAHEAD

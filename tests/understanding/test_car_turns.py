@@ -1,7 +1,7 @@
 """What the built-in tagger must get right in a car. The turns are model-labelled."""
 
 import pytest
-from benchmarks.car_turns.scoring import wrong_turns
+from benchmarks.accuracy.car_turns.scoring import wrong_turns
 
 from judou import Pipeline
 from judou_export.understanding.templates import read_labelled

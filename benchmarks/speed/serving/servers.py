@@ -84,7 +84,7 @@ def judou(*flags: object, checkout: Path | None = None):
 
 
 def rival(name: str, module: str, *arguments: object):
-    return _running(name, f"{__package__}.rivals.{module}", *arguments, "--port")
+    return _running(name, f"benchmarks.rivals.{module}", *arguments, "--port")
 
 
 @contextmanager

@@ -2,18 +2,15 @@
 
 import random
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import cycle
 from statistics import median
 from time import perf_counter
 
-from benchmarks.serving.bench import MANY_CLIENTS, Bench, Finding, middle
-from benchmarks.serving.load import Requests, Run, load
-from benchmarks.serving.servers import Server, judou, rival
-from benchmarks.serving.texts import Texts
+from benchmarks.speed.serving.bench import MANY_CLIENTS, Bench, Finding, middle
+from benchmarks.speed.serving.load import Requests, load
+from benchmarks.speed.serving.servers import judou, rival
+from benchmarks.speed.serving.texts import Texts
 
-_TURNS_A_SECOND = 200
 _FLOOD_CLIENTS = 600  # more than the queue and a batch can hold
 
 
@@ -31,28 +28,6 @@ def length(bench: Bench) -> Iterator[Finding]:
         long, short = (median(run[index] for run in each) for each in runs.values())
         measure += " for 100,000 characters against 10,000"
         yield Finding(measure, f"{long:.3g} against {short:.3g}", long / short, at_most=12)
-
-
-def interference(bench: Bench) -> Iterator[Finding]:
-    sizes = (100_000, 3_000, 10_000, 30_000)
-    transcripts = cycle([{"text": bench.texts.transcript(size)} for size in sizes])
-
-    def turns(server: Server) -> Run:
-        seconds = 3 * bench.seconds
-        return load(server, bench.punctuate, clients=16, seconds=seconds, rate=_TURNS_A_SECOND)
-
-    def turns_beside_transcripts(server: Server) -> Run:
-        with ThreadPoolExecutor(1) as thread:
-            run = thread.submit(turns, server)
-            while not run.done():
-                server.post("/punctuate", next(transcripts))
-            return run.result()
-
-    with judou() as server:
-        trials = {each: partial(each, server) for each in (turns_beside_transcripts, turns)}
-        beside, alone = (middle(runs, "p99_ms") for runs in bench.alternate(trials).values())
-    measure = "p99 of turns beside long transcripts against alone"
-    yield Finding(measure, f"{beside:.1f} against {alone:.1f} ms", beside / alone, at_most=5)
 
 
 def overload(bench: Bench) -> Iterator[Finding]:

@@ -1,4 +1,4 @@
-"""Live text against whole text: `python -m benchmarks.live [--sample CHARACTERS]`."""
+"""Score live text against whole text, and measure how far it lags."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,7 +8,6 @@ from statistics import median
 from time import process_time
 
 import numpy as np
-import typer
 from benchmarks.running_text import Sample, Validation, load_texts
 
 from judou.pipeline import Engine
@@ -116,7 +115,3 @@ def main(
         f"\nOne stream alone: {early:.2f} ms a message in the first minute, and {late:.2f} ms "
         f"after {minutes} minutes, which is {late / early:.2f} times."
     )
-
-
-if __name__ == "__main__":
-    typer.run(main)

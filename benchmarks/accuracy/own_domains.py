@@ -1,9 +1,4 @@
-"""Train domains as a user would, and score them on turns that they have not seen.
-
-python benchmarks/own_domains.py corpus nlpcc|cais
-python benchmarks/own_domains.py fewjoint FewJoint/SMP_Final_Origin2_5/dev
-python benchmarks/own_domains.py samples
-"""
+"""Train domains as a user would, and score them on turns that they have not seen."""
 
 import json
 import resource
@@ -40,17 +35,17 @@ SAMPLED_INTENTS = [
     ("nlpcc-train", ["navigation.navigation", "phone_call.make_a_phone_call", "music.play"]),
 ]
 
-app = typer.Typer(help=__doc__)
+main = typer.Typer(help=__doc__, add_completion=False)
 
 
-@app.command()
+@main.command()
 def corpus(name: str, corpora: Corpora = None) -> None:
     """A public corpus's training set, then its test set."""
     sources = Sources(CorpusStore(corpora), for_training=False)
     report([(sources.dataset(f"{name}-train").turns, sources.dataset(name).turns)])
 
 
-@app.command()
+@main.command()
 def fewjoint(folder: Path) -> None:
     """Each domain's `support` turns, then its `correct` ones."""
 
@@ -61,7 +56,7 @@ def fewjoint(folder: Path) -> None:
     report(zip(read("support"), read("correct"), strict=True))
 
 
-@app.command()
+@main.command()
 def samples(corpora: Corpora = None) -> None:
     """A few examples of each label from training sets, for choosing between recipes."""
     sources = Sources(CorpusStore(corpora))
@@ -118,7 +113,3 @@ def as_json(turn: Turn) -> str:
 def children_cpu_seconds() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
-
-
-if __name__ == "__main__":
-    app()

@@ -7,9 +7,9 @@ from itertools import cycle, islice
 from time import perf_counter, sleep
 from urllib.error import HTTPError
 
-from benchmarks.serving.bench import Bench, Finding
-from benchmarks.serving.servers import Server, judou
-from benchmarks.serving.texts import Texts
+from benchmarks.speed.serving.bench import Bench, Finding
+from benchmarks.speed.serving.servers import Server, judou
+from benchmarks.speed.serving.texts import Texts
 
 from judou.settings import Settings
 

@@ -1,4 +1,4 @@
-"""Marks added to text that has some already: `python -m benchmarks.restraint`."""
+"""Count the marks that are added to text that has some already."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -6,7 +6,6 @@ from itertools import count
 from pathlib import Path
 
 import regex
-import typer
 from benchmarks.running_text import Sample, Validation, load_texts
 
 from judou.pipeline import Engine
@@ -69,7 +68,3 @@ def main(
             thinned = [thin(text, keep) for text in texts]
             shares.append(_count_added(engine, thinned) / (own - _count_marks(thinned)))
         print(f"| {name} | {own} |", " | ".join(f"{share:.1%}" for share in shares), "|")
-
-
-if __name__ == "__main__":
-    typer.run(main)

@@ -6,9 +6,9 @@ from pathlib import Path
 from statistics import median
 from typing import TypeVar
 
-from benchmarks.serving.load import Requests, Run, load
-from benchmarks.serving.servers import Server
-from benchmarks.serving.texts import Texts
+from benchmarks.speed.serving.load import Requests, Run, load
+from benchmarks.speed.serving.servers import Server
+from benchmarks.speed.serving.texts import Texts
 
 _Key = TypeVar("_Key")
 _Result = TypeVar("_Result")

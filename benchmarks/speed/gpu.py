@@ -1,4 +1,4 @@
-"""Train, export, serve and time on CUDA, with nothing to download: `make check-gpu`.
+"""Train, export, serve and time on CUDA, with nothing to download.
 
 Each model is served on the CPU and then on the GPU. It fails if a step leaves the GPU, or if the
 answers differ. `--device cpu` rehearses every step without one.
@@ -124,7 +124,3 @@ def main(
     if min(agreements) < LEAST_AGREEMENT:
         raise SystemExit(f"Failed: answers on {device} differ from the CPU's")
     print(f"\nPassed on {device}")
-
-
-if __name__ == "__main__":
-    typer.run(main)

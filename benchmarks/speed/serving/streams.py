@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from statistics import quantiles
 from time import perf_counter
 
-from benchmarks.serving.bench import Bench, Finding
-from benchmarks.serving.servers import judou
+from benchmarks.speed.serving.bench import Bench, Finding
+from benchmarks.speed.serving.servers import judou
 from websockets.asyncio.client import connect
 
 _STREAMS = 200

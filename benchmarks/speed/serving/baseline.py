@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from benchmarks.serving.bench import MANY_CLIENTS, Bench, Finding, middle
-from benchmarks.serving.servers import judou
+from benchmarks.speed.serving.bench import MANY_CLIENTS, Bench, Finding, middle
+from benchmarks.speed.serving.servers import judou
 
 
 def baseline(bench: Bench) -> Iterator[Finding]:

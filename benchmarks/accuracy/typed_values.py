@@ -1,4 +1,4 @@
-"""Typed values on Microsoft's Recognizers-Text specs: `python -m benchmarks.typed_values`.
+"""Score typed values on Microsoft's Recognizers-Text specs.
 
 A case is one entity of a spec, read from its own words as a slot's value would be. The grammar was
 written with the `development` half. Keep the other half unread: it only ever prints totals.
@@ -93,7 +93,3 @@ def main(
     print("| Type | Cases | Right |\n|---|---|---|")
     for name in [*dict.fromkeys(TYPES.values()), "all"]:
         print(f"| {name} | {cases[name]} | {right[name] / cases[name]:.1%} |")
-
-
-if __name__ == "__main__":
-    typer.run(main)

@@ -1,7 +1,4 @@
-"""Score the navigation tagger without an ontology, with one, and with its answers taken out.
-
-python benchmarks/ontology_accuracy.py SLU/data [--held-out]
-"""
+"""Score the navigation tagger without an ontology, with one, and with its answers taken out."""
 
 import json
 import logging
@@ -62,7 +59,3 @@ def without_answers(data: Path, turns: Sequence[Turn], folder: Path) -> Path:
     kept = [place for place in places if place.strip() not in answers]
     (folder / PLACES).write_text("\n".join(kept), "utf-8")
     return folder / ONTOLOGY
-
-
-if __name__ == "__main__":
-    typer.run(main)

@@ -1,7 +1,4 @@
-"""How many of NLPCC's turns about music or calls get a triple from the navigation tagger.
-
-python benchmarks/music_and_calls.py [nlpcc|nlpcc-train] [--version N]
-"""
+"""Count NLPCC's turns about music or calls that get a navigation triple."""
 
 from collections import Counter
 from pathlib import Path
@@ -30,7 +27,3 @@ def main(
     tagged = Counter(text for text, result in results if result.semantics)
     print(f"{tagged.total()} of {len(texts)} turns: {tagged.total() / len(texts):.2%}")
     print("commonest:", *(f"{text} ({count})" for text, count in tagged.most_common(5)))
-
-
-if __name__ == "__main__":
-    typer.run(main)

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.serving.bench import MANY_CLIENTS, Bench, Finding, middle
-from benchmarks.serving.load import Run
-from benchmarks.serving.servers import judou, rival
+from benchmarks.speed.serving.bench import MANY_CLIENTS, Bench, Finding, middle
+from benchmarks.speed.serving.load import Run
+from benchmarks.speed.serving.servers import judou, rival
 
 
 def xlm_roberta(bench: Bench) -> Iterator[Finding]:

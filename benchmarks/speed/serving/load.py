@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.serving.servers import CLIENT_CPU, Server, pinned
+from benchmarks.speed.serving.servers import CLIENT_CPU, Server, pinned
 
 
 class Requests:

@@ -1,27 +1,16 @@
-"""The same bundle and text code behind other servers, and a server that does no work."""
+"""The same bundle and text code behind mosec, and a server that does no work."""
 
 from collections.abc import Iterator
 
-from benchmarks.serving.bench import MANY_CLIENTS, Bench, Finding, middle
-from benchmarks.serving.servers import judou, rival
+from benchmarks.speed.serving.bench import MANY_CLIENTS, Bench, Finding, middle
+from benchmarks.speed.serving.servers import judou, rival
 
 # The largest batch, and the milliseconds to wait for it to fill.
 _MOSEC_TUNINGS = [(64, 1), (128, 1), (256, 1), (128, 10), (256, 10)]
-_LITSERVE_TUNINGS = [
-    (128, 0),
-    (128, 10),
-    (128, 0, "--fast-queue"),
-    (128, 10, "--fast-queue"),
-    (256, 50, "--fast-queue"),
-]
 
 
 def mosec(bench: Bench) -> Iterator[Finding]:
     yield _against(bench, "mosec", "on_mosec", _MOSEC_TUNINGS, target=1)
-
-
-def litserve(bench: Bench) -> Iterator[Finding]:
-    yield _against(bench, "LitServe", "on_litserve", _LITSERVE_TUNINGS, target=1)
 
 
 def echo(bench: Bench) -> Iterator[Finding]:

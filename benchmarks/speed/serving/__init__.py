@@ -1,19 +1,18 @@
-"""The serving benchmark: `python -m benchmarks.serving [PART]...`. See docs/performance.md."""
+"""Measure the service on one core, with the load generator wrk on another."""
 
 import os
 import shutil
 from pathlib import Path
 from typing import Annotated
 
-import typer
-from benchmarks.serving import overhead, peers, steadiness
-from benchmarks.serving.baseline import baseline
-from benchmarks.serving.bench import Bench
-from benchmarks.serving.neighbours import neighbours
-from benchmarks.serving.servers import CLIENT_CPU, SERVER_CPU
-from benchmarks.serving.streams import streams
-from benchmarks.serving.texts import Texts
-from benchmarks.serving.xlm_roberta import large_model, xlm_roberta
+from benchmarks.speed.serving import overhead, peers, steadiness
+from benchmarks.speed.serving.baseline import baseline
+from benchmarks.speed.serving.bench import Bench
+from benchmarks.speed.serving.neighbours import neighbours
+from benchmarks.speed.serving.servers import CLIENT_CPU, SERVER_CPU
+from benchmarks.speed.serving.streams import streams
+from benchmarks.speed.serving.texts import Texts
+from benchmarks.speed.serving.xlm_roberta import large_model, xlm_roberta
 from typer import Argument, BadParameter, Option
 
 PARTS = {
@@ -22,11 +21,9 @@ PARTS = {
     "xlm-roberta": xlm_roberta,
     "large-model": large_model,
     "mosec": peers.mosec,
-    "litserve": peers.litserve,
     "echo": peers.echo,
     "batch": overhead.batch,
     "length": steadiness.length,
-    "interference": steadiness.interference,
     "overload": steadiness.overload,
     "memory": steadiness.memory,
     "neighbours": neighbours,
@@ -50,7 +47,6 @@ def main(
     ] = None,
     out: Annotated[Path, Option(help="For a bundle that it builds.")] = Path("runs/benchmark"),
 ) -> None:
-    """Measure the service on one core, with wrk on another, and print a Markdown table."""
     if unknown := set(parts or ()) - set(PARTS):
         raise BadParameter(f"no part is named {unknown.pop()!r}; choose from {', '.join(PARTS)}")
     if CLIENT_CPU == SERVER_CPU or not shutil.which("wrk"):
@@ -62,7 +58,3 @@ def main(
     for part in parts or PARTS:
         for finding in PARTS[part](bench):
             print(finding.row(), flush=True)
-
-
-if __name__ == "__main__":
-    typer.run(main)

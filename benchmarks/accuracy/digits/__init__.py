@@ -1,4 +1,4 @@
-"""How well spoken numbers are written in figures: `python -m benchmarks.digits`.
+"""Score how well spoken numbers are written in figures.
 
 People's Daily marks its idioms and names, and its editors chose where to write figures. Half of its
 sentences are for development. Keep the other half unread: it only ever prints totals.
@@ -21,7 +21,7 @@ from judou_export.corpora.store import CorpusStore
 
 Sentence = list[tuple[str, str]]
 
-SENTENCES = Path(__file__).with_suffix(".tsv")
+SENTENCES = Path(__file__).with_name("sentences.tsv")
 IDIOMS_AND_NAMES = {"i", "l", "nr", "ns", "nt", "nz"}
 FIGURES = regex.compile(r"([0-9]+)(?:[.·]([0-9]+))?(%|(?=(年))?)")
 AS_DIGITS = str.maketrans("0123456789", DIGITS)
@@ -94,7 +94,3 @@ def main(
     print("| Sentences | Count | Right |\n|---|---|---|")
     for kind, rights in results.items():
         print(f"| {kind} | {len(rights)} | {sum(rights) / len(rights):.1%} |")
-
-
-if __name__ == "__main__":
-    typer.run(main)

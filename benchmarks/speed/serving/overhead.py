@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from statistics import median
 from time import perf_counter
 
-from benchmarks.serving.bench import MANY_CLIENTS, Bench, Finding, middle
-from benchmarks.serving.load import Requests
-from benchmarks.serving.servers import CLIENT_CPU, SERVER_CPU, judou
+from benchmarks.speed.serving.bench import MANY_CLIENTS, Bench, Finding, middle
+from benchmarks.speed.serving.load import Requests
+from benchmarks.speed.serving.servers import CLIENT_CPU, SERVER_CPU, judou
 
 from judou.runtime.onnx_scorer import OnnxScorer
 from judou.runtime.session import Session

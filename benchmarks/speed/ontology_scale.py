@@ -1,7 +1,4 @@
-"""What a large ontology adds to a request's time and to a worker's memory. Linux only.
-
-python benchmarks/ontology_scale.py [--entries 1000000] [--requests 2000]
-"""
+"""Measure the time and memory that a large ontology adds, on Linux."""
 
 import json
 from concurrent.futures import ProcessPoolExecutor
@@ -12,8 +9,6 @@ from random import Random
 from statistics import quantiles
 from tempfile import TemporaryDirectory
 from time import perf_counter
-
-import typer
 
 from judou import Pipeline
 from judou.understanding.matching.sounds import languages
@@ -106,7 +101,3 @@ def measure(
 def megabytes(field: str) -> int:
     status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
     return round(int(status[field].split()[0]) * 1024 / 1e6)
-
-
-if __name__ == "__main__":
-    typer.run(main)
