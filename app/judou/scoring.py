@@ -14,9 +14,11 @@ Scores: TypeAlias = NDArray[np.float32]
 
 HeadScores: TypeAlias = dict[str, Scores]
 
-# A punctuator's input and heads, then a tagger's.
-MODE, MARKS, CASES = "mode", "marks", "cases"
+# These name a punctuator's input and heads, and then a tagger's.
+MODE, MARKS, CASES, FLUENCY = "mode", "marks", "cases", "fluency"
 NEXT_MARK, TAGS, INTENT = "next_mark", "tags", "intent"
+
+FLUENCY_LABELS = ["keep", "drop"]
 
 _TEXTS_AT_ONCE = 1024
 

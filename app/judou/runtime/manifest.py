@@ -14,6 +14,7 @@ FORMAT_VERSION = 2
 Task: TypeAlias = Literal["punctuation", "understanding"]
 ScorerKind: TypeAlias = Literal["token-classifier", "generative"]
 Precision: TypeAlias = Literal["fp32", "fp16", "int8"]
+Language: TypeAlias = Literal["cantonese", "mandarin", "english"]
 GraphDevice: TypeAlias = Literal["any", "cpu", "cuda"]
 
 MAIN_HEADS: dict[Task, str] = {"punctuation": MARKS, "understanding": TAGS}
@@ -78,6 +79,10 @@ class Manifest(BaseModel):
     """Added to a punctuator's log-probabilities, by label, before it chooses."""
     restraint: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 5.0
     """The most log-odds by which a punctuator holds back new marks in well punctuated text."""
+    fluency_threshold: Annotated[float, Field(gt=0, lt=1)] = 0.5
+    """Fluent text drops a unit when the `fluency` head gives `drop` more than this probability."""
+    weak_languages: list[Language] = []
+    """On validation data in these, the model was over a point worse than the compact one."""
     least_confidence: float = 0.0
     """A tagger's spans below this are dropped."""
     calibration: tuple[float, float] = (1.0, 0.0)
