@@ -1,32 +1,22 @@
-"""Timed words as one text, with the way back from offsets to seconds."""
+"""Timed words joined into one text, whose offsets lead back to seconds and speakers."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import regex
 
 from judou.text.markup import WIDE, blank_tags
+from judou.text.word_times import TimedWord
 
 _TAKES_SPACE_AFTER = regex.compile(rf"(?!{WIDE}|[\p{{Ps}}\p{{Pi}}]).")
 _TAKES_SPACE_BEFORE = regex.compile(rf"(?!{WIDE}|[\p{{Pe}}\p{{Pf}}%'-]|[,.?!;:](?!\d)).")
 
 
-class TimedWord(Protocol):
-    @property
-    def word(self) -> str: ...
-    @property
-    def start(self) -> float: ...
-    @property
-    def end(self) -> float: ...
-    @property
-    def speaker(self) -> object: ...
-
-
 class Pause(NamedTuple):
     offset: int
-    """Of the word that follows it."""
+    """Where the word that follows the pause starts."""
     seconds: float
 
 
@@ -49,7 +39,7 @@ class Timeline:
         return [offset for (before, after), offset in pairs if before.speaker != after.speaker]
 
     def pauses(self) -> list[Pause]:
-        """A word that is only a tag or a mark counts as silence."""
+        """Return the silences between words. A word that is only a tag or a mark is silent."""
         placed = zip(self._words, self._offsets, strict=True)
         spoken = [(word, offset) for word, offset in placed if _is_spoken(word.word)]
         return [
@@ -59,9 +49,13 @@ class Timeline:
         ]
 
     def times(self, start: int, end: int) -> tuple[float, float]:
-        """From the start of a span's first word to the end of its last."""
+        """Return when the first word of a span starts, and when its last word ends."""
         first, last = bisect_right(self._offsets, start) - 1, bisect_left(self._offsets, end) - 1
         return self._words[first].start, self._words[last].end
+
+    def speaker(self, offset: int) -> str | int | None:
+        """Return who said the word at an offset."""
+        return self._words[bisect_right(self._offsets, offset) - 1].speaker
 
 
 def _is_spoken(word: str) -> bool:
@@ -69,5 +63,5 @@ def _is_spoken(word: str) -> bool:
 
 
 def needs_space(before: str, after: str) -> bool:
-    """Whether a space belongs between two pieces of text, neither of them empty."""
+    """Tell whether a space belongs between two pieces of text, neither of them empty."""
     return bool(_TAKES_SPACE_AFTER.match(before[-1]) and _TAKES_SPACE_BEFORE.match(after))

@@ -1,0 +1,123 @@
+"""What every source of timed words goes through: requests, live messages and files.
+
+Recognisers count in seconds or in milliseconds, round so that time runs slightly backwards, and
+shuffle the words of people who talk at once. Each of those is recognised here and nowhere else.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import Field, replace
+from statistics import median_low
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
+
+from judou.text.units import unit_keys
+
+JITTER = 0.25
+"""The most seconds by which a time may run backwards and still be taken for a rounding error."""
+
+_SLOWEST_PACE = 40  # seconds for one unit; Whisper can draw a word out over its window of 30
+_BREATH = 1.0  # seconds; after a longer silence, a speaker who was talked over starts a new turn
+_WORDS_SAMPLED = 200
+
+
+class TimedWord(Protocol):
+    """A dataclass that holds a word, such as a request's."""
+
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+
+    @property
+    def word(self) -> str: ...
+    @property
+    def start(self) -> float: ...
+    @property
+    def end(self) -> float: ...
+    @property
+    def speaker(self) -> str | int | None: ...
+
+
+class Span(NamedTuple):
+    """When somebody spoke."""
+
+    start: float
+    end: float
+    speaker: object = None
+
+
+_Word = TypeVar("_Word", bound=TimedWord)
+
+
+def settle_words(words: Sequence[_Word]) -> list[_Word]:
+    """Return a request's words with jitter clamped, and with each overlapping turn in one piece.
+
+    Raise a ValueError that names the cause if the times cannot be those of speech, in seconds.
+    """
+    if are_milliseconds((word.word, word.end - word.start) for word in words):
+        raise ValueError("words: the times must be in seconds, and these look like milliseconds")
+    spans = list(clamp_jitter(Span(word.start, word.end, word.speaker) for word in words))
+    _check_order(words, spans)
+    return [_retimed(words[index], spans[index]) for index in order_turns(spans)]
+
+
+def are_milliseconds(durations: Iterable[tuple[str, float]]) -> bool | None:
+    """Judge the unit of times by how long each text lasts. Return None if none of them lasts."""
+    paces = []
+    for text, duration in durations:
+        if duration > 0 and (units := len(unit_keys(text))):
+            paces.append(duration / units)
+            if len(paces) == _WORDS_SAMPLED:
+                break
+    return median_low(paces) >= _SLOWEST_PACE if paces else None
+
+
+def clamp_jitter(spans: Iterable[Span]) -> Iterator[Span]:
+    """Undo each small step back in time. A larger one is left for the caller to deal with."""
+    latest_starts: dict[object, float] = {}
+    for span in spans:
+        start = _at_least(span.start, latest_starts.get(span.speaker, 0))
+        end = max(span.end, start) if span.end >= span.start - JITTER else span.end
+        latest_starts[span.speaker] = start
+        yield span if (start, end) == span[:2] else Span(start, end, span.speaker)
+
+
+def order_turns(spans: Sequence[Span]) -> list[int]:
+    """Return the indices of words in an order that keeps a turn whole while others talk over it.
+
+    A change of speaker ends a sentence, so overlapping talk in order of time would be shredded.
+    """
+    turns: list[list[int]] = []
+    latest_turns: dict[object, list[int]] = {}
+    for index, span in enumerate(spans):
+        turn = latest_turns.get(span.speaker)
+        if turn is None or (turn[-1] < index - 1 and not _is_talked_over(spans, turn[-1], index)):
+            turn = latest_turns[span.speaker] = []
+            turns.append(turn)
+        turn.append(index)
+    return [index for turn in turns for index in turn]
+
+
+def _is_talked_over(spans: Sequence[Span], last: int, following: int) -> bool:
+    """Tell whether the words between two of one speaker's were said at the same time as those."""
+    before, after = spans[last], spans[following]
+    first_other, last_other = spans[last + 1], spans[following - 1]
+    is_in_time_order = before.start <= first_other.start and last_other.start <= after.start
+    overlaps = first_other.start < before.end or after.start < last_other.end
+    return is_in_time_order and overlaps and after.start - before.end < _BREATH
+
+
+def _at_least(time: float, earliest: float) -> float:
+    return earliest if earliest - JITTER <= time < earliest else time
+
+
+def _check_order(words: Sequence[TimedWord], spans: Sequence[Span]) -> None:
+    latest_starts: dict[object, float] = {}
+    for index, (start, end, speaker) in enumerate(spans):
+        if end < start or start < latest_starts.get(speaker, 0):
+            fault = "starts before its speaker's previous word"
+            fault = "ends before it starts" if end < start else fault
+            raise ValueError(f"words.{index} ({words[index].word[:40]!r}) {fault}")
+        latest_starts[speaker] = start
+
+
+def _retimed(word: _Word, span: Span) -> _Word:
+    if (word.start, word.end) == span[:2]:
+        return word
+    return replace(word, start=span.start, end=span.end)
