@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from tests.scripted import write_scripted_store
 
 from judou import Pipeline
 
@@ -16,6 +17,17 @@ settings.load_profile("seeded")
 def pipeline():
     """With the built-in bundles."""
     return Pipeline(device="cpu")
+
+
+@pytest.fixture(scope="session")
+def scripted_store(tmp_path_factory):
+    """A model store whose scripted bundles hide the built-in ones. No test may change it."""
+    return write_scripted_store(tmp_path_factory.mktemp("scripted"))
+
+
+@pytest.fixture(scope="session")
+def scripted_pipeline(scripted_store):
+    return Pipeline(model_store=scripted_store, device="cpu")
 
 
 @pytest.fixture(scope="session")

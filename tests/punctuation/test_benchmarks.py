@@ -1,6 +1,6 @@
 from benchmarks.accuracy.live import caption
 from benchmarks.accuracy.restraint import SPARSE, thin
-from tests.punctuation.scripted import scripted_engine
+from tests.scripted import scripted_engine
 
 from judou.punctuation.streaming import LOOKAHEAD
 

@@ -2,10 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
-from tests.punctuation.scripted import punctuate, released_models, scripted_engine
+from tests.scripted import punctuate, scripted_engine
 
 from judou import JudouError, Punctuated
-from judou.pipeline import Engine
 from judou.requests import RESTORATIONS, UnderstandRequest
 from judou.results import Edit
 
@@ -112,11 +111,11 @@ def test_the_input_with_marks_and_edits_applied_is_the_text(engine, text, final)
 
 
 def test_triples_are_the_same_with_restore(engine):
-    text = "导航去中山路二百九十八号"
+    text = "导航去机场二百九十八号"
     plain, restored = engine.understand(
         [UnderstandRequest(text=text), UnderstandRequest(text=text, restore=RESTORATIONS)]
     )
-    assert restored.text == "导航去中山路298号。"
+    assert restored.text == "导航去机场298号。"
     assert restored.edits
     assert restored.semantics == plain.semantics != []
 
@@ -129,5 +128,5 @@ def test_a_request_without_restore_gets_no_edits_field(engine):
 
 @pytest.mark.parametrize("name", ["enumeration", "exclamation", "capitals"])
 def test_a_bundle_without_the_head_says_so(name):
-    with pytest.raises(JudouError, match=f"punctuation@3 has no head for '{name}'.*: digits"):
-        punctuate(Engine(released_models()), "好", restore=[name])
+    with pytest.raises(JudouError, match=f"punctuation@1 has no head for '{name}'.*: digits"):
+        punctuate(scripted_engine(heads=["marks"], finer=False), "好", restore=[name])

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tests.punctuation.scripted import MARKS, punctuate, scripted_engine
+from tests.scripted import MARKS, punctuate, scripted_engine
 
 from judou.runtime.manifest import Manifest
 

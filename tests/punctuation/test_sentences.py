@@ -1,7 +1,7 @@
 """What a punctuator that wants a comma everywhere is allowed to do."""
 
 import pytest
-from tests.punctuation.scripted import punctuate, scripted_engine
+from tests.scripted import punctuate, scripted_engine
 
 
 @pytest.fixture(scope="module")

@@ -4,10 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
-from tests.punctuation.scripted import punctuate, released_models, scripted_engine
+from tests.scripted import punctuate, scripted_engine
 
 from judou import JudouError, Stream
-from judou.pipeline import Engine
 from judou.punctuation.streaming import CONTEXT, LOOKAHEAD, StreamState
 from judou.requests import RESTORATIONS, StreamMessage, StreamOptions
 
@@ -96,11 +95,17 @@ def test_a_line_break_commits_its_sentence_at_once(engine):
     assert (update.committed, update.tentative) == ("你明天有空吗？\n", "我们")
 
 
-def test_an_hour_of_speech_is_read_a_little_at_a_time():
-    engine = scripted_engine()
+def test_an_hour_of_speech_is_read_a_little_at_a_time(engine, monkeypatch):
+    scorer, lengths = engine.models["punctuation"].scorer, []
+
+    def score(windows, score=scorer.score):
+        lengths.extend(len(window.keys) for window in windows)
+        return score(windows)
+
+    monkeypatch.setattr(scorer, "score", score)
     stream = open_stream(engine)
     assert max(len(stream.send(SPEECH).tentative) for _ in range(1400)) <= LOOKAHEAD + 3
-    assert engine.models["punctuation"].scorer.longest_window <= CONTEXT + LOOKAHEAD + len(SPEECH)
+    assert max(lengths) <= CONTEXT + LOOKAHEAD + len(SPEECH)
 
 
 @pytest.mark.parametrize("piece", [" ", "a", "九", "🙂", "\u0301", "好 " + "-" * 90, "[noise]"])
@@ -131,7 +136,7 @@ def test_a_bad_message_leaves_the_stream_as_it_was(engine):
 
 def test_a_missing_head_is_refused_before_any_speech():
     with pytest.raises(JudouError, match="no head for 'capitals'"):
-        open_stream(Engine(released_models()), restore=["capitals"])
+        open_stream(scripted_engine(heads=["marks"]), restore=["capitals"])
 
 
 def test_a_short_utterance_ends_as_it_would_alone(pipeline):
