@@ -42,6 +42,21 @@ def write_triples(
     )
 
 
+def find_triples(
+    parsed: ParsedRequest,
+    passages: Sequence[Passage],
+    spans: Sequence[Sequence[Span]],
+    resolver: Resolver,
+    sentences: Sequence[Sentence],
+) -> list[Triple]:
+    """Return a triple for each span of each passage, in spoken order."""
+    return [
+        _triple(parsed, passage, span, resolver, sentences)
+        for passage, own in zip(passages, spans, strict=True)
+        for span in own
+    ]
+
+
 def _triple(
     parsed: ParsedRequest,
     passage: Passage,
