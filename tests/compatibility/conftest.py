@@ -1,0 +1,3 @@
+from tests.export.labelling.conftest import llm
+
+__all__ = ["llm"]
