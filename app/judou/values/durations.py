@@ -5,7 +5,7 @@ from fractions import Fraction
 import regex
 
 from judou.values.quantities import NUMBER, WHOLE, number_value
-from judou.values.wording import any_of, by_word, fold_value
+from judou.values.wording import any_of, by_word
 
 DAY = 86_400
 SECONDS = {
@@ -21,7 +21,7 @@ SECONDS = {
     "second": 1,
 }
 
-_UNITS = by_word(
+DURATION_UNITS = by_word(
     {
         "year": "年",
         "quarter": "季 季度",
@@ -37,18 +37,18 @@ _UNITS = by_word(
 )
 _NEXT_SMALLER = {"hour": "minute", "minute": "second"}
 _PART = regex.compile(
-    rf"[又零]??(?:(?P<count>{NUMBER})(?:[个粒](?P<half>半)?[多几零]?)?|(?P<half>半)[个粒]?"
-    r"|(?P<one>[个粒])(?:(?P<half>半)|[几零])|(?P<one>成)[个粒]?)"
-    rf"(?P<unit>{any_of(_UNITS)})(?:(?P<half>半)(?:钟|(?![个小天日分秒月])))?多?"
+    rf"[又零]??(?:(?P<count>{NUMBER})(?:[个粒](?P<half>半)?)?|(?P<half>半)[个粒]?"
+    r"|(?P<one>[个粒])(?P<half>半)|(?P<one>成)[个粒]?|(?P<one>个)(?=钟))"
+    rf"(?P<unit>{any_of(DURATION_UNITS)})(?:(?P<half>半)(?:钟|(?![个小天日分秒月])))?"
     rf"|(?P<one>)(?P<unit>[年分])(?P<half>半)钟?"  # Cantonese drops the 一: 年半, 分半鐘
 )
 _NIGHTS = regex.compile(rf"(?<=[天日]){WHOLE}[夜晚]$")  # 三日兩夜 lasts three days
 _BARE_COUNT = regex.compile(WHOLE)
 
 
-def read_duration(text: str) -> Fraction | None:
-    """Give seconds, with 30 days to a month and 365 to a year."""
-    parts = duration_parts(_NIGHTS.sub("", fold_value(text)))
+def read_duration(words: str) -> Fraction | None:
+    """Read folded words as seconds, with 30 days to a month and 365 to a year."""
+    parts = duration_parts(_NIGHTS.sub("", words))
     return total_seconds(parts) if parts else None
 
 
@@ -57,12 +57,12 @@ def total_seconds(parts: dict[str, Fraction]) -> Fraction:
 
 
 def duration_parts(words: str) -> dict[str, Fraction]:
-    """Count each unit in folded words, largest first. Empty if they are no duration."""
+    """Count each unit in folded words, largest first. Return nothing for other words."""
     parts: dict[str, Fraction] = {}
     at, last = 0, ""
     try:
         while match := _PART.match(words, at):
-            unit = _UNITS[match["unit"]]
+            unit = DURATION_UNITS[match["unit"]]
             if last and SECONDS[unit] >= SECONDS[last]:
                 return {}
             count = number_value(match["count"] or ("0" if match["one"] is None else "1"))

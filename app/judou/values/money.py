@@ -7,7 +7,7 @@ import regex
 
 from judou.text.numbers import DIGIT
 from judou.values.quantities import NUMBER, WHOLE, number_value
-from judou.values.wording import any_of, by_word, fold_value
+from judou.values.wording import any_of, by_word
 
 CURRENCIES = by_word(
     {
@@ -42,7 +42,7 @@ _SLANG_UNIT = regex.compile(f"{any_of(_SLANG)}$")
 _NAME = rf"(?P<name>{any_of(CURRENCIES)})"
 _MONEY = regex.compile(
     rf"(?:{_NAME}|\$)?"
-    rf"(?:(?P<whole>{NUMBER})(?:(?P<unit>[元块蚊文银个])[钱鸡]?|{_NAME})?|(?P<one>个)(?=半|{DIGIT}))?多?又?"
+    rf"(?:(?P<whole>{NUMBER})(?:(?P<unit>[元块蚊文银个])[钱鸡]?|{_NAME})?|(?P<one>个)(?=半|{DIGIT}))?又?"
     rf"(?:(?P<half>半)|零?(?P<tenths>[0-9]|{DIGIT})(?:(?P<unit>[毛角毫])[钱子纸]?)"
     rf"|(?<=[元块蚊文个])(?P<tenths>[1-9]|(?!零){DIGIT})(?!{WHOLE}))?"
     rf"(?:(?P<cents>{WHOLE})(?P<unit>[美欧]?分|仙|便士)钱?|(?<=[毛角毫])(?P<cents>{WHOLE})"
@@ -56,8 +56,9 @@ class Money(NamedTuple):
     """None when the words name none, as in 一万二 and $20."""
 
 
-def read_money(text: str) -> Money | None:
-    match = _MONEY.fullmatch(_SLANG_UNIT.sub(lambda unit: _SLANG[unit[0]], fold_value(text)))
+def read_money(words: str) -> Money | None:
+    """Read folded words as an amount, with or without its currency."""
+    match = _MONEY.fullmatch(_SLANG_UNIT.sub(lambda unit: _SLANG[unit[0]], words))
     if not match or not any(match.group("whole", "one", "tenths", "cents")):
         return None
     named = {CURRENCIES[name] for name in match.captures("name")}

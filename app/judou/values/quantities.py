@@ -6,7 +6,6 @@ from math import prod
 import regex
 
 from judou.text.numbers import DIGIT, MAGNITUDES, NUMERAL, figures, integer_value, is_one_quantity
-from judou.values.wording import fold_value
 
 MEASURES = (
     "个位人名口只条张件份杯碗碟瓶支枝盒包袋箱罐桶台部架辆间套栋层楼号页本篇首集期章节"
@@ -14,22 +13,28 @@ MEASURES = (
     "嚿旧碌啖底"  # Cantonese
 )
 
-# Patterns for other values to build on. 多, 几, 余 and 来 round down: 二十几万 is read as 二十万.
+# What makes a count rough: 三十几, 一百来个, 五块多, 一个多小时, 廿零蚊, 個零鐘.
+ROUGH = regex.compile(
+    rf"(?<=[0-9]|{NUMERAL}|[{MEASURES}元蚊钟时秒周月])[多几余]|(?<=[0十廿卅百千万亿])来"
+    r"|(?<=[十廿卅百千万个粒])零(?![0-9一二两三四五六七八九十])|[几数](?=[十廿百千万亿])(?<!倒数)"
+)
+
+# Patterns for other values to build on.
 WHOLE = rf"(?:[0-9]|{NUMERAL})+"
-_ROUGH = "(?<=[十廿卅百千万亿0]零?)[多几余来]"
-_INTEGER = rf"(?:[0-9]|{NUMERAL})(?:[0-9兆]|{NUMERAL}|(?<=[0-9]),(?=[0-9]{{3}})|{_ROUGH})*"
-NUMBER = rf"(?>(?:(?:{_INTEGER})?\.[0-9]+|{_INTEGER}(?:点(?:[0-9]|{DIGIT})+)?)[十百千万亿兆]*多?)"
+_INTEGER = rf"(?:[0-9]|{NUMERAL})(?:[0-9兆]|{NUMERAL}|(?<=[0-9]),(?=[0-9]{{3}}))*"
+NUMBER = rf"(?>(?:(?:{_INTEGER})?\.[0-9]+|{_INTEGER}(?:点(?:[0-9]|{DIGIT})+)?)[十百千万亿兆]*)"
 
 _DECIMAL = regex.compile(r"([^.点]*)[.点]([^十百千万亿]+)(.*)")
 _TWO_GUESSES = regex.compile("一两|两三|三四|三五|四五|五六|六七|七八|八九")
-_SIGN = "(?:[-+负正]|零下)"
+_SIGN = "(?:[-+负正]|零下|摄氏)"
 _QUANTITY = regex.compile(
     rf"(?P<sign>{_SIGN})?(?:(?P<whole>{NUMBER})[又 ])?"
     rf"(?:(?P<under>{NUMBER})分之(?P<sign>{_SIGN})?(?P<over>{NUMBER})"
     rf"|(?P<over>{NUMBER})(?:/(?P<under>{NUMBER})|e(?P<exponent>[-+]?[0-9]{{1,2}}))?"
     r"|一?(?P<half>半))"
-    rf"(?P<scale>[百打成km%]|万)?(?:[公毫千]?[{MEASURES}]多?(?:(?P<half>半)|(?!{NUMERAL})\p{{L}})"
-    rf"?(?:(?!{NUMERAL})\p{{L}}){{0,2}})?"
+    rf"(?P<scale>[百打成km%]|万|°c?)?(?:(?:[公毫千厘]|摄氏)?[{MEASURES}]"
+    rf"(?:(?P<half>半)|(?<=[度米])(?P<places>(?:[0-9]|{DIGIT}){{1,2}})$|(?!{NUMERAL})\p{{L}})?"
+    rf"(?:(?!{NUMERAL})\p{{L}}){{0,2}})?"
 )
 _SCALES: dict[str, int | Fraction] = {
     "打": 12,
@@ -55,8 +60,8 @@ _SEVERAL = regex.compile(rf"几|^最[后尾][的嘅]?(?![一1](?!{WHOLE})){WHOLE
 
 
 def number_value(number: str) -> Fraction:
-    """The value of a match of `NUMBER`. Raises ValueError for such runs as 两三百."""
-    number = regex.sub("零?[多几余来]|,", "", number).replace("万万", "亿").replace("兆", "万亿")
+    """Return the value of a match of `NUMBER`. Raise ValueError for such runs as 两三百."""
+    number = number.replace(",", "").replace("万万", "亿").replace("兆", "万亿")
     if decimal := _DECIMAL.fullmatch(number):
         whole, places, magnitudes = decimal.groups()
         value = (whole_value(whole) if whole else 0) + Fraction(f"0.{figures(places)}")
@@ -65,32 +70,32 @@ def number_value(number: str) -> Fraction:
 
 
 def whole_value(whole: str) -> int:
-    """The value of a match of `WHOLE`, counted or spelt out. Raises ValueError if it is neither."""
+    """Return the value of a match of `WHOLE`. Raise ValueError if it is not one number."""
     spelt_out = figures(whole).isdecimal() and not _TWO_GUESSES.fullmatch(whole)
     if not (spelt_out or is_one_quantity(whole)):
         raise ValueError(f"{whole} is not one number")
     return integer_value(whole)
 
 
-def read_number(text: str) -> Fraction | None:
-    """Read 一万二, 负三点五, 三分之二, 半打 or 四位."""
-    if not (match := _QUANTITY.fullmatch(fold_value(text))):
+def read_number(words: str) -> Fraction | None:
+    """Read folded words such as 一万二, 负三点五, 三分之二, 半打, 四位 or 三十七度五."""
+    if not (match := _QUANTITY.fullmatch(words)):
         return None
     try:
         value = number_value(match["over"] or "0") / number_value(match["under"] or "1")
         value += number_value(match["whole"] or "0") + Fraction(len(match.captures("half")), 2)
+        value += Fraction(f"0.{figures(match['places'] or '0')}")
     except (ValueError, ZeroDivisionError):
         return None
     if match["whole"] and not match["under"]:
         return None
-    minuses = sum(sign not in "+正" for sign in match.captures("sign"))
+    minuses = sum(sign in ("-", "负", "零下") for sign in match.captures("sign"))
     scale = _SCALES.get(match["scale"]) or MAGNITUDES.get(match["scale"], 1)
     return value * scale * Fraction(10) ** int(match["exponent"] or 0) * Fraction(-1) ** minuses
 
 
-def read_ordinal(text: str) -> int | None:
+def read_ordinal(words: str) -> int | None:
     """Read 第廿一個 as 21, and count back from the end: 最后一条 is -1 and 倒数第二个 -2."""
-    words = fold_value(text)
     if _SEVERAL.search(words):
         return None
     if _FIRST.fullmatch(words):

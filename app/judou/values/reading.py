@@ -1,29 +1,47 @@
-"""Read a slot's words as a typed value."""
+"""Reading a slot's words as a typed value."""
 
 from datetime import datetime
 from fractions import Fraction
 
 from judou.values.durations import read_duration
 from judou.values.money import read_money
-from judou.values.quantities import read_number, read_ordinal
-from judou.values.times import read_time
+from judou.values.quantities import ROUGH, read_number, read_ordinal
+from judou.values.times import Time, read_time
 from judou.values.typed import TypedValue, ValueType
+from judou.values.wording import fold_value
 
 
 def read_value(text: str, type: ValueType, now: datetime) -> TypedValue | None:
-    """Give None unless all of `text` is one value of the type. Times are in the zone of `now`."""
+    """Return None unless all of `text` is one value of the type. Times are in the zone of `now`."""
+    words = fold_value(text)
     match type:
-        case "number" if (number := read_number(text)) is not None:
+        case "time" if time := read_time(words, now):
+            return _typed_time(time)
+        case _ if ROUGH.search(words):  # 三十几 is no more 30 than it is 39
+            return None
+        case "number" if (number := read_number(words)) is not None:
             return TypedValue(type, _plain(number))
-        case "ordinal" if ordinal := read_ordinal(text):
+        case "ordinal" if ordinal := read_ordinal(words):
             return TypedValue(type, ordinal)
-        case "time" if time := read_time(text, now):
-            return TypedValue(type, time.start.isoformat(timespec="seconds"), grain=time.grain)
-        case "duration" if (seconds := read_duration(text)) is not None:
+        case "duration" if (seconds := read_duration(words)) is not None:
             return TypedValue(type, _plain(seconds))
-        case "money" if money := read_money(text):
+        case "money" if money := read_money(words):
             return TypedValue(type, _plain(money.amount), currency=money.currency)
     return None
+
+
+def _typed_time(time: Time) -> TypedValue:
+    return TypedValue(
+        "time",
+        _iso(time.start),
+        grain=time.grain,
+        end=_iso(time.end) if time.end else None,
+        alternatives=tuple(map(_iso, time.alternatives)),
+    )
+
+
+def _iso(moment: datetime) -> str:
+    return moment.isoformat(timespec="seconds")
 
 
 def _plain(number: Fraction) -> int | float:

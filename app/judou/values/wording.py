@@ -1,6 +1,7 @@
-"""One spelling of a value's words, so that each pattern is written once."""
+"""A value's words are folded to one spelling, so that each pattern is written once."""
 
 from collections.abc import Iterable
+from typing import TypeVar
 
 import regex
 
@@ -8,6 +9,8 @@ from judou.text.folding import fold_han, fold_word
 
 LONGEST_VALUE = 48
 """Longer words are not read, which bounds the cost of every pattern and the size of a number."""
+
+_Meaning = TypeVar("_Meaning")
 
 _HAN = regex.compile(r"\p{Han}")
 _PLAIN_FORMS = str.maketrans(
@@ -28,10 +31,10 @@ def fold_value(text: str) -> str:
 
 
 def any_of(words: Iterable[str]) -> str:
-    """A pattern for the longest of the words that is there."""
+    """Return a pattern for any of the words, which tries the longest first."""
     return f"(?:{'|'.join(map(regex.escape, sorted(words, key=len, reverse=True)))})"
 
 
-def by_word(groups: dict[str, str]) -> dict[str, str]:
+def by_word(groups: dict[_Meaning, str]) -> dict[str, _Meaning]:
     """Turn each meaning's words, parted by spaces, into each word's meaning."""
     return {word: meaning for meaning, words in groups.items() for word in words.split()}

@@ -1,6 +1,6 @@
 """Spoken numbers in figures, as a careful editor writes them. In doubt, the words stay."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -22,12 +22,18 @@ class Rewrite(NamedTuple):
     text: str
 
 
-def write_digits(passage: Passage, breaks: Collection[int] = ()) -> list[Rewrite]:
+def write_digits(
+    passage: Passage,
+    breaks: Collection[int] = (),
+    mark_chances: Sequence[float] | None = None,
+    kept: Collection[int] = (),
+) -> list[Rewrite]:
     """Find a passage's numbers, in order. None runs on after a unit whose index is in `breaks`."""
     rewrites = []
+    kept_starts = {passage.starts[index] for index in kept}
     for units in _phrases(passage, set(breaks)):
         words = [passage.speech[unit.start : unit.end] for unit in units]
-        keys = [unit.key for unit in units]
+        keys = ["_" if unit.start in kept_starts else unit.key for unit in units]
         for language in chinese, english:
             for first, stop, text in language.find_numbers(keys, words):
                 rewrites.append(Rewrite(units[first].start, units[stop - 1].end, text))

@@ -6,8 +6,8 @@ first rule that fits decides. Its captures of `n` become figures, so a rule with
 """
 
 from judou.text.numbers import DIGIT, NUMERAL
-from judou.values.clock import DAY_PARTS
 from judou.values.money import CURRENCIES
+from judou.values.times.clock import DAY_PARTS
 from judou.values.wording import any_of
 
 _END = f"(?!{NUMERAL}|[几0])"

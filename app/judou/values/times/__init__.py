@@ -1,0 +1,72 @@
+"""Times: a moment such as 聽日下晝三點, or a range between two moments such as 七点到九点."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+import regex
+
+from judou.values.quantities import WHOLE
+from judou.values.times.moments import Time, find_readings, first_not_over
+
+__all__ = ["Time", "read_time"]
+
+_RANGE = regex.compile(r"(?:自?从|由|自|在)?(?P<ends>.+?)(?P<between>[之期]?间)?(?:为?止)?")
+_LINK = regex.compile(r"(?:开始|起)?(?:一直)?[到至]|[-–—~]|(?P<and>[和与跟同])")
+_COUNT = regex.compile(WHOLE)
+_UNIT = regex.compile(rf"{WHOLE}([点时号日月年]|[ap]\.?m)")
+_WEEKDAY = regex.compile("(?:周|星期|礼拜)(?=.$)")
+_NEXT_DAY = regex.compile("^(?:第二[天日]|[次翌隔][天日]|第二(?=朝))的?")
+
+
+def read_time(words: str, now: datetime) -> Time | None:
+    """Read folded words. Where they leave a choice, take the first time that is not over."""
+    try:
+        readings = [first_not_over(each, now) for each in find_readings(words, now, since=now)]
+        readings = readings or _read_range(words, now)
+    except (ValueError, OverflowError):  # The time lies beyond the calendar's years.
+        return None
+    if not readings:
+        return None
+    return readings[0]._replace(alternatives=tuple(other.start for other in readings[1:]))
+
+
+def _read_range(words: str, now: datetime) -> list[Time]:
+    """Return a range's readings. Only the shortest count, so 九点到下午五点 starts at 9:00."""
+    for first, last in _find_ends(words):
+        ranges = [
+            (end - start.start, start._replace(end=end))
+            for choices in find_readings(first, now, since=now)
+            for start in [first_not_over(choices, now)]
+            if (end := _read_end(last, start.start, now))
+        ]
+        shortest = [time for length, time in ranges if length == min(ranges)[0]]
+        if shortest:  # 九点到五点 is likelier a working day than a night.
+            return sorted(shortest, key=_passes_midnight)
+    return []
+
+
+def _find_ends(words: str) -> Iterator[tuple[str, str]]:
+    """Yield each way to part the words into two ends, with what one borrows from the other."""
+    if not (match := _RANGE.fullmatch(words)):
+        return
+    ends = match["ends"]
+    for link in _LINK.finditer(ends):
+        if link["and"] and not match["between"]:
+            continue
+        first, last = ends[: link.start()], _NEXT_DAY.sub("", ends[link.end() :])
+        if (week := _WEEKDAY.search(first)) and len(last) == 1:  # 周一到五
+            last = week[0] + last
+        yield first, last
+        if _COUNT.fullmatch(first[-1:]) and (unit := _UNIT.match(last)):  # 七到九点
+            yield first + unit[1], last
+
+
+def _read_end(words: str, start: datetime, now: datetime) -> datetime | None:
+    """Return the first time after `start` that the words can mean."""
+    readings = find_readings(words, now, since=start)
+    ends = (time.end or time.start for choices in readings for time in choices)
+    return min((end for end in ends if end > start), default=None)
+
+
+def _passes_midnight(time: Time) -> bool:
+    return time.end is not None and time.end.date() != time.start.date()

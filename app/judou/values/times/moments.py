@@ -1,0 +1,151 @@
+"""Moments: a date and a time of day together, or a distance from now."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from typing import NamedTuple
+
+import regex
+
+from judou.values.durations import DAY, SECONDS, duration_parts, total_seconds
+from judou.values.times.clock import Clock, read_clock
+from judou.values.times.dates import find_periods
+from judou.values.times.periods import MONTHS, Period, add_months
+from judou.values.typed import Grain
+
+_NOW = regex.compile("现[在时]|此[刻时]|目前|当[下前]|这会儿?|马上|立[刻即]|即刻|[而依宜]家|家下")
+_SAME_TIME = regex.compile("(?P<day>.+?)[的嘅]?(?:[这呢]个?时[候间]|此[刻时]|现在)")
+_FROM_NOW = regex.compile(
+    r"再?[过迟](?P<length>.+?)(?:[之以]?后)?|(?P<length>.+?)[之以]?(?:后|(?P<ago>前))(?:的今[天日])?"
+)
+_UP_TO_OR_FROM_NOW = regex.compile(
+    r"(?:未来|接下来|今后|之后|嚟紧|(?P<ago>过去|最?近))[的嘅]?[这呢]?(?P<length>.+?)[之以]?内?"
+    r"|(?P<length>.+?)[之以]?内"
+)
+_FROM_DAY = regex.compile(
+    r"(?P<day>.+?)[的嘅]?(?:[之以]?(?:后|(?P<ago>前))[的嘅]?第?(?P<length>.+[天日])|(?P<ago>前)夕)"
+)
+_DAY_IN_PART = regex.compile("(?<=^(?:[今明听昨琴寻噚]|大*[前后]))(?=[早晨朝晚夜])")
+_THAT_DAY = regex.compile("(?<=.)[当那这嗰][天日]|(?<=.)[当那嗰](?=晚)")
+_TONIGHT = regex.compile("今[天日]?[晚夜]")
+_SMALL_HOURS = range(5)
+_WAKING_HOURS = range(7, 19)
+
+
+class Time(NamedTuple):
+    start: datetime
+    grain: Grain
+    end: datetime | None = None
+    alternatives: tuple[datetime, ...] = ()
+
+
+def find_readings(words: str, now: datetime, since: datetime) -> list[list[Time]]:
+    """Return a list of times for each half of the day that the words can mean, likeliest first.
+
+    Each list is in order. Words such as 周五, which do not say which week, count from `since`.
+    """
+    words = _THAT_DAY.sub("", _DAY_IN_PART.sub("天", words))  # 今晚 is 今天晚.
+    if times := _near_now(words, now):
+        return [times]
+    if periods := _periods(words, now, since):
+        return [[_as_time(period, now) for period in periods]]
+    for cut in range(len(words)):  # Only reading both sides parts 周三十点 or 下周二十点.
+        if not (clock := read_clock(words[cut:])):
+            continue
+        if days := _days(words[:cut].rstrip("的嘅 ,t"), now, since):
+            if _TONIGHT.match(words) and now.hour in _SMALL_HOURS:
+                days.insert(0, days[0] - timedelta(1))  # Tonight began yesterday.
+            return _on_days(clock, days, now)
+    return []
+
+
+def first_not_over(times: list[Time], now: datetime) -> Time:
+    return next((each for each in times if not _is_over(each, now)), times[-1])
+
+
+def _near_now(words: str, now: datetime) -> list[Time]:
+    """Read 现在, 明天这个时候, 半小时后 or 未来三天."""
+    if _NOW.fullmatch(words):
+        return [Time(now, "second")]
+    if match := _SAME_TIME.fullmatch(words):
+        days = _days(match["day"], now, now)
+        return [Time(datetime.combine(day, now.timetz()), "minute") for day in days]
+    if (match := _UP_TO_OR_FROM_NOW.fullmatch(words)) and (other := _shift(match, now)):
+        start, end = sorted([now, other.start])
+        return [Time(start, other.grain, end)]
+    if (match := _FROM_NOW.fullmatch(words)) and (other := _shift(match, now)):
+        return [] if other.grain == "day" else [other]
+    return []
+
+
+def _shift(match: regex.Match[str], start: datetime) -> Time | None:
+    """Move from `start` by the match's `length`, backwards if it has `ago`."""
+    parts = duration_parts(match["length"] or "一天")
+    if not parts or parts.get("year", 0) >= 1000:  # 2015年前 is "before 2015".
+        return None
+    sign = -1 if match["ago"] else 1
+    months, rest = divmod(sum(parts.get(unit, 0) * each for unit, each in MONTHS.items()), 1)
+    parts = {unit: count for unit, count in parts.items() if unit not in MONTHS}
+    seconds = total_seconds(parts) + rest * SECONDS["month"]
+    start = datetime.combine(add_months(start.date(), sign * int(months)), start.timetz())
+    if parts.keys() <= {"week", "day"} and parts.get("day", 0) % 1 == 0:
+        return Time(start + sign * timedelta(int(seconds // DAY)), "day")
+    # Hours are elapsed time, which differs from the clock's when summer time starts or ends.
+    moved = start.astimezone(UTC) + sign * timedelta(seconds=float(seconds))
+    return Time(moved.astimezone(start.tzinfo), "second" if "second" in parts else "minute")
+
+
+def _periods(words: str, now: datetime, since: datetime) -> list[Period]:
+    """Read a date by its name, or by its distance from another: 三天后, 中秋节前一天."""
+    if periods := find_periods(words, now.date(), since.date()):
+        return periods
+    if match := _FROM_NOW.fullmatch(words):
+        origins = [now]
+    elif match := _FROM_DAY.fullmatch(words):
+        origins = [_midnight(day, now) for day in _days(match["day"], now, since)]
+    else:
+        return []
+    moved = (_shift(match, origin) for origin in origins)
+    return [Period(each.start.date(), "day") for each in moved if each and each.grain == "day"]
+
+
+def _days(words: str, now: datetime, since: datetime) -> list[date]:
+    if not words:  # Yesterday's 晚上一点 may be still to come.
+        return [since.date() + timedelta(ahead) for ahead in (-1, 0, 1)]
+    return [day for period in _periods(words, now, since) for day in period.days()]
+
+
+def _on_days(clock: Clock, days: list[date], now: datetime) -> list[list[Time]]:
+    """Put the nearer half first if the day may be today, and otherwise the one in waking hours."""
+    readings = [
+        [
+            Time(start, clock.grain, start + clock.length if clock.length else None)
+            for start in (_midnight(day, now) + reading for day in days)
+        ]
+        for reading in clock.readings
+    ]
+
+    def unlikelihood(times: list[Time]) -> tuple[bool, timedelta]:
+        chosen = first_not_over(times, now)
+        unlikely = (
+            _is_over(chosen, now) if now.date() in days else chosen.start.hour not in _WAKING_HOURS
+        )
+        return unlikely, abs(chosen.start - now)
+
+    return sorted(readings, key=unlikelihood)
+
+
+def _as_time(period: Period, now: datetime) -> Time:
+    end = _midnight(period.end, now) if period.end else None
+    return Time(_midnight(period.start, now), period.grain, end)
+
+
+def _midnight(day: date, now: datetime) -> datetime:
+    return datetime.combine(day, time(), now.tzinfo)
+
+
+def _is_over(moment: Time, now: datetime) -> bool:
+    start, grain, end, _ = moment
+    if end:
+        return end <= now
+    if grain in MONTHS:
+        return add_months(start.date(), MONTHS[grain]) <= now.date()
+    return start + timedelta(seconds=SECONDS[grain] if SECONDS[grain] >= DAY else 1) <= now
