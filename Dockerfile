@@ -40,6 +40,8 @@ RUN --mount=from=wheel,source=/wheel,target=/wheel \
 COPY scripts/healthcheck.py /opt/judou/
 # Without a GPU this image should fail to start, not serve slowly.
 ENV JUDOU_HOST=0.0.0.0 JUDOU_DEVICE=cuda NVIDIA_DRIVER_CAPABILITIES=compute,utility
+# GKE mounts the driver's libraries here, and does not add them to the loader's cache.
+ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64
 USER 10001:10001
 EXPOSE 8000
 HEALTHCHECK --start-period=5m --timeout=5s CMD ["python3", "/opt/judou/healthcheck.py"]

@@ -65,6 +65,7 @@ class Settings(BaseSettings):
     max_items: PositiveInt = 256
     max_hints: NonNegativeInt = 1_000
     max_body_bytes: PositiveInt = 2 * 1024 * 1024
+    max_bytes_in_flight: PositiveInt = 16 * 1024 * 1024
     max_queue: PositiveInt = 256
     max_streams: NonNegativeInt = 500
     stream_timeout: float = Field(300, gt=0, allow_inf_nan=False)

@@ -1,9 +1,14 @@
+from types import SimpleNamespace
+
 import pytest
 from tests.api.clients import answer, detail, without_confidences
 
-from judou.api.rasa import to_rasa
+from judou.api.rasa import name_intents, to_entity
+from judou.errors import JudouError
 from judou.results import Intent, Triple, Understood
 from judou.values.typed import TypedValue
+
+SPAN = {"action": "inform", "raw": "", "start": 0, "end": 2, "confidence": 0.5, "sentence": 0}
 
 
 def parse(client, text):
@@ -68,39 +73,53 @@ def test_a_payload_nested_too_deeply_keeps_its_intent(client):
         assert parse(client, payload)["intent"]["name"] == "go"
 
 
-def booking(domain: str) -> dict:
-    span = {"action": "inform", "raw": "", "start": 0, "end": 2, "confidence": 0.5, "sentence": 0}
-    tomorrow = TypedValue("time", "2027-03-02T00:00:00+08:00", grain="day")
-    ranking = [Intent("book", 0.9), Intent("cancel", 0.1)]
+def named(intents, triples=(), *, domain, slots=("操作",)):
+    """The names of Rasa's intent and ranking, when `intents` are a turn's, likeliest first."""
+    ranking = [Intent(name, 0.5) for name in intents]
     result = Understood(
-        text="",
-        marks=[],
-        sentences=[],
-        models={},
-        intent=ranking[0],
-        intent_ranking=ranking,
-        semantics=[
-            Triple(slot="when", value="聽日", typed=tomorrow, **span),
-            Triple(slot="city.departure", value="香港", **span),
-        ],
+        text="", marks=[], sentences=[], models={}, intent_ranking=ranking, semantics=list(triples)
     )
-    return without_confidences(to_rasa("", result, domain, "操作").model_dump())
+    manifest = SimpleNamespace(
+        labels=[f"B-inform-{slot}" for slot in slots],
+        heads={"intent": SimpleNamespace(labels=intents)},
+    )
+    intent, ranked = name_intents(result, domain, manifest, "操作")
+    return intent.name, [each.name for each in ranked]
 
 
-def test_a_domain_gives_its_own_intents_typed_values_and_roles():
-    result = booking("travel")
-    assert result["intent"] == {"name": "book"}
-    assert result["intent_ranking"] == [{"name": "book"}, {"name": "cancel"}]
-    when, city = result["entities"]
+@pytest.mark.parametrize(
+    ("likeliest", "triples", "intent"),
+    [
+        ("affirm", [], "affirm"),
+        ("negate", [], "negate"),
+        ("repeat", [], "repeat"),
+        ("out_of_domain", [], "nlu_fallback"),
+        ("navigation", [], "nlu_fallback"),
+        ("navigation", [Triple(slot="操作", value="取消", canonical="cancel", **SPAN)], "cancel"),
+    ],
+)
+def test_a_slot_names_only_the_catch_all_intent(likeliest, triples, intent):
+    assert named([likeliest, "navigation"], triples, domain="navigation") == (intent, [])
+
+
+def test_any_other_domain_gives_its_own_intents():
+    intents = ["book", "out_of_domain"]
+    assert named(intents, domain="travel") == ("book", intents)
+    assert named(intents, domain="book", slots=["city"]) == ("book", intents)
+
+
+def test_an_entity_has_its_typed_value_and_its_role():
+    tomorrow = TypedValue("time", "2027-03-02T00:00:00+08:00", grain="day")
+    when = to_entity(Triple(slot="when", value="聽日", typed=tomorrow, **SPAN)).model_dump()
     assert when["value"] == "2027-03-02T00:00:00+08:00"
     assert when["additional_info"] == {"type": "time", "value": when["value"], "grain": "day"}
-    assert (city["entity"], city["role"], city["value"]) == ("city", "departure", "香港")
+    city = to_entity(Triple(slot="city.departure", value="香港", **SPAN))
+    assert (city.entity, city.role, city.value) == ("city", "departure", "香港")
 
 
-def test_navigation_keeps_the_intents_and_values_of_its_triples():
-    result = booking("navigation")
-    assert result["intent"] == {"name": "inform"} and "intent_ranking" not in result
-    assert [entity["value"] for entity in result["entities"]] == ["聽日", "香港"]
+def test_a_mistyped_domain_stops_start_up(serve):
+    with pytest.raises(JudouError, match="JUDOU_RASA_DOMAIN: unknown domain 'navigaton'"):
+        serve(rasa_domain="navigaton")
 
 
 def test_a_bad_time_is_named(client):

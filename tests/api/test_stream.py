@@ -67,6 +67,38 @@ def test_a_bad_message_gets_a_problem_and_a_close(serve, message, end):
         assert ending(socket) == end
 
 
+@pytest.mark.parametrize(
+    ("last_message", "end"),
+    [
+        (None, ("request-timeout", 1008)),
+        ("{", ("malformed-body", 1008)),
+        ('{"words": [{"word": "好", "start": 9, "end": 1}]}', ("invalid-request", 1008)),
+        ("{}".ljust(101), ("too-large", 1009)),
+    ],
+)
+def test_what_is_held_is_committed_before_a_close(serve, last_message, end):
+    client = serve(max_body_bytes=100, stream_timeout=300 if last_message else 1)
+    with client.websocket_connect(PATH) as socket:
+        assert say(socket, text="喂你好", partial="吗")["committed"] == ""
+        if last_message:
+            socket.send_text(last_message)
+        assert socket.receive_json()["committed"] == "喂，你好。"
+        assert ending(socket) == end
+
+
+def test_a_large_message_needs_room_and_gives_it_back(serve):
+    client, message = serve(max_bytes_in_flight=100_000), '{"text": "好"}'.ljust(40_000)
+    with client.websocket_connect(PATH) as socket:
+        socket.send_text(message)
+        assert socket.receive_json()["tentative"] == "好"
+        with client.service.admission.ticket() as other_request:
+            other_request.hold(50_000)
+            socket.send_text(message)
+            assert socket.receive_json()["committed"] == "好。"
+            assert ending(socket) == ("overloaded", 1013)
+    assert client.service.admission.held == 0
+
+
 def test_the_key_comes_in_a_header_or_a_subprotocol(serve):
     client = serve(api_key="芝麻 door")
     for offer in [

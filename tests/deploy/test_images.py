@@ -34,6 +34,10 @@ def test_only_the_cuda_image_has_cudas_libraries():
     assert not [name for name in Image("cpu").packages() if name.startswith("nvidia")]
 
 
+def test_the_cuda_image_looks_for_the_driver_where_gke_mounts_it():
+    assert "/usr/local/nvidia/lib64" in Image("cuda").env["LD_LIBRARY_PATH"].split(":")
+
+
 @pytest.mark.parametrize("target", ["cpu", "cuda", "export"])
 def test_onnx_runtimes_telemetry_is_off(target):
     assert Image(target).env["ORT_DISABLE_TELEMETRY"] == "1"

@@ -148,6 +148,26 @@ def test_a_transcript_holds_up_no_turn_and_is_dropped_when_its_client_hangs_up(s
     assert metric(client, "judou_batch_size_count", lane="long") == 1
 
 
+def test_large_bodies_past_the_room_are_refused_from_their_headers(slow_store):
+    env = {"JUDOU_MAX_BYTES_IN_FLIGHT": 500_000, "JUDOU_DEADLINE": 600}
+    large, announcement = on_the_wire("好" * 60_000), head("Content-Length: 180000")
+    with (
+        running_server("--model-store", slow_store, env=env) as server,
+        client_of(server) as client,
+    ):
+        with sending(server, announcement), sending(server, large):  # The first takes no room.
+            eventually(lambda: client.post("/punctuate", content=b" " * 180_000).status_code == 429)
+            with sending(server, announcement) as refused:
+                detail(receive(refused), 429, "overloaded")
+                refused.sendall(b" " * 180_000 + PROBE)
+                assert receive(refused).status_code == 200
+            chunks = (b" " * 10_000 for _ in range(18))
+            detail(client.post("/punctuate", content=chunks), 429, "overloaded")
+            smaller = b'{"text": "a"}'.ljust(100_000)
+            assert client.post("/punctuate", content=smaller).status_code == 200
+        eventually(lambda: client.post("/punctuate", content=b" " * 180_000).status_code == 400)
+
+
 def test_overload_gets_only_200_and_429_and_harms_no_connection(server, client):
     def call_until_answered(caller: int) -> list:
         refusals = []

@@ -51,6 +51,16 @@ def test_cuda_that_is_not_there_stops_start_up():
     assert "CUDA" in failure_to_start("--device", "cuda", CUDA_VISIBLE_DEVICES="")
 
 
+@pytest.mark.parametrize(("name", "value"), [("JUDOU_API_KEY", ""), ("TZ", "Asia/Hongkong")])
+def test_an_empty_key_or_a_mistyped_zone_stops_start_up(name, value):
+    assert name in failure_to_start(**{name: value})
+
+
+def test_an_idle_worker_reports_that_nothing_has_waited(store):
+    with running_server("--model-store", store) as server, client_of(server) as client:
+        assert 'judou_queue_wait_seconds_count{lane="short"} 0.0' in client.get("/metrics").text
+
+
 def test_a_port_in_use_stops_start_up():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]

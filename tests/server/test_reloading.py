@@ -82,6 +82,15 @@ def test_a_bad_version_leaves_the_old_in_service_and_says_so(serve, store, spoil
     assert (punctuator(client), metric(client, "judou_reload_failing")) == ("punctuation@3", 0)
 
 
+def test_an_empty_version_folder_is_reported_until_it_goes(serve, store):
+    client = serve()
+    (folder := store / "punctuation/2").mkdir()
+    (error,) = refresh(client)
+    assert str(folder) in error and punctuator(client) == "punctuation@1"
+    folder.rmdir()
+    assert refresh(client) == []
+
+
 @pytest.fixture
 def ontology(tmp_path):
     (tmp_path / "places.txt").write_text("官园批发市集\n", "utf-8")

@@ -2,7 +2,7 @@
 
 import json
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import psutil
 import pytest
@@ -42,7 +42,7 @@ def test_messages_sent_ahead_are_answered_in_order_after_any_pause(server):
     assert answers == [f"{index}啦。" for index in range(300)]
 
 
-def test_open_streams_are_counted_and_a_full_queue_ends_none(server):
+def test_open_streams_are_counted_and_a_full_lane_ends_none(server):
     with ExitStack() as stack, client_of(server) as client:
         sockets = [stack.enter_context(open_stream(server)) for _ in range(12)]
         eventually(lambda: metric(client, "judou_streams") == 12)
@@ -53,10 +53,39 @@ def test_open_streams_are_counted_and_a_full_queue_ends_none(server):
         eventually(lambda: metric(client, "judou_streams") == 0)
 
 
-def test_a_message_far_past_the_limit_is_not_read(server):
-    with open_stream(server) as socket, pytest.raises(ConnectionClosed):
-        socket.send(" " * 300_000)
-        socket.recv(60)
+@pytest.mark.parametrize(
+    ("message", "kind", "code"),
+    [
+        (b" " * 3_000_000, "too-large", 1009),
+        ([b" " * 1000] * 300, "too-large", 1009),
+        (b"\xff", "malformed-body", 1008),
+    ],
+    ids=["far-past-the-limit", "in-fragments", "not-utf-8"],
+)
+def test_a_message_that_is_not_read_loses_no_earlier_speech(server, message, kind, code):
+    with open_stream(server) as socket:
+        socket.send(json.dumps({"text": "你好"}))
+        assert json.loads(socket.recv(60))["committed"] == ""
+        with suppress(ConnectionClosed):
+            socket.send(message, text=True)
+        assert json.loads(socket.recv(60))["committed"] == "你好。"
+        assert json.loads(socket.recv(60))["type"] == f"urn:judou:{kind}"
+        with pytest.raises(ConnectionClosed):
+            socket.recv(60)
+        assert socket.close_code == code
+
+
+def test_work_stops_when_the_client_hangs_up(slow_store):
+    with (
+        running_server("--model-store", slow_store, env={"JUDOU_DEADLINE": 600}) as server,
+        client_of(server) as client,
+    ):
+        with open_stream(server) as socket:
+            socket.send(json.dumps({"text": "好" * 60_000}))
+        eventually(lambda: metric(client, "judou_refusals_total", reason="abandoned") == 1)
+        # Spaces cost nothing to score, but they put this text in the same lane.
+        assert client.post("/punctuate", json={"text": " " * 9000}).status_code == 200
+        assert metric(client, "judou_batch_size_count", lane="long") == 1
 
 
 @pytest.mark.parametrize(
@@ -85,10 +114,13 @@ def test_a_drain_answers_what_has_arrived_and_then_says_to_reconnect(slow_store)
         open_stream(server) as idle,
         open_stream(server) as busy,
     ):
+        idle.send(json.dumps({"text": "你好"}))
+        assert json.loads(idle.recv(60))["committed"] == ""
         busy.send(json.dumps({"text": text, "final": True}))
         assert busy.ping().wait(60)  # so the message has arrived
         server.process.terminate()
         assert json.loads(busy.recv(60))["committed"] == f"{text}。"
+        assert json.loads(idle.recv(60))["committed"] == "你好。"
         for socket in (idle, busy):
             assert json.loads(socket.recv(60))["type"] == "urn:judou:not-ready"
             with pytest.raises(ConnectionClosed):

@@ -1,50 +1,60 @@
-"""From a request's bytes to JSON, within the limits of size and time."""
+"""A request's bytes are read and parsed here, within the limits of size, memory and time."""
 
 import asyncio
 import json
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from starlette.requests import Request
 
 from judou.api.errors import ApiError, ErrorType
 from judou.api.limits import check_containers
-from judou.runtime.queue import AbandonedError
+from judou.scheduling.admission import SMALL_BODY, Ticket
+from judou.scheduling.errors import AbandonedError
 from judou.settings import Settings
 
 ARRIVED = "judou.arrived"
-"""In a request's scope once all of its body is in."""
+"""This key is in a request's scope once all of its body is in."""
 
-_LARGEST_READ_IN_PLACE = 8192  # bytes
+# Parsing takes many times a body's size in memory, and holds the interpreter's lock. So large
+# bodies take turns on one thread, and have another than those that are quick to parse.
+_LARGEST_MEDIUM_BODY = 128 * 1024
+_MEDIUM_PARSER = ThreadPoolExecutor(1, "judou-parse-medium")
+_LARGE_PARSER = ThreadPoolExecutor(1, "judou-parse-large")
 
 _Result = TypeVar("_Result")
 
 
-async def read_body(request: Request, settings: Settings) -> bytes:
-    """Refuse a body once it is known to be too large: by its header, or else as it arrives."""
-    if ARRIVED in request.scope:  # as nearly always, so there is no wait to put a limit on
-        return await _receive(request, settings)
-    check_size(int(request.headers.get("content-length", 0)), settings)
+async def read_body(request: Request, ticket: Ticket, limit: int, seconds: float) -> bytes:
+    """Refuse a body once it is known not to fit: by its header, or else as it arrives."""
+    if ARRIVED in request.scope:  # This is nearly always so, and leaves no wait to put a limit on.
+        return await _receive(request, ticket, limit)
+    announced = int(request.headers.get("content-length", 0))
+    check_size(announced, limit)
+    ticket.hold(0, announced)
     try:
-        async with asyncio.timeout(settings.deadline):
-            return await _receive(request, settings)
+        async with asyncio.timeout(seconds):
+            return await _receive(request, ticket, limit, announced)
     except TimeoutError:
-        detail = f"the body took more than {settings.deadline:g} seconds to arrive"
+        detail = f"the body took more than {seconds:g} seconds to arrive"
         raise ApiError(ErrorType.REQUEST_TIMEOUT, detail) from None
 
 
 async def run_by_size(read: Callable[..., _Result], body: bytes, *arguments: object) -> _Result:
-    """Read a large body on a thread, where it does not hold up the event loop."""
-    if len(body) <= _LARGEST_READ_IN_PLACE:
+    """Read a small body at once, and any other on a thread, so as not to hold up the event loop."""
+    if len(body) <= SMALL_BODY:
         return read(body, *arguments)
-    return await asyncio.to_thread(read, body, *arguments)
+    parser = _MEDIUM_PARSER if len(body) <= _LARGEST_MEDIUM_BODY else _LARGE_PARSER
+    return await asyncio.get_running_loop().run_in_executor(parser, read, body, *arguments)
 
 
 def parse_object(body: bytes, settings: Settings) -> dict[str, Any]:
-    """Unlike pydantic's, this parser lets a lone surrogate by, so its field can be named."""
+    """Unlike pydantic's, this parser lets a lone surrogate by, so that its field can be named."""
     check_containers(body, settings)
+    hook = _let_others_run if len(body) > _LARGEST_MEDIUM_BODY else None
     try:
-        fields = json.loads(body.decode().removeprefix("\ufeff"))
+        fields = json.loads(body.decode().removeprefix("\ufeff"), object_hook=hook)
     except UnicodeDecodeError as error:
         detail = f"the body is not UTF-8: {error.reason} at byte {error.start}"
         raise ApiError(ErrorType.MALFORMED_BODY, detail) from None
@@ -57,17 +67,26 @@ def parse_object(body: bytes, settings: Settings) -> dict[str, Any]:
     return fields
 
 
-async def _receive(request: Request, settings: Settings) -> bytes:
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise too_large(limit)
+
+
+def too_large(limit: int) -> ApiError:
+    return ApiError(ErrorType.TOO_LARGE, f"the body is larger than the limit of {limit} bytes")
+
+
+async def _receive(request: Request, ticket: Ticket, limit: int, announced: int = 0) -> bytes:
     body = bytearray()
     while (message := await request.receive())["type"] == "http.request":
         body += message.get("body", b"")
-        check_size(len(body), settings)
+        check_size(len(body), limit)
+        ticket.hold(len(body), announced)
         if not message.get("more_body"):
             return bytes(body)
     raise AbandonedError
 
 
-def check_size(size: int, settings: Settings) -> None:
-    if size > settings.max_body_bytes:
-        detail = f"the body is larger than the limit of {settings.max_body_bytes} bytes"
-        raise ApiError(ErrorType.TOO_LARGE, detail)
+def _let_others_run(parsed: dict[str, Any]) -> dict[str, Any]:
+    """The parser is written in C, and other threads get a turn only when it calls Python."""
+    return parsed

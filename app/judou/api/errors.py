@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field, ValidationError
 from starlette.responses import Response
 
 from judou.errors import JudouError, UnknownDomainError, describe
-from judou.runtime.queue import OverloadedError, TooSlowError
+from judou.scheduling.errors import OverloadedError, TooSlowError
 
 MEDIA_TYPE = "application/problem+json"
 

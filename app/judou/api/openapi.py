@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from judou.api.errors import MEDIA_TYPE, ApiError, ErrorType, Problem
-from judou.runtime.queue import TooSlowError
+from judou.scheduling.errors import TooSlowError
 
 DESCRIPTION = (
     "Punctuation and action-slot-value triples for Cantonese and Mandarin ASR text. Offsets count "
@@ -34,7 +34,7 @@ _EXAMPLE_DETAILS = {
     ErrorType.TOO_SLOW: str(TooSlowError(20)),
     ErrorType.INVALID_REQUEST: "give either text or words",
     ErrorType.UPGRADE_REQUIRED: "connect with a WebSocket client",
-    ErrorType.OVERLOADED: "the queue is full",
+    ErrorType.OVERLOADED: "too many requests are waiting",
     ErrorType.NOT_READY: "the service is draining",
 }
 

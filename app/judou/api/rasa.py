@@ -8,10 +8,14 @@ from pydantic import BaseModel, Field, JsonValue
 from pydantic_core import from_json
 
 from judou.api import limits
-from judou.api.service import Service, ValidRequest
+from judou.api.service import Service
 from judou.api.validation import validate_item
-from judou.requests import DEFAULT_DOMAIN, Text, UnderstandRequest
+from judou.requests import Text, UnderstandRequest
 from judou.results import Triple, Understood
+from judou.runtime.manifest import Manifest
+from judou.scheduling.jobs import Job
+from judou.scoring import INTENT
+from judou.understanding.intents import OUT_OF_DOMAIN
 from judou.values.typed import TypedValue
 
 _DENY = "deny"
@@ -51,38 +55,48 @@ class RasaResult(BaseModel):
     entities: list[RasaEntity]
 
 
-def validate_parse(fields: dict[str, Any], service: Service) -> ValidRequest:
+def validate_parse(fields: dict[str, Any], service: Service) -> Job[bytes]:
     message, settings = RasaRequest.model_validate(fields), service.settings
     asked = {"text": message.text, "domain": settings.rasa_domain, "now": message.now}
     request, size = validate_item(UnderstandRequest, asked, service)
     if pressed := read_payload(message.text):
-        return ValidRequest([], 0, lambda _: pressed.model_dump_json().encode())
+        return Job([], 0, lambda _: pressed.model_dump_json().encode())
+
+    manifest = service.deployment.models[request.domain].bundle.manifest
 
     def render(results: list[Understood]) -> bytes:
         limits.check_reply(results, settings)
-        parsed = to_rasa(message.text, results[0], request.domain, settings.rasa_intent_slot)
+        (result,) = results
+        intent, ranking = name_intents(result, request.domain, manifest, settings.rasa_intent_slot)
+        entities = [to_entity(triple) for triple in result.semantics]
+        parsed = RasaResult(
+            text=message.text, intent=intent, intent_ranking=ranking, entities=entities
+        )
         return parsed.model_dump_json().encode()
 
-    return ValidRequest([request], size, render)
+    return Job([request], size, render)
 
 
-def to_rasa(text: str, result: Understood, domain: str, intent_slot: str) -> RasaResult:
-    # Assistants are written against navigation's intents and values as the triples give them.
-    is_navigation = domain == DEFAULT_DOMAIN
-    own_intents = [] if is_navigation else result.intent_ranking
-    ranking = [RasaIntent(name=each.name, confidence=each.confidence) for each in own_intents]
-    return RasaResult(
-        text=text,
-        intent=ranking[0] if ranking else choose_intent(result.semantics, intent_slot),
-        intent_ranking=ranking,
-        entities=[
-            _entity(triple, typed=not is_navigation, roles=bool(ranking))
-            for triple in result.semantics
-        ],
-    )
+def name_intents(
+    result: Understood, domain: str, manifest: Manifest, intent_slot: str
+) -> tuple[RasaIntent, list[RasaIntent]]:
+    """Return a turn's intent for Rasa, and the ranking that goes with it.
+
+    A domain may have one catch-all intent of its own name, and a slot that says what the user
+    wants done. Rasa's stories branch on intents, so there the slot's value takes that one's place.
+    """
+    ranking = [RasaIntent(name=i.name, confidence=i.confidence) for i in result.intent_ranking]
+    if not ranking:
+        return _intent_from_triples(result.semantics, intent_slot), []
+    has_slot = any(label.endswith(f"-{intent_slot}") for label in manifest.labels)
+    if not (has_slot and domain in manifest.heads[INTENT].labels):
+        return ranking[0], ranking
+    if ranking[0].name in (domain, OUT_OF_DOMAIN):
+        return _intent_from_triples(result.semantics, intent_slot), []
+    return ranking[0], []
 
 
-def choose_intent(triples: Sequence[Triple], intent_slot: str) -> RasaIntent:
+def _intent_from_triples(triples: Sequence[Triple], intent_slot: str) -> RasaIntent:
     if not triples:
         return RasaIntent(name="nlu_fallback", confidence=1.0)
     affirmed = [triple for triple in triples if triple.action != _DENY]
@@ -100,7 +114,7 @@ def read_payload(text: str) -> RasaResult | None:
     try:
         given = from_json(payload["entities"] or "{}", allow_inf_nan=False)
     except ValueError:
-        given = {}  # as Rasa does, keep the intent
+        given = {}  # Rasa keeps the intent too.
     lists = {name: each if isinstance(each, list) else [each] for name, each in given.items()}
     limits.check_limit("text", sum(map(len, lists.values())), "entities", limits.MAX_LIST)
     longest = max(map(len, lists), default=0)
@@ -119,17 +133,17 @@ def read_payload(text: str) -> RasaResult | None:
     )
 
 
-def _entity(triple: Triple, *, typed: bool, roles: bool) -> RasaEntity:
+def to_entity(triple: Triple) -> RasaEntity:
     name, _, role = triple.slot.rpartition(".")
-    if not (roles and name):
+    if not name:
         name, role = triple.slot, ""
     value = triple.value if triple.canonical is None else triple.canonical
     return RasaEntity(
         entity=name,
-        value=triple.typed.value if typed and triple.typed else value,
+        value=triple.typed.value if triple.typed else value,
         start=triple.start,
         end=triple.end,
         confidence_entity=triple.confidence,
         role=_DENY if triple.action == _DENY else role or None,
-        additional_info=triple.typed if typed else None,
+        additional_info=triple.typed,
     )

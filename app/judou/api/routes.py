@@ -17,14 +17,15 @@ from judou.api.middleware import report_error
 from judou.api.openapi import describe_body
 from judou.api.rasa import RasaRequest, RasaResult, validate_parse
 from judou.api.schemas import PunctuateBatch, PunctuatedBatch, UnderstandBatch, UnderstoodBatch
-from judou.api.service import Service, ValidRequest
+from judou.api.service import Service
 from judou.api.validation import validate_batch, validate_single
 from judou.monitoring import metrics
 from judou.requests import PunctuateRequest, UnderstandRequest
 from judou.results import Punctuated, Understood
-from judou.runtime.queue import AbandonedError
+from judou.scheduling.errors import AbandonedError
+from judou.scheduling.jobs import Job
 
-_CLIENT_HUNG_UP = 499  # nginx's code; only the log and the metrics see it
+_CLIENT_HUNG_UP = 499  # This is nginx's code. Only the log and the metrics see it.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,12 +35,12 @@ class Operation:
     summary: str
     body: type[BaseModel]
     result: type
-    validate: Callable[[dict[str, Any], Service], ValidRequest]
+    validate: Callable[[dict[str, Any], Service], Job[bytes]]
     key_in_body: bool = False
 
 
 class OperationRoute(APIRoute):
-    """Reads its own body, as FastAPI would parse and validate it before any limit was checked."""
+    """A route that reads its own body, which FastAPI would parse before any limit was checked."""
 
     def __init__(self, operation: Operation, service: Service) -> None:
         super().__init__(
@@ -52,7 +53,7 @@ class OperationRoute(APIRoute):
             response_model=operation.result,
             **describe_body(operation.body),
         )
-        self.app = self._serve  # there are no dependencies for FastAPI to solve
+        self.app = self._serve  # There are no dependencies for FastAPI to solve.
         self._operation = operation
         self._service = service
 
@@ -60,14 +61,15 @@ class OperationRoute(APIRoute):
         settings = self._service.settings
         if not self._operation.key_in_body:
             check_key(settings.api_key, request)
-        body = await read_body(request, settings)
-        valid = await run_by_size(self._validate, body, request)
-        del body  # it is not needed while the request waits
-        # Once the body is in, all that is left to receive is word that the client has gone.
-        answer = await self._service.answer(valid, hang_up=request.receive)
+        with self._service.admission.ticket() as ticket:
+            body = await read_body(request, ticket, settings.max_body_bytes, settings.deadline)
+            job = await run_by_size(self._validate, body, request)
+            del body  # It is not needed while the job waits.
+            # Once the body is in, all that is left to receive is word that the client has gone.
+            answer = await self._service.answer(job, hang_up=request.receive)
         return Response(answer, media_type="application/json")
 
-    def _validate(self, body: bytes, request: Request) -> ValidRequest:
+    def _validate(self, body: bytes, request: Request) -> Job[bytes]:
         fields = parse_object(body, self._service.settings)
         if self._operation.key_in_body:
             check_key(self._service.settings.api_key, request, fields.get("token"))

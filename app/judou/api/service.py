@@ -1,125 +1,59 @@
-"""One worker's service: requests gathered into lists for the engine."""
+"""One worker's service, which every route shares."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from functools import partial
-from time import perf_counter
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Protocol
 
 from judou.monitoring import metrics
 from judou.monitoring.logs import flush_logs
 from judou.pipeline import Engine
-from judou.punctuation.streaming import StreamState
-from judou.requests import PunctuateRequest, StreamMessage, UnderstandRequest
-from judou.results import Understood
-from judou.runtime.pacing import TimeBudget, current_budget
-from judou.runtime.queue import Queue, QueueEntry, Scheduler
+from judou.runtime.models import Model
+from judou.scheduling.admission import Admission
+from judou.scheduling.batches import run_batch
+from judou.scheduling.jobs import Entry, Job, Reply
+from judou.scheduling.scheduler import HangUp, Scheduler
 from judou.settings import Settings
-
-
-class StreamStep(NamedTuple):
-    state: StreamState
-    message: StreamMessage
-
-
-Item: TypeAlias = PunctuateRequest | StreamStep
-
-
-@dataclass(slots=True)
-class ValidRequest:
-    """What one HTTP request, or one message of a stream, needs from the engine."""
-
-    items: Sequence[Item]
-    size: int
-    render: Callable[[list[Any]], bytes]
-    """From the items' results to the reply."""
 
 
 class Deployment(Protocol):
     """The models in service. `engine` is replaced, never changed, when their files change."""
 
     engine: Engine
+    models: Mapping[str, Model]
     reload_errors: list[str]
 
 
 class Service:
+    """Owns the worker's admission and its scheduler, neither of which calls back."""
+
     def __init__(self, settings: Settings, deployment: Deployment) -> None:
         self.settings = settings
         self.deployment = deployment
+        self.admission = Admission(settings.max_bytes_in_flight)
+        self.scheduler = Scheduler(partial(_run_on, deployment), max_waiting=settings.max_queue)
         self.draining = False
         self.open_streams = 0
-        self._scheduler = Scheduler(
-            self._work, max_queue=settings.max_queue, deadline=settings.deadline
-        )
-
-    def room_for_turns(self) -> int:
-        return self._scheduler.room("short")
 
     async def answer(
-        self, request: ValidRequest, hang_up: Callable[[], Awaitable[object]]
-    ) -> bytes:
-        if not request.items:
-            return request.render([])
-        return await self._scheduler.run(request, request.size, hang_up)
-
-    async def answer_stream(self, request: ValidRequest) -> bytes:
-        """A stream has one message in the queue at most, so a full queue need not end it."""
-        never = asyncio.Event().wait
-        return await self._scheduler.run(request, request.size, never, even_if_full=True)
+        self, job: Job[Reply], hang_up: HangUp, *, even_if_full: bool = False
+    ) -> Reply:
+        if not job.items:
+            return job.render([])
+        deadline = self.settings.deadline
+        return await self.scheduler.run(job, deadline, hang_up, even_if_full=even_if_full)
 
     async def monitor(self) -> None:
+        """Keep the logs flowing and the gauges current, until the task is cancelled."""
         while True:
             flush_logs()
             metrics.restore_files()
             metrics.streams.set(self.open_streams)
-            for name, queue in self._scheduler.queues.items():
-                metrics.queue_depth(name).set(len(queue.waiting))
+            for name, lane in self.scheduler.lanes.items():
+                metrics.queue_depth(name).set(len(lane.waiting))
             await asyncio.sleep(0.1)
 
-    def _work(
-        self, queue: Queue[ValidRequest], entries: list[QueueEntry[ValidRequest]]
-    ) -> list[bytes]:
-        """Runs on the queue's thread."""
-        budget = TimeBudget(
-            lambda: not all(entry.answer.done() for entry in entries), self.settings.deadline
-        )
-        current_budget.set(budget)
-        items = [item for entry in entries for item in entry.request.items]
-        began = perf_counter()
-        results = iter(self._run_engine(items))
-        scored = perf_counter()
-        bodies = [
-            entry.request.render([next(results) for _ in entry.request.items]) for entry in entries
-        ]
 
-        stages = budget.seconds_scoring
-        stages["text"] = scored - began - sum(stages.values())
-        stages["render"] = perf_counter() - scored
-        for stage, seconds in stages.items():
-            metrics.stage_seconds(stage).observe(seconds)
-        metrics.batch_size(queue.name).observe(len(items))
-        for entry in entries:
-            metrics.queue_seconds(queue.name).observe(entry.waited)
-        return bodies
-
-    def _run_engine(self, items: list[Item]) -> list[Any]:
-        """Each kind of item goes to the engine in one call, and the results keep their order."""
-        engine = self.deployment.engine
-        methods: dict[type, Callable[[list[Any]], list[Any]]] = {
-            PunctuateRequest: engine.punctuate,
-            UnderstandRequest: partial(_understand, engine),
-            StreamStep: engine.advance,
-        }
-        results = {
-            kind: iter(methods[kind]([item for item in items if type(item) is kind]))
-            for kind in set(map(type, items))
-        }
-        return [next(results[type(item)]) for item in items]
-
-
-def _understand(engine: Engine, turns: list[UnderstandRequest]) -> list[Understood]:
-    results = engine.understand(turns)
-    for turn, result in zip(turns, results, strict=True):
-        metrics.turns(turn.domain, "triples" if result.semantics else "no_triple").inc()
-    return results
+def _run_on(deployment: Deployment, entries: list[Entry]) -> list[object]:
+    # A batch reads `engine` once, so it sees the old or the new, and never a mixture.
+    return run_batch(deployment.engine, entries)

@@ -1,7 +1,11 @@
-"""Live text over a WebSocket. Each message gets one answer, and an error ends the stream."""
+"""Live text over a WebSocket.
+
+Each message gets one answer. An error ends the stream, which first commits what it holds.
+"""
 
 import asyncio
 from contextlib import suppress
+from operator import itemgetter
 from time import perf_counter
 from typing import Any
 from urllib.parse import unquote
@@ -9,6 +13,7 @@ from urllib.parse import unquote
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from pydantic import TypeAdapter
 from starlette.datastructures import QueryParams
+from starlette.types import Message
 
 from judou.api import limits
 from judou.api.auth import check_key
@@ -16,21 +21,23 @@ from judou.api.bodies import check_size, parse_object, run_by_size
 from judou.api.errors import ApiError, ErrorType
 from judou.api.middleware import LOGGED_STATUS, report_error
 from judou.api.openapi import SECURITY, problems
-from judou.api.service import Service, StreamStep, ValidRequest
+from judou.api.service import Service
 from judou.monitoring import metrics
 from judou.punctuation.streaming import CONTEXT, LOOKAHEAD, StreamState
 from judou.requests import StreamMessage, StreamOptions
 from judou.results import StreamUpdate
-from judou.runtime.queue import OverloadedError
+from judou.scheduling.errors import AbandonedError, OverloadedError
+from judou.scheduling.jobs import Job, StreamStep
 from judou.settings import Settings
 
 PATH = "/punctuate/stream"
-SERVICE_RESTART = 1012
+ENDING = "judou.ending"
+"""The server ends a stream by delivering a message that has an `ApiError` under this key."""
 
-_SUBPROTOCOL, _KEY_PREFIX = "judou", "key."  # a browser can set no other header
+_SUBPROTOCOL, _KEY_PREFIX = "judou", "key."  # A browser can set no other header.
 _POLICY_VIOLATION = 1008
-_CLOSE_CODES = {413: 1009, 429: 1013, 500: 1011, 503: SERVICE_RESTART}
-_SIZE_OF_CONTEXT = CONTEXT + LOOKAHEAD  # earlier speech that is scored again with each message
+_CLOSE_CODES = {413: 1009, 429: 1013, 500: 1011, 503: 1012}
+_SIZE_OF_CONTEXT = CONTEXT + LOOKAHEAD  # This much is scored again with each message.
 _SERIALIZER = TypeAdapter(StreamUpdate).serializer
 
 router = APIRouter(tags=["text"])
@@ -52,22 +59,26 @@ async def describe_stream() -> None:
 
 
 @router.websocket(PATH)
-async def stream(socket: WebSocket) -> None:
+async def serve_stream(socket: WebSocket) -> None:
     service: Service = socket.app.state.service
     # Even a stream that will be refused is accepted first, or a browser could not read why.
     await socket.accept(_SUBPROTOCOL if _SUBPROTOCOL in socket.scope["subprotocols"] else None)
     service.open_streams += 1
     try:
-        await _Stream(socket, service).run()
+        await _Conversation(socket, service).run()
     except WebSocketDisconnect:
         pass
+    except AbandonedError:
+        metrics.refusals("abandoned").inc()
     except Exception as error:
         await _close_with(report_error(socket.scope, error), socket, service.settings.deadline)
     finally:
         service.open_streams -= 1
 
 
-class _Stream:
+class _Conversation:
+    """The messages and answers of one stream's socket."""
+
     def __init__(self, socket: WebSocket, service: Service) -> None:
         self._socket = socket
         self._service = service
@@ -77,52 +88,78 @@ class _Stream:
         service.deployment.engine.check(self._options)
         if service.open_streams > self._settings.max_streams:
             raise OverloadedError(f"{self._settings.max_streams} streams are open, the limit")
-        if service.room_for_turns() <= 0:
-            raise OverloadedError("the queue is full")
+        if service.scheduler.room_for_turns() <= 0:
+            raise OverloadedError("too many requests are waiting")
         self._state = StreamState(self._options)
+        self._read_ahead: Message | None = None
 
     async def run(self) -> None:
-        while True:
-            body = await self._receive()
-            began = perf_counter()
-            answer = await self._service.answer_stream(await run_by_size(self._validate, body))
-            await self._send(answer)
-            metrics.stream_message_seconds.observe(perf_counter() - began)
+        try:
+            while True:
+                await self._answer(await self._receive())
+        except (WebSocketDisconnect, AbandonedError):
+            raise
+        except Exception:
+            with suppress(Exception):  # The first error is the one that the client needs to hear.
+                await self._commit_the_rest()
+            raise
+
+    async def _answer(self, body: bytes) -> None:
+        began = perf_counter()
+        check_size(len(body), self._settings.max_body_bytes)
+        with self._service.admission.ticket() as ticket:
+            ticket.hold(len(body))
+            update = await self._advance(*await run_by_size(self._validate, body))
+        await self._send(update)
+        metrics.stream_message_seconds.observe(perf_counter() - began)
+
+    async def _commit_the_rest(self) -> None:
+        update = await self._advance(StreamMessage(final=True), 0)
+        if update.committed:
+            await self._send(update)
+
+    def _validate(self, body: bytes) -> tuple[StreamMessage, int]:
+        fields = parse_object(body, self._settings)
+        limits.check_fields(fields, self._settings)
+        message = StreamMessage.model_validate(fields)
+        self._service.deployment.engine.check(self._options)  # A reload may have removed a head.
+        return message, limits.check_contents(message, self._settings)
+
+    async def _advance(self, message: StreamMessage, size: int) -> StreamUpdate:
+        """The state moves on only with an answer, so a message that fails loses no speech."""
+        job = Job([StreamStep(self._state, message)], size + _SIZE_OF_CONTEXT, itemgetter(0))
+        update: StreamUpdate
+        # A stream has one job at most, so a full lane need not end it.
+        self._state, update = await self._service.answer(job, self._hang_up, even_if_full=True)
+        return update
+
+    async def _hang_up(self) -> None:
+        """Return if the client has gone. Anything else that comes is kept for `_receive`."""
+        message = self._read_ahead = self._read_ahead or await self._socket.receive()
+        if message["type"] != "websocket.disconnect":
+            await asyncio.Event().wait()
 
     async def _receive(self) -> bytes:
         seconds = self._settings.stream_timeout
         try:
             async with asyncio.timeout(seconds):
-                message = await self._socket.receive()
+                message = self._read_ahead or await self._socket.receive()
         except TimeoutError:
             detail = f"no message came for {seconds:g} seconds"
             raise ApiError(ErrorType.REQUEST_TIMEOUT, detail) from None
-        if message["type"] == "websocket.receive":
-            return message.get("bytes") or (message.get("text") or "").encode()
-        if self._service.draining and message["code"] == SERVICE_RESTART:
-            raise ApiError(ErrorType.NOT_READY, "the service is stopping; connect again")
-        raise WebSocketDisconnect
+        self._read_ahead = None
+        if message["type"] == "websocket.disconnect":
+            raise WebSocketDisconnect
+        if ENDING in message:
+            raise message[ENDING]
+        return message.get("bytes") or (message.get("text") or "").encode()
 
-    async def _send(self, answer: bytes) -> None:
+    async def _send(self, update: StreamUpdate) -> None:
         try:
             async with asyncio.timeout(self._settings.deadline):
-                await self._socket.send_text(answer.decode())
+                await self._socket.send_text(_SERIALIZER.to_json(update).decode())
         except TimeoutError:
             raise ApiError(ErrorType.REQUEST_TIMEOUT, "the answers are not being read") from None
-
-    def _validate(self, body: bytes) -> ValidRequest:
-        check_size(len(body), self._settings)
-        fields = parse_object(body, self._settings)
-        limits.check_fields(fields, self._settings)
-        message = StreamMessage.model_validate(fields)
-        size = limits.check_contents(message, self._settings)
-        self._service.deployment.engine.check(self._options)  # a reload may have taken a head away
-        step = StreamStep(self._state, message)
-        return ValidRequest([step], size + _SIZE_OF_CONTEXT, self._render)
-
-    def _render(self, results: list[tuple[StreamState, StreamUpdate]]) -> bytes:
-        ((self._state, update),) = results
-        return _SERIALIZER.to_json(update)
 
 
 def _offered_key(socket: WebSocket) -> str | None:
@@ -139,7 +176,7 @@ def _read_options(query: QueryParams, settings: Settings) -> StreamOptions:
 
 
 async def _close_with(error: ApiError, socket: WebSocket, seconds: float) -> None:
-    if error.type is not ErrorType.NOT_READY:  # a release is no reason for an alert
+    if error.type is not ErrorType.NOT_READY:  # A release is no reason for an alert.
         socket.scope[LOGGED_STATUS] = error.type.status
     with suppress(TimeoutError, WebSocketDisconnect):
         async with asyncio.timeout(seconds):

@@ -8,10 +8,11 @@ from pydantic import TypeAdapter, ValidationError
 from judou.api import limits
 from judou.api.errors import ApiError, as_api_error
 from judou.api.schemas import BatchRequest, Failure
-from judou.api.service import Service, ValidRequest
+from judou.api.service import Service
 from judou.errors import JudouError
 from judou.requests import PunctuateRequest
 from judou.results import Punctuated, Understood
+from judou.scheduling.jobs import Job
 
 _SERIALIZERS = {kind: TypeAdapter(kind).serializer for kind in (Punctuated, Understood)}
 _SIZE_OF_NOTHING = 4  # even an empty text costs about as much as this many characters
@@ -21,14 +22,14 @@ _Item = TypeVar("_Item", bound=PunctuateRequest)
 
 def validate_single(
     kind: type[PunctuateRequest], fields: dict[str, Any], service: Service
-) -> ValidRequest:
+) -> Job[bytes]:
     item, size = validate_item(kind, fields, service)
-    return ValidRequest([item], size, partial(_render_single, service))
+    return Job([item], size, partial(_render_single, service))
 
 
 def validate_batch(
     kind: type[PunctuateRequest], fields: dict[str, Any], service: Service
-) -> ValidRequest:
+) -> Job[bytes]:
     settings = service.settings
     limits.check_fields(fields, settings)
     given = BatchRequest.model_validate(fields).items
@@ -52,7 +53,7 @@ def validate_batch(
         parts = [failures.get(index) or next(answers) for index in range(count)]
         return b'{"results":[%b]}' % b",".join(parts)
 
-    return ValidRequest(items, size, render)
+    return Job(items, size, render)
 
 
 def validate_item(kind: type[_Item], fields: object, service: Service) -> tuple[_Item, int]:

@@ -1,5 +1,6 @@
 """`judou serve`. The server itself is imported late, to keep the other commands quick."""
 
+import os
 import signal
 import sys
 from pathlib import Path
@@ -47,7 +48,7 @@ def serve(
     Each option is also a variable, such as JUDOU_MODEL_STORE. Other variables: JUDOU_API_KEY,
     JUDOU_THREADS, JUDOU_DEADLINE, JUDOU_DRAIN_DELAY, JUDOU_RELOAD_INTERVAL, JUDOU_LOG_LEVEL,
     JUDOU_STREAM_TIMEOUT, JUDOU_RASA_DOMAIN, JUDOU_RASA_INTENT_SLOT, and JUDOU_MAX_ with
-    CHARACTERS, ITEMS, HINTS, BODY_BYTES, QUEUE or STREAMS.
+    CHARACTERS, ITEMS, HINTS, BODY_BYTES, BYTES_IN_FLIGHT, QUEUE or STREAMS.
     """
     flags = dict(locals())
     for stop in (signal.SIGINT, signal.SIGTERM):  # a worker takes these over once it has loaded
@@ -65,7 +66,12 @@ def _run(settings: "Settings") -> None:
     from judou.monitoring.logs import configure_logs
     from judou.server.supervisor import supervise
     from judou.server.worker import Worker, bind
+    from judou.values.zone import current_time
 
+    if os.environ.get("JUDOU_API_KEY") == "":
+        # Other empty variables count as unset, but an empty Secret must not open the service.
+        raise JudouError("JUDOU_API_KEY is empty; give it a key, or unset it to serve without one")
+    current_time()  # A mistyped TZ should stop the service now, and not fail its requests.
     configure_logs(settings.log_level)
     with bind(settings.host, settings.port, settings.deadline) as listener:
         if settings.workers == 1:

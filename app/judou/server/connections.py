@@ -21,7 +21,7 @@ from judou.server.load_shedding import LoadShedder, RawResponse
 
 MAX_HEADER_BYTES = 64 * 1024
 
-_PIECE = 8 * 1024  # bytes parsed at a time, which bounds how far a client can pipeline
+_PIECE = 8 * 1024  # So many bytes are parsed at a time, which bounds how far a client pipelines.
 _HEADERS_TOO_LARGE = RawResponse(
     ApiError(ErrorType.HEADERS_TOO_LARGE, f"the limit on headers is {MAX_HEADER_BYTES} bytes")
 )
@@ -34,10 +34,10 @@ class Connection(HttpToolsProtocol):
         self._arrival_seconds = deadline
         self._shortest_wait = min(deadline, self.timeout_keep_alive)
         self._unparsed: deque[memoryview] = deque()
-        self._header_bytes = 0  # or trailer bytes: all that has come since the last of a body
-        self._receiving = True  # a request has begun to arrive, or is owed on a new connection
-        self._serving = False  # the application has a request, and keeps the time itself
-        self._ignored = False  # the application is not to see the request that is arriving
+        self._header_bytes = 0  # Trailers count too: this is all since the last of a body.
+        self._receiving = True  # A request has begun to arrive, or is owed on a new connection.
+        self._serving = False  # The application has a request, and keeps the time itself.
+        self._ignored = False  # The application is not to see the request that is arriving.
         self._expires = monotonic() + deadline
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -59,6 +59,9 @@ class Connection(HttpToolsProtocol):
             view = memoryview(data)
             self._unparsed += (view[at : at + _PIECE] for at in range(0, len(data), _PIECE))
         self._parse_until_pipelined()
+        if len(data) > _PIECE and self._receiving and not self._serving:
+            self.flow.pause_reading()  # The request has had its answer, so this is a refused body.
+            self.loop.call_later(self._load_shedder.rest_after(len(data)), self._read_on)
 
     def on_headers_complete(self) -> None:
         self._header_bytes = 0
@@ -104,6 +107,10 @@ class Connection(HttpToolsProtocol):
         self._parse_until_pipelined()
         self.flow.resume_reading()
 
+    def _read_on(self) -> None:
+        if not self.transport.is_closing():
+            self.flow.resume_reading()
+
     def _parse_until_pipelined(self) -> None:
         while self._unparsed and not self.pipeline and not self.transport.is_closing():
             self._parse(self._unparsed.popleft())
@@ -146,7 +153,7 @@ class Connection(HttpToolsProtocol):
         return not self._serving and asked == ("GET", stream.PATH.encode(), b"websocket")
 
     def _can_answer_now(self) -> bool:
-        """Whether a reply can go out at once, and leave the connection ready for the next."""
+        """Say whether a reply can go out at once, and leave the connection ready for the next."""
         return (
             not (self._serving or self.expect_100_continue or self.flow.write_paused)
             and self.parser.get_method() == b"POST"

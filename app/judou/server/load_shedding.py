@@ -1,7 +1,8 @@
-"""Rejecting requests from their headers alone, while the queue of short requests is full.
+"""Load shedding keeps the requests that are refused from taking the time of those that are not.
 
-Through the application a rejection costs a quarter as much as an answer, so a flood would leave
-little time for work. The `overload` benchmark measures the service with and without this.
+Through the application a refusal costs a quarter as much as an answer, so while the lane for short
+requests is full, they are refused from their headers alone. The `overload` benchmark measures the
+service with and without this.
 """
 
 import asyncio
@@ -20,7 +21,8 @@ from judou.monitoring.logs import choose_request_id, log
 Headers: TypeAlias = list[tuple[bytes, bytes]]
 
 _PATHS = {operation.path.encode(): operation.path for operation in OPERATIONS}
-_LARGEST_TURN = 1024  # bytes; a larger body may belong in a queue that has room
+_LARGEST_TURN = 1024  # A body of more bytes may belong in a lane that has room.
+_DISCARDED_BYTES_A_SECOND = 100e6
 
 
 class RawResponse:
@@ -43,13 +45,15 @@ class RawResponse:
 class LoadShedder:
     def __init__(self, service: Service) -> None:
         self._service = service
-        self._overloaded = RawResponse(ApiError(ErrorType.OVERLOADED, "the queue is full"))
-        self._quiet_until = 0.0
-        self._admitted = 0  # a burst is parsed whole before any of it reaches the queue
+        self._overloaded = RawResponse(
+            ApiError(ErrorType.OVERLOADED, "too many requests are waiting")
+        )
+        self._quiet_until = self._discarding_until = 0.0
+        self._admitted = 0  # A burst is parsed whole before any of it reaches the lane.
 
     def reject(self, url: bytes, headers: Headers) -> RawResponse | None:
-        """The response to a short POST during a flood, or None to let the request in."""
-        if self._service.room_for_turns() > self._admitted or self._service.draining:
+        """Return the response to a short POST during a flood, or None to let the request in."""
+        if self._service.scheduler.room_for_turns() > self._admitted or self._service.draining:
             if not self._admitted:
                 asyncio.get_running_loop().call_soon(self._end_burst)
             self._admitted += 1
@@ -58,10 +62,21 @@ class LoadShedder:
         if path is None or length is None or int(length) > _LARGEST_TURN:
             return None
         metrics.requests(path, ErrorType.OVERLOADED.status).inc()
-        if (now := monotonic()) > self._quiet_until:  # a line for each would be a second flood
+        if (now := monotonic()) > self._quiet_until:  # A line for each would be a second flood.
             self._quiet_until = now + 1
             log(logging.WARNING, "turning requests away")
         return self._overloaded
+
+    def rest_after(self, discarded: int) -> float:
+        """Return how many seconds a connection waits before more of a refused body is read.
+
+        Most clients hear a refusal only once they have sent everything, so the body must be read.
+        Reading many at full speed would hold up the event loop, so they share one pace.
+        """
+        now = monotonic()
+        self._discarding_until = max(now, self._discarding_until)
+        self._discarding_until += discarded / _DISCARDED_BYTES_A_SECOND
+        return self._discarding_until - now
 
     def _end_burst(self) -> None:
         self._admitted = 0

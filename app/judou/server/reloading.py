@@ -7,20 +7,21 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from judou.errors import BundleError, JudouError
+from judou.errors import BundleError, JudouError, UnknownDomainError
 from judou.monitoring import metrics
 from judou.monitoring.logs import log, trace_of
 from judou.pipeline import Engine
+from judou.requests import UnderstandRequest
 from judou.runtime.bundle import Bundle
 from judou.runtime.cpus import threads_per_worker
 from judou.runtime.models import Model, load_model
-from judou.runtime.pacing import PacedScorer
 from judou.runtime.store import find_bundles
+from judou.scheduling.pacing import PacedScorer
 from judou.scoring import Window
 from judou.settings import Settings
 from judou.understanding.ontology import Ontology, load_ontology
 
-_RETRY_EVERY = 12  # looks
+_RETRY_EVERY = 12  # After a failure, every so many looks load the files even if none has changed.
 
 
 class Reloader:
@@ -74,13 +75,22 @@ class Reloader:
         }
 
     def _install(self, models: Mapping[str, Model], ontologies: Mapping[str, Ontology]) -> None:
-        # A batch reads `engine` once, so it sees the old or the new, and never a mixture.
-        self.engine = Engine(models, ontologies)
+        self.engine = self._build_engine(models, ontologies)
         for serving, count in ((self.models, 0), (models, 1)):
             for name, model in serving.items():
                 labels = name, model.bundle.version, model.device, model.precision
                 metrics.model_workers(*labels).set(count)
         self.models, self.ontologies = models, ontologies
+
+    def _build_engine(
+        self, models: Mapping[str, Model], ontologies: Mapping[str, Ontology]
+    ) -> Engine:
+        engine = Engine(models, ontologies)
+        try:
+            engine.check(UnderstandRequest(text="", domain=self._settings.rasa_domain))
+        except UnknownDomainError as error:
+            raise JudouError(f"JUDOU_RASA_DOMAIN: {error}") from error
+        return engine
 
     def _load_models(self) -> dict[str, Model]:
         bundles = find_bundles(
@@ -103,8 +113,9 @@ class Reloader:
         )
 
     def _look(self) -> dict[Path, object]:
-        store = self._settings.model_store
-        files = [*self._settings.ontology.values(), *(store.glob("[!.]*/[!.]*/*") if store else ())]
+        store, files = self._settings.model_store, [*self._settings.ontology.values()]
+        if store:  # A version's folder counts too, since an empty one would stop a new process.
+            files += [*store.glob("[!.]*/[!.]*"), *store.glob("[!.]*/[!.]*/*")]
         return {file: _stamp(file) for file in files} | self._ontology_files()
 
     def _ontology_files(self) -> dict[Path, object]:

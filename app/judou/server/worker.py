@@ -24,11 +24,13 @@ from judou.server.reloading import Reloader
 from judou.server.stream_connections import StreamConnection
 from judou.settings import Settings
 
-_DRAIN_MARGIN = 5  # seconds beyond the deadline, by which every accepted request has its answer
-_KEEP_ALIVE = 75  # seconds; longer than a proxy's usual 60, so that the proxy closes first
-_LEAST_PATIENCE = 5  # seconds; with less, a few lost packets would end a connection
-_SWITCH_INTERVAL = 0.001  # the longest that a long text's thread keeps the others waiting
-_COLLECT_AFTER = 50_000  # objects; requests leave almost no cycles to collect
+# These are in seconds.
+_DRAIN_MARGIN = 5  # This long after the deadline, every accepted request has its answer.
+_KEEP_ALIVE = 75  # A proxy usually waits 60, and it should be the one that closes.
+_LEAST_PATIENCE = 5  # With less, a few lost packets would end a connection.
+_SWITCH_INTERVAL = 0.001  # A long text's thread keeps the others waiting this long at most.
+
+_COLLECT_AFTER = 50_000  # This counts new objects. Requests leave almost no cycles to collect.
 
 
 class Worker(uvicorn.Server):
@@ -38,15 +40,15 @@ class Worker(uvicorn.Server):
         self._on_ready = on_ready
         load_shedder = LoadShedder(self._service)
         http: Any = partial(Connection, load_shedder=load_shedder, deadline=settings.deadline)
+        ws: Any = partial(StreamConnection, max_message_bytes=settings.max_body_bytes)
         super().__init__(
             uvicorn.Config(
                 create_app(self._service),
                 http=http,
                 lifespan="on",
-                ws=StreamConnection,
-                ws_max_size=2 * settings.max_body_bytes,  # most that pass the limit still hear why
+                ws=ws,
                 ws_per_message_deflate=False,
-                ws_ping_timeout=None,  # a pong may be waiting behind messages that were sent ahead
+                ws_ping_timeout=None,  # A pong may wait behind messages that were sent ahead.
                 log_config=None,
                 access_log=False,
                 proxy_headers=False,

@@ -1,8 +1,8 @@
 import pytest
 
-from judou.runtime import pacing
-from judou.runtime.pacing import PacedScorer, TimeBudget, current_budget
-from judou.runtime.queue import AbandonedError, TooSlowError
+from judou.scheduling import pacing
+from judou.scheduling.errors import AbandonedError, TooSlowError
+from judou.scheduling.pacing import PacedScorer, TimeBudget, current_budget
 from judou.scoring import Window
 
 WINDOWS = [Window(["好"] * (50 + index % 7), {"index": [index]}) for index in range(100)]

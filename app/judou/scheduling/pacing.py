@@ -1,16 +1,16 @@
-"""Scoring long texts a slice at a time, so that hopeless or unwanted work can stop early."""
+"""Long texts are scored a slice at a time, so that hopeless or unwanted work can stop early."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from time import perf_counter, thread_time
 
-from judou.runtime.queue import AbandonedError, TooSlowError
+from judou.scheduling.errors import AbandonedError, TooSlowError
 from judou.scoring import HeadScores, Scorer, Window
 
 _SLICE_SECONDS = 0.1
-_FIRST_SLICE, _LARGEST_SLICE = 256, 16_384  # tokens
-_TRUSTED_SECONDS = 0.05  # a forecast from less work than this is mostly noise
+_FIRST_SLICE, _LARGEST_SLICE = 256, 16_384  # These count tokens.
+_TRUSTED_SECONDS = 0.05  # A forecast from less work than this is mostly noise.
 
 
 @dataclass(slots=True)
@@ -34,7 +34,7 @@ current_budget: ContextVar[TimeBudget] = ContextVar("current_budget")
 
 
 class PacedScorer:
-    """Checks the thread's `current_budget` between slices, and adds its time under `stage`."""
+    """A scorer that checks `current_budget` between slices, and books its time under `stage`."""
 
     def __init__(self, scorer: Scorer, stage: str) -> None:
         self.window_size = scorer.window_size
@@ -61,7 +61,7 @@ class PacedScorer:
         return [scores[index] for index in range(len(windows))]
 
     def _slices(self, windows: Sequence[Window]) -> Iterator[tuple[list[int], int]]:
-        """Longest first, which keeps like lengths together and the forecast on the low side."""
+        """The longest windows go first, which keeps like lengths together and forecasts low."""
         sizes = [_tokens(window) for window in windows]
         indices: list[int] = []
         tokens = 0
@@ -76,4 +76,4 @@ class PacedScorer:
 
 
 def _tokens(window: Window) -> int:
-    return len(window.keys) + 2  # with the start and end tokens
+    return len(window.keys) + 2  # The start and end tokens count too.

@@ -3,7 +3,10 @@ import threading
 
 import pytest
 
-from judou.runtime.queue import AbandonedError, OverloadedError, Queue, Scheduler, TooSlowError
+from judou.scheduling.errors import AbandonedError, OverloadedError, TooSlowError
+from judou.scheduling.jobs import Job
+from judou.scheduling.lanes import Lane
+from judou.scheduling.scheduler import Scheduler
 
 pytestmark = pytest.mark.anyio
 
@@ -11,13 +14,16 @@ pytestmark = pytest.mark.anyio
 class Echo:
     """Echoes each request. A batch that holds b"block" waits until `release` is set."""
 
-    def __init__(self, release: threading.Event, max_queue: int = 9, deadline: float = 60) -> None:
+    def __init__(
+        self, release: threading.Event, max_waiting: int = 9, deadline: float = 60
+    ) -> None:
         self.batches: list[list[bytes]] = []
         self.release = release
-        self.scheduler = Scheduler(self._work, max_queue=max_queue, deadline=deadline)
+        self.scheduler = Scheduler(self._run_batch, max_waiting=max_waiting)
+        self.deadline = deadline
 
-    def _work(self, queue, entries):
-        self.batches.append(requests := [entry.request for entry in entries])
+    def _run_batch(self, entries):
+        self.batches.append(requests := [entry.job.items[0] for entry in entries])
         if b"block" in requests:
             self.release.wait()
         if b"bad" in requests:
@@ -27,9 +33,8 @@ class Echo:
         return requests
 
     def submit(self, request: bytes, size: int = 10, gone: asyncio.Event | None = None):
-        return asyncio.create_task(
-            self.scheduler.run(request, size, (gone or asyncio.Event()).wait)
-        )
+        job, hang_up = Job([request], size, list), (gone or asyncio.Event()).wait
+        return asyncio.create_task(self.scheduler.run(job, self.deadline, hang_up))
 
     async def block(self, size: int = 10):
         blocker = self.submit(b"block", size)
@@ -51,7 +56,7 @@ def anyio_backend():
 @pytest.fixture
 def release(monkeypatch):
     # So that the size of a batch does not depend on how fast this machine is.
-    monkeypatch.setattr("judou.runtime.queue._BATCH_SECONDS", float("inf"))
+    monkeypatch.setattr("judou.scheduling.lanes._BATCH_SECONDS", float("inf"))
     yield (event := threading.Event())
     event.set()
 
@@ -83,8 +88,8 @@ async def test_one_requests_fault_is_no_others(release):
     assert (a, type(bad), b) == (b"a", ValueError, b"b")
 
 
-async def test_a_full_queue_refuses_at_once_and_recovers(release):
-    echo = Echo(release, max_queue=2)
+async def test_a_full_lane_refuses_at_once_and_recovers(release):
+    echo = Echo(release, max_waiting=2)
     accepted = [await echo.block(), echo.submit(b"a"), echo.submit(b"b")]
     with pytest.raises(OverloadedError):
         await echo.submit(b"c")
@@ -111,7 +116,7 @@ async def test_at_the_deadline_a_waiting_request_may_retry_and_a_slow_one_may_no
     assert echo.batches == [[b"block"]]
 
 
-async def test_a_panic_fails_its_own_request_and_the_queue_lives_on(release):
+async def test_a_panic_fails_its_own_request_and_the_lane_lives_on(release):
     echo = Echo(release)
     _, a, panic = await echo.finish(await echo.block(), *map(echo.submit, [b"a", b"panic"]))
     assert (a, type(panic)) == (b"a", RuntimeError)
@@ -129,13 +134,13 @@ async def test_a_thread_that_cannot_start_is_tried_again(release, monkeypatch):
     assert await echo.submit(b"b") == b"b"
 
 
-async def test_a_queue_that_dies_is_restarted(release, monkeypatch):
-    def die(queue, now):
+async def test_a_lane_that_dies_is_restarted(release, monkeypatch):
+    def die(lane, now):
         raise asyncio.CancelledError
 
     echo = Echo(release)
     with monkeypatch.context() as patch:
-        patch.setattr(Queue, "_take", die)
+        patch.setattr(Lane, "_take", die)
         stranded = echo.submit(b"a")
         await asyncio.sleep(0.01)
     assert await asyncio.gather(stranded, echo.submit(b"b")) == [b"a", b"b"]
