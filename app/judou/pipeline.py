@@ -1,88 +1,172 @@
-"""The whole product: request, units, scores, marks, spans, result."""
+"""The whole product: a request is parsed, scored, marked, tagged, rendered and resolved."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar, overload
+from typing import Any, Self, TypeVar, overload
 
 from judou.errors import UnknownDomainError
 from judou.punctuation import streaming
-from judou.punctuation.parsing import parse_request
+from judou.punctuation.parsing import ParsedRequest, parse_request
+from judou.punctuation.progress import Progress, ReportProgress
 from judou.punctuation.punctuator import Punctuator
-from judou.punctuation.sentences import write
+from judou.punctuation.rendering import MarkedPassage, render
+from judou.punctuation.selection import order_for_recording, order_for_turns, select
 from judou.punctuation.streaming import StreamState
 from judou.requests import (
     PunctuateRequest,
     Restoration,
     StreamMessage,
     StreamOptions,
+    TextOptions,
     UnderstandRequest,
 )
 from judou.results import Punctuated, StreamUpdate, Understood
-from judou.runtime.models import Model, load_models
+from judou.runtime.models import LazyModel, Model
 from judou.runtime.session import Device
-from judou.runtime.store import DEFAULT_PUNCTUATOR
-from judou.text.modes import Mode
+from judou.runtime.store import find_bundles
+from judou.text.languages import language_of
+from judou.text.terms import Terms
 from judou.understanding.ontology import Ontology, load_ontology
-from judou.understanding.tagger import Tagger
+from judou.understanding.tagger import TaggedRequest, Tagger
 
 _Request = TypeVar("_Request", bound=PunctuateRequest)
 _Items = Iterable[str | Mapping[str, Any]]
+_Key = TypeVar("_Key", bound=Hashable)
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
 class Engine:
-    """One punctuator and a tagger for each domain. Safe to call from several threads."""
+    """The punctuators, and a tagger for each domain. It is safe to call from several threads."""
 
     def __init__(
-        self, models: Mapping[str, Model], ontologies: Mapping[str, Ontology] | None = None
+        self,
+        models: Mapping[str, Model | LazyModel],
+        ontologies: Mapping[str, Ontology] | None = None,
+        terms: Terms | None = None,
     ) -> None:
-        self.models = models
-        self.ontologies = ontologies or {}
+        self.models, self.ontologies, self.terms = models, ontologies or {}, terms or Terms()
+        self.punctuators: dict[str, Punctuator] = {}
         self._taggers: dict[str, Tagger] = {}
         for name, model in models.items():
             if model.bundle.manifest.task == "punctuation":
-                self.punctuator = Punctuator(model)
-            else:
-                self._taggers[name] = Tagger(model, self.ontologies.get(name))
+                self.punctuators[name] = Punctuator(model)
+            elif isinstance(model, Model):
+                self.tagger(name)
+        self._for_turns = order_for_turns(self.punctuators)
         for domain in self.ontologies:
             self.tagger(domain)
 
-    def punctuate(self, requests: Sequence[PunctuateRequest]) -> list[Punctuated]:
-        parsed = [parse_request(request) for request in requests]
-        marked = self.punctuator.mark(parsed)
-        return [
-            write(*each, {"punctuation": self.punctuator.id})
-            for each in zip(parsed, marked, strict=True)
-        ]
+    def punctuate(
+        self, requests: Sequence[PunctuateRequest], progress: ReportProgress | None = None
+    ) -> list[Punctuated]:
+        parsed = [parse_request(request, self._terms_for(request)) for request in requests]
+        marked = self._mark(parsed, progress)
+        return list(map(self._render, parsed, marked))
 
-    def understand(self, requests: Sequence[UnderstandRequest]) -> list[Understood]:
+    def understand(
+        self, requests: Sequence[UnderstandRequest], progress: ReportProgress | None = None
+    ) -> list[Understood]:
+        """Return the intent and triples of each request, with its punctuated text."""
         for request in requests:
             self.check(request)
-        answers, models = {}, {"punctuation": self.punctuator.id}
-        for domain in dict.fromkeys(request.domain for request in requests):
-            own = [request for request in requests if request.domain == domain]
-            parsed = [parse_request(request) for request in own]
-            marked = self.punctuator.mark(parsed)
-            answers[domain] = iter(self.tagger(domain).understand(own, parsed, marked, models))
-        return [next(answers[request.domain]) for request in requests]
+        parsed = [parse_request(request, self._terms_for(request)) for request in requests]
+        marked = self._mark(parsed, progress)
+        tagged = self._tag(requests, parsed, marked)
+        for passages, own in zip(marked, tagged, strict=True):
+            _keep_values_whole(passages, own)
+        rendered = map(self._render, parsed, marked)
+        return [
+            self.tagger(request.domain).resolve(own, punctuated)
+            for request, own, punctuated in zip(requests, tagged, rendered, strict=True)
+        ]
 
     def advance(
         self, steps: Sequence[tuple[StreamState, StreamMessage]]
     ) -> list[tuple[StreamState, StreamUpdate]]:
         """Answer one message for each of several streams, and give each its next state."""
-        received = [streaming.receive(state, message) for state, message in steps]
-        marked = self.punctuator.mark([parsed for _, parsed in received])
-        return [streaming.commit(*each, own) for each, own in zip(received, marked, strict=True)]
+        received = [
+            streaming.receive(state, message, self._terms_for(state.options))
+            for state, message in steps
+        ]
+        states, parsed = [state for state, _ in received], [own for _, own in received]
+        marked = self._mark(parsed)
+        rendered = map(self._render, parsed, marked)
+        return list(map(streaming.commit, states, parsed, marked, rendered))
 
-    def check(self, request: PunctuateRequest | StreamOptions) -> None:
-        """Raise what answering it would, so that one faulty request need not fail a whole list."""
-        self.punctuator.check(request.restore)
-        if isinstance(request, UnderstandRequest):
-            self.tagger(request.domain).check(request)
+    def check(self, options: TextOptions) -> None:
+        """Raise what answering would, so that one faulty request need not fail a whole list."""
+        self.punctuator_for(options)
+        if isinstance(options, UnderstandRequest):
+            self.tagger(options.domain).check(options)
+
+    @property
+    def punctuator(self) -> Punctuator:
+        """The punctuator that answers a request which asks for nothing special."""
+        return self._for_turns[0]
+
+    def punctuator_for(self, options: TextOptions) -> Punctuator:
+        return select(self._for_turns, options)
+
+    def punctuator_for_recording(self, speech: str, options: TextOptions) -> Punctuator:
+        return select(order_for_recording(self.punctuators, language_of(speech)), options)
 
     def tagger(self, domain: str) -> Tagger:
         if domain not in self._taggers:
-            raise UnknownDomainError(domain, sorted(self._taggers))
+            domains = self.models.keys() - self.punctuators.keys()
+            if domain not in domains:
+                raise UnknownDomainError(domain, sorted(domains))
+            self._taggers[domain] = Tagger(self.models[domain], self.ontologies.get(domain))
         return self._taggers[domain]
+
+    def _terms_for(self, options: TextOptions) -> list[Terms]:
+        """Return the indices that hold any terms. A request's own spelling comes first."""
+        return [terms for terms in (options.term_index, self.terms) if terms]
+
+    def _mark(
+        self, requests: Sequence[ParsedRequest], report: ReportProgress | None = None
+    ) -> list[list[MarkedPassage]]:
+        punctuators = [self.punctuator_for(parsed.request) for parsed in requests]
+        sizes = map(Punctuator.count_units_to_score, punctuators, requests)
+        progress = Progress(report, sum(sizes)) if report else None
+
+        def mark(punctuator: Punctuator, own: list[ParsedRequest]) -> list[list[MarkedPassage]]:
+            scored = punctuator.score(own, progress)
+            return [punctuator.mark(parsed, scored) for parsed in own]
+
+        return _in_groups(punctuators, requests, mark)
+
+    def _tag(
+        self,
+        requests: Sequence[UnderstandRequest],
+        parsed: Sequence[ParsedRequest],
+        marked: Sequence[Sequence[MarkedPassage]],
+    ) -> list[TaggedRequest]:
+        kinds = [[passage.kinds() for passage in passages] for passages in marked]
+        taggers = [self.tagger(request.domain) for request in requests]
+        return _in_groups(taggers, zip(requests, parsed, kinds, strict=True), Tagger.tag)
+
+    def _render(self, parsed: ParsedRequest, passages: Sequence[MarkedPassage]) -> Punctuated:
+        return render(parsed, passages, {"punctuation": self.punctuator_for(parsed.request).id})
+
+
+def _keep_values_whole(passages: Sequence[MarkedPassage], tagged: TaggedRequest) -> None:
+    for marked, spans in zip(passages, tagged.spans, strict=True):
+        for span in spans:
+            marked.keep_whole(span.first, span.last)
+
+
+def _in_groups(
+    keys: Sequence[_Key],
+    items: Iterable[_Item],
+    step: Callable[[_Key, list[_Item]], list[_Result]],
+) -> list[_Result]:
+    """Run a step once for all the items that share a key, and keep the order of the items."""
+    groups: dict[_Key, list[_Item]] = {}
+    for key, item in zip(keys, items, strict=True):
+        groups.setdefault(key, []).append(item)
+    results = {key: iter(step(key, own)) for key, own in groups.items()}
+    return [next(results[key]) for key in keys]
 
 
 class Stream:
@@ -99,10 +183,11 @@ class Stream:
         *,
         words: Iterable[Mapping[str, Any]] | None = None,
         partial: str | None = None,
+        pause: float | None = None,
         final: bool = False,
     ) -> StreamUpdate:
-        """Add speech, or a guess at what follows it. After `final` the stream starts afresh."""
-        fields = {"text": text, "words": words, "partial": partial, "final": final}
+        """Add speech, a guess at what follows it, or a silence. After `final` it starts afresh."""
+        fields = {"text": text, "words": words, "partial": partial, "pause": pause, "final": final}
         message = StreamMessage.model_validate(fields)
         [(self._state, update)] = self._engine.advance([(self._state, message)])
         return update
@@ -119,49 +204,67 @@ class Pipeline:
         self,
         *,
         model_store: str | Path | None = None,
-        punctuator: str = DEFAULT_PUNCTUATOR,
+        punctuator: str | None = None,
         pins: Mapping[str, int] | None = None,
         device: Device = "auto",
+        terms: Iterable[str] = (),
         ontologies: Mapping[str, str | Path] | None = None,
         complete_ontology: bool = False,
         encoding: str = "utf-8",
     ) -> None:
-        store = Path(model_store) if model_store else None
         loaded = {
             domain: load_ontology(Path(file), complete=complete_ontology, encoding=encoding)
             for domain, file in (ontologies or {}).items()
         }
-        self._engine = Engine(load_models(store, pins or {}, device, punctuator=punctuator), loaded)
+        listed = TextOptions.model_validate({"terms": terms}).terms
+        bundles = find_bundles(Path(model_store) if model_store else None, pins or {}, punctuator)
+        models = {name: LazyModel(bundle, device) for name, bundle in bundles.items()}
+        self.engine = Engine(models, loaded, Terms(listed))
+        models[self.engine.punctuator.name].load()  # An unusable device is reported at once.
+
+    @classmethod
+    def from_engine(cls, engine: Engine) -> Self:
+        pipeline = cls.__new__(cls)
+        pipeline.engine = engine
+        return pipeline
 
     @property
     def restorations(self) -> list[Restoration]:
-        """The names in `restore` that the punctuator supports."""
-        return list(self._engine.punctuator.restorations)
+        """The names in `restore` that the default punctuator supports."""
+        return list(self.engine.punctuator.restorations)
 
-    def stream(self, *, mode: Mode = "auto", restore: Iterable[Restoration] = ()) -> Stream:
-        """Punctuate speech as it arrives."""
-        options = StreamOptions.model_validate({"mode": mode, "restore": restore})
-        return Stream(self._engine, options)
+    def punctuator_for_recording(self, speech: str, /, **fields: Any) -> str:
+        """Name the best punctuator for a recording, given its speech and its request's fields."""
+        options = PunctuateRequest.model_validate(fields | {"text": ""})
+        return self.engine.punctuator_for_recording(speech, options).name
+
+    def stream(self, **options: Any) -> Stream:
+        """Punctuate speech as it arrives. The options are those of a WebSocket's query."""
+        return Stream(self.engine, StreamOptions.model_validate(options))
 
     @overload
     def punctuate(self, items: str, /, **fields: Any) -> Punctuated: ...
     @overload
     def punctuate(self, items: _Items, /, **fields: Any) -> list[Punctuated]: ...
-    def punctuate(self, items: _Items, /, **fields: Any) -> Punctuated | list[Punctuated]:
-        results = self._engine.punctuate(_requests(PunctuateRequest, items, fields))
+    def punctuate(
+        self, items: _Items, /, *, progress: ReportProgress | None = None, **fields: Any
+    ) -> Punctuated | list[Punctuated]:
+        results = self.engine.punctuate(_requests(PunctuateRequest, items, fields), progress)
         return results[0] if isinstance(items, str) else results
 
     @overload
     def understand(self, items: str, /, **fields: Any) -> Understood: ...
     @overload
     def understand(self, items: _Items, /, **fields: Any) -> list[Understood]: ...
-    def understand(self, items: _Items, /, **fields: Any) -> Understood | list[Understood]:
-        results = self._engine.understand(_requests(UnderstandRequest, items, fields))
+    def understand(
+        self, items: _Items, /, *, progress: ReportProgress | None = None, **fields: Any
+    ) -> Understood | list[Understood]:
+        results = self.engine.understand(_requests(UnderstandRequest, items, fields), progress)
         return results[0] if isinstance(items, str) else results
 
 
 def _requests(kind: type[_Request], items: _Items, fields: dict[str, Any]) -> list[_Request]:
-    if isinstance(items, Mapping):  # iterating it would punctuate its keys
+    if isinstance(items, Mapping):  # Iterating it would punctuate its keys.
         raise TypeError("put a request's fields in a list, even if there is only one")
     return [
         kind.model_validate(fields | ({"text": item} if isinstance(item, str) else dict(item)))

@@ -20,7 +20,7 @@ class Mark:
 
 @dataclass(slots=True)
 class Edit:
-    """`text` replaces what was submitted from `start` to `end`."""
+    """`text` replaces what was submitted from `start` to `end`. It is empty for a deletion."""
 
     start: int
     end: int
@@ -34,6 +34,17 @@ class Sentence:
     end: int
     start_time: _IfGiven[float] = None
     end_time: _IfGiven[float] = None
+    speaker: _IfGiven[str | int] = None
+
+
+@dataclass(slots=True)
+class LiveSentence:
+    """A finished sentence of a stream. It has times and a speaker if its words have them."""
+
+    text: str
+    start_time: _IfGiven[float] = None
+    end_time: _IfGiven[float] = None
+    speaker: _IfGiven[str | int] = None
 
 
 @dataclass(slots=True)
@@ -87,6 +98,8 @@ class Understood(Punctuated):
 @dataclass(slots=True)
 class StreamUpdate:
     committed: str
-    """To append to what was committed before. It is never taken back."""
+    """The text to append to what was committed before. It is never taken back."""
     tentative: str
     """What follows it for now. The next update replaces it."""
+    sentences: list[LiveSentence] = field(default_factory=list)
+    """The sentences that this update completed."""

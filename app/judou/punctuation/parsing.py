@@ -1,16 +1,34 @@
 """A request, parsed into the passages that the models will see."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from judou.requests import PunctuateRequest
-from judou.scoring import MODE, Window
-from judou.text.modes import LONGEST_AUTO, MODES, Mode
+from judou.text.modes import LONGEST_AUTO, Mode
 from judou.text.passages import Passage, split_passages
+from judou.text.terms import Terms
 from judou.text.timeline import Pause, Timeline
 
-LONG_PAUSE = 1.5  # seconds; it ends a number, though a telephone number may have shorter ones
+LONG_PAUSE = 1.5  # So many seconds end a number; a telephone number may have shorter pauses.
+
+
+class LiveContext(NamedTuple):
+    """What a stream has decided about the start of its text, which the model reads again."""
+
+    committed: int = 0
+    """Where the text that has been sent back ends."""
+    dropped: frozenset[int] = frozenset()
+    """Where each unit ends that fluent text left out of it."""
+    decided: int = 0
+    """The marks of the units that end by here are final. After a pause, one more may be open."""
+    marks: tuple[tuple[int, int], ...] = ()
+    """For each of those marks, where its unit ends and its `MarkKind`."""
+    sentence_length: int = 0
+    """How many units the open sentence has up to there."""
+    resumes: bool = False
+    """Whether the first passage began before the text does."""
 
 
 @dataclass(slots=True)
@@ -18,29 +36,36 @@ class ParsedRequest:
     request: PunctuateRequest
     text: str
     passages: list[Passage]
+    terms: Sequence[Terms] = ()
     pauses: Sequence[Pause] = ()
     timeline: Timeline | None = None
-    live: bool = False
-    """It is the newest part of a stream, which decides for itself what is settled."""
-    resumes: bool = False
-    """The first passage began before `text` does."""
+    live: LiveContext | None = None
+    """This is set if the text is the newest part of a stream."""
 
     def is_finished(self, passage: Passage) -> bool:
         return self.request.final or passage.end < len(self.text)
 
+    @property
+    def has_paused(self) -> bool:
+        """Whether a stream has reported silence after all of the text."""
+        return bool(self.pauses) and self.pauses[-1].offset == len(self.text)
+
     def modes(self, passage: Passage) -> list[Mode]:
-        """The mode to read it in now, then any other that it would get if it ended here."""
+        """Return the mode to read a passage in, then any other that it would get if it ended."""
         if self.request.mode != "auto":
             return [self.request.mode]
-        if len(passage.keys) > LONGEST_AUTO or (self.resumes and passage.start == 0):
+        resumed = self.live and self.live.resumes and passage.start == 0
+        if len(passage.keys) > LONGEST_AUTO or resumed:
             return ["transcript"]
         if self.is_finished(passage):
             return ["auto"]
         return ["transcript"] if self.live else ["transcript", "auto"]
 
     def pauses_in(self, passage: Passage) -> dict[int, float]:
-        """The seconds of silence after a unit, by its index. There are none after the last."""
-        first, stop = (bisect_left(self.pauses, (passage.starts[at] + 1,)) for at in (0, -1))
+        """Return the seconds of silence after the passage's units, by their indices."""
+        ends_in_pause = self.has_paused and passage.end == len(self.text)
+        last = passage.end if ends_in_pause else passage.starts[-1]
+        first, stop = (bisect_left(self.pauses, (at + 1,)) for at in (passage.starts[0], last))
         return {
             bisect_left(passage.starts, offset) - 1: seconds
             for offset, seconds in self.pauses[first:stop]
@@ -50,13 +75,13 @@ class ParsedRequest:
         return self.timeline.times(start, end) if self.timeline else (None, None)
 
 
-def parse_request(request: PunctuateRequest) -> ParsedRequest:
+def parse_request(request: PunctuateRequest, terms: Sequence[Terms] = ()) -> ParsedRequest:
     if request.text is not None:
-        return ParsedRequest(request, request.text, split_passages(request.text))
+        return ParsedRequest(request, request.text, split_passages(request.text), terms)
     timeline = Timeline(request.words or [])
     pauses = timeline.pauses()
     passages = split_timed_passages(timeline.text, timeline.speaker_changes(), pauses)
-    return ParsedRequest(request, timeline.text, passages, pauses, timeline)
+    return ParsedRequest(request, timeline.text, passages, terms, pauses, timeline)
 
 
 def split_timed_passages(
@@ -64,10 +89,3 @@ def split_timed_passages(
 ) -> list[Passage]:
     long_pauses = [offset for offset, seconds in pauses if seconds >= LONG_PAUSE]
     return split_passages(text, speaker_changes, long_pauses)
-
-
-def punctuator_inputs(parsed: ParsedRequest) -> Iterator[Window]:
-    """Marks already in the text are withheld, so punctuating a result again changes nothing."""
-    for passage in parsed.passages:
-        for mode in parsed.modes(passage):
-            yield Window(passage.keys, {MODE: [MODES.index(mode)] * len(passage.keys)})

@@ -7,76 +7,101 @@ that fails loses nothing.
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from judou.punctuation.marking import MarkedPassage
-from judou.punctuation.parsing import ParsedRequest, split_timed_passages
-from judou.punctuation.sentences import write
-from judou.punctuation.writing import rewrite
-from judou.requests import PunctuateRequest, StreamMessage, StreamOptions, Word
-from judou.results import Edit, StreamUpdate
-from judou.text.marks import MarkKind
+from judou.punctuation.live_sentences import OpenSentence, PlacedWord, finish_sentences
+from judou.punctuation.parsing import LiveContext, ParsedRequest, split_timed_passages
+from judou.punctuation.rendering import MarkedPassage, rewrite
+from judou.requests import StreamMessage, StreamOptions, Word
+from judou.results import Punctuated, StreamUpdate
+from judou.text.marks import SENTENCE_ENDS, MarkKind
+from judou.text.passages import Passage
+from judou.text.terms import Terms
 from judou.text.timeline import Pause, Timeline, needs_space
 
-LOOKAHEAD = 10  # units that must follow a mark before it is committed
-CONTEXT = 26  # committed units that the model still reads; a message costs in step with the sum
-_MOST_CHARACTERS = 400  # of each, however few units they hold
+LOOKAHEAD = 10  # So many units must follow a mark before it is committed.
+CONTEXT = 26  # The model reads so many committed units again; a message costs in step with the sum.
+_MOST_CHARACTERS = 400  # This bounds both of those, however few units they hold.
 
 
 @dataclass(frozen=True, slots=True)
 class StreamState:
-    """All offsets index `text`."""
+    """What a stream remembers between messages. All offsets index `text`."""
 
     options: StreamOptions
     text: str = ""
     """The context and then the open text, as they were sent."""
-    committed: int = 0
-    """Where the context ends."""
-    resumes: bool = False
-    """The context starts in the middle of a passage."""
-    marks: tuple[tuple[int, int], ...] = ()
-    """For each mark committed in the context, where its unit ends and its `MarkKind`."""
+    context: LiveContext = field(default_factory=LiveContext)
     pauses: tuple[Pause, ...] = ()
     speaker_changes: tuple[int, ...] = ()
+    open_words: tuple[PlacedWord, ...] = ()
     last_word: Word | None = None
+    sentence: OpenSentence = field(default_factory=OpenSentence)
+
+    @property
+    def committed(self) -> int:
+        return self.context.committed
+
+    @property
+    def has_open_speech(self) -> bool:
+        """Whether a final message would commit any text, or finish a sentence."""
+        return len(self.text) > self.committed or bool(self.sentence.text)
 
 
-def receive(state: StreamState, message: StreamMessage) -> tuple[StreamState, ParsedRequest]:
+def receive(
+    state: StreamState, message: StreamMessage, terms: Sequence[Terms]
+) -> tuple[StreamState, ParsedRequest]:
     """Add a message's speech to the state, and parse all that the model is to read."""
     if message.words:
         state = _add_words(state, message.words)
     elif message.text:
         state = replace(state, text=state.text + message.text, last_word=None)
+    if message.pause is not None:
+        state = replace(state, pauses=_with_pauses(state, [Pause(len(state.text), message.pause)]))
     partial = message.partial or ""
     if state.last_word and partial[:1].strip() and needs_space(state.last_word.word, partial):
         partial = " " + partial
     text = state.text + partial
-    request = PunctuateRequest(
-        text=text, mode=state.options.mode, restore=state.options.restore, final=message.final
-    )
+    request = state.options.request_for(text, final=message.final)
     passages = split_timed_passages(text, state.speaker_changes, state.pauses)
-    return state, ParsedRequest(
-        request, text, passages, state.pauses, live=True, resumes=state.resumes
-    )
+    return state, ParsedRequest(request, text, passages, terms, state.pauses, live=state.context)
 
 
 def commit(
-    state: StreamState, parsed: ParsedRequest, passages: Sequence[MarkedPassage]
+    state: StreamState, parsed: ParsedRequest, passages: Sequence[MarkedPassage], result: Punctuated
 ) -> tuple[StreamState, StreamUpdate]:
-    _restore_committed_marks(state, passages)
-    result = write(parsed, passages, {})
-    marks, edits, text = result.marks, result.edits or [], parsed.text
-    final = parsed.request.final
-    boundary = len(text) if final else _choose_boundary(state, passages, edits)
-    update = StreamUpdate(
-        committed=rewrite(text, marks, edits, state.committed, boundary),
-        tentative=rewrite(text, marks, edits, boundary, len(text)),
+    """Split a result into what is committed and what is tentative, and return the next state."""
+    text, marks, edits = parsed.text, result.marks, result.edits or []
+    open_gap = None
+    if parsed.request.final:
+        boundary = len(text)
+    elif parsed.has_paused:
+        open_gap = _find_open_gap(state, parsed, passages)
+        boundary = open_gap or len(text)
+    else:
+        boundary = _choose_boundary(state, parsed, result)
+    committed = rewrite(text, marks, edits, state.committed, boundary)
+    tentative = rewrite(text, marks, edits, boundary, len(text))
+
+    # Speech that a pause committed with no mark may gain one when more is known.
+    was_open = state.context.decided < state.committed
+    late_mark = "".join(mark.mark for mark in marks if was_open and mark.offset == state.committed)
+    is_due = parsed.request.final or parsed.has_paused or boundary in state.speaker_changes
+    if boundary == state.committed and not is_due:
+        return state, StreamUpdate("", late_mark + tentative)
+
+    sentence, finished = finish_sentences(
+        state.sentence.extend(late_mark), parsed, passages, result, state.open_words, boundary
     )
-    return StreamState(state.options) if final else _keep_context(state, passages, boundary), update
+    update = StreamUpdate(late_mark + committed, tentative, finished)
+    if parsed.request.final:
+        return StreamState(state.options), update
+    state = _keep_context(state, passages, boundary, awaits_mark=open_gap is not None)
+    return replace(state, sentence=sentence), update
 
 
 def _add_words(state: StreamState, words: Sequence[Word]) -> StreamState:
-    """The last word so far is joined again, for the space, pause or new speaker after it."""
+    """Join words to the text. The last word so far is joined again, for the gap after it."""
     spoken = [word for word in words if word.word.strip()]
     if not spoken:
         return state
@@ -86,60 +111,94 @@ def _add_words(state: StreamState, words: Sequence[Word]) -> StreamState:
         text += " "
     repeated = len(before.word.strip()) if before else 0
     shift = len(text) - repeated
+    offsets = [offset + shift for offset in timeline.offsets[-len(spoken) :]]
+    pauses = [Pause(offset + shift, seconds) for offset, seconds in timeline.pauses()]
+    changes = [offset + shift for offset in timeline.speaker_changes()]
     return replace(
         state,
         text=text + timeline.text[repeated:],
-        pauses=(*state.pauses, *(Pause(at + shift, length) for at, length in timeline.pauses())),
-        speaker_changes=(
-            *state.speaker_changes,
-            *(at + shift for at in timeline.speaker_changes()),
-        ),
+        pauses=_with_pauses(state, pauses),
+        speaker_changes=(*state.speaker_changes, *changes),
+        open_words=(*state.open_words, *map(PlacedWord.at, offsets, spoken)),
         last_word=replace(spoken[-1], word=spoken[-1].word.strip()[-_MOST_CHARACTERS:]),
     )
 
 
-def _restore_committed_marks(state: StreamState, passages: Sequence[MarkedPassage]) -> None:
-    """The model may have changed its mind, but capitals must follow the marks that were sent."""
-    kinds = dict(state.marks)
-    for marked in passages:
-        ends = marked.passage.ends
-        count = bisect_right(ends, state.committed)
-        marked.inserted[:count] = [kinds.get(end, MarkKind.NONE) for end in ends[:count]]
+def _with_pauses(state: StreamState, pauses: Sequence[Pause]) -> tuple[Pause, ...]:
+    """Add pauses to the state's. A silence that is reported again replaces the first report."""
+    return tuple(map(Pause._make, dict([*state.pauses, *pauses]).items()))
 
 
-def _choose_boundary(
-    state: StreamState, passages: Sequence[MarkedPassage], edits: Sequence[Edit]
-) -> int:
-    """The offset up to which to commit. A partial result is read, but is never counted on."""
+def _find_open_gap(
+    state: StreamState, parsed: ParsedRequest, passages: Sequence[MarkedPassage]
+) -> int | None:
+    """Return where a mark could still go, if speech has paused without one."""
+    if not passages or parsed.is_finished(passages[-1].passage) or passages[-1].last_kind():
+        return None
+    passage = passages[-1].passage
+    if (mark_at := passage.gaps[-1].mark_at) is None:
+        return None
+    offset = passage.ends[-1] + mark_at
+    is_near = max(state.committed, len(parsed.text) - _MOST_CHARACTERS) <= offset
+    return offset if is_near and not passage.speech[offset:].strip() else None
+
+
+def _choose_boundary(state: StreamState, parsed: ParsedRequest, result: Punctuated) -> int:
+    """Return the offset up to which to commit. A partial result is read, but never counted on."""
     boundary = heard = len(state.text)
-    passage = next((each.passage for each in passages[::-1] if each.passage.start < heard), None)
-    if passage and passage.end >= heard:  # no line break has ended it
-        first_open = max(bisect_left(passage.starts, heard) - LOOKAHEAD, 0)
-        while first_open and passage.gaps[first_open - 1][:2] == (None, MarkKind.NONE):
-            first_open -= 1  # a number is committed whole
-        boundary = min(passage.starts[first_open], heard)
-    boundary = min([boundary, *(edit.start for edit in edits if edit.end > boundary)])
+    passage = next((each for each in parsed.passages[::-1] if each.start < heard), None)
+    if passage and passage.end >= heard:  # No line break has ended it.
+        boundary = min(passage.starts[_first_open_unit(parsed, passage, heard)], heard)
+    boundary = min([boundary, *(edit.start for edit in result.edits or () if edit.end > boundary)])
     return max(boundary, state.committed, heard - _MOST_CHARACTERS)
 
 
+def _first_open_unit(parsed: ParsedRequest, passage: Passage, heard: int) -> int:
+    keys = passage.keys[: bisect_left(passage.starts, heard)]
+    first = max(len(keys) - LOOKAHEAD, 0)
+    first = min([first, *(terms.first_unfinished(keys) for terms in parsed.terms)])
+    while first and passage.gaps[first - 1][:2] == (None, MarkKind.NONE):
+        first -= 1  # A number is committed whole.
+    return first
+
+
 def _keep_context(
-    state: StreamState, passages: Sequence[MarkedPassage], boundary: int
+    state: StreamState, passages: Sequence[MarkedPassage], boundary: int, *, awaits_mark: bool
 ) -> StreamState:
+    """Forget all but the end of the committed text, and shift every offset to suit."""
     current = next((each for each in passages[::-1] if each.passage.start <= boundary), None)
-    start, resumes, marks = boundary, False, []
+    start, context = boundary, LiveContext()
     if current and boundary <= current.passage.end:
         passage = current.passage
         count = bisect_right(passage.ends, boundary)
         start = passage.starts[count - CONTEXT] if count > CONTEXT else passage.start
         start = max(start, boundary - _MOST_CHARACTERS)
-        resumes = start > passage.start or (state.resumes and start == 0)
-        marks = [*zip(passage.ends[:count], current.inserted, strict=False)][-CONTEXT:]
+        decided = boundary
+        if awaits_mark:
+            count, decided = count - 1, passage.ends[-1] - 1
+        units = range(max(count - CONTEXT, 0), count)
+        context = LiveContext(
+            decided=decided - start,
+            committed=boundary - start,
+            marks=tuple((passage.ends[at] - start, current.inserted[at]) for at in units),
+            dropped=frozenset(passage.ends[at] - start for at in current.dropped),
+            sentence_length=_sentence_length(state, current, count),
+            resumes=start > passage.start or (state.context.resumes and start == 0),
+        )
     return replace(
         state,
         text=state.text[start:],
-        committed=boundary - start,
-        resumes=resumes,
-        marks=tuple((end - start, kind) for end, kind in marks if kind),
+        context=context,
         pauses=tuple(Pause(at - start, seconds) for at, seconds in state.pauses if at > start),
         speaker_changes=tuple(at - start for at in state.speaker_changes if at > start),
+        open_words=tuple(word.shift(-start) for word in state.open_words if word.end > boundary),
     )
+
+
+def _sentence_length(state: StreamState, marked: MarkedPassage, count: int) -> int:
+    """Count the units of the sentence that is open after the first `count` of a passage."""
+    decided = bisect_right(marked.passage.ends, state.context.decided)
+    length = state.context.sentence_length if decided else 0
+    for kind in marked.kinds()[decided:count]:
+        length = 0 if kind in SENTENCE_ENDS else length + 1
+    return length

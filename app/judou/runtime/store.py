@@ -1,5 +1,6 @@
 """Model stores: folders of `NAME/VERSION` bundles."""
 
+import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -7,6 +8,11 @@ from judou.errors import BundleError
 from judou.runtime.bundle import MANIFEST_FILE, Bundle, open_bundle
 
 DEFAULT_PUNCTUATOR = "punctuation"
+LARGE_PUNCTUATOR = "punctuation-large"
+
+# The wheel holds only the newest bundles. This release holds all the versions up to these.
+_ARCHIVE_RELEASE = "3e656da"
+_ARCHIVED_VERSIONS = {"punctuation": 4, "punctuation-open": 1, "navigation": 2}
 
 _PACKAGE = Path(__file__).parents[1]
 _IN_WHEEL, _IN_CHECKOUT = _PACKAGE / "model_store", _PACKAGE.parents[1] / "model_store"
@@ -14,19 +20,21 @@ BUILT_IN_STORE = _IN_WHEEL if _IN_WHEEL.is_dir() else _IN_CHECKOUT
 
 
 def find_bundles(
-    store: Path | None, pins: Mapping[str, int], punctuator: str = DEFAULT_PUNCTUATOR
+    store: Path | None, pins: Mapping[str, int], punctuator: str | None = None
 ) -> dict[str, Bundle]:
-    """The bundles to serve: every tagger, and one punctuator."""
+    """Return the bundles to serve: every tagger, and the named punctuator or the usual two."""
     bundles = list_bundles(store, pins)
     punctuators = [name for name, each in bundles.items() if each.manifest.task == "punctuation"]
-    if punctuator in bundles and punctuator not in punctuators:
-        file = bundles[punctuator].folder / MANIFEST_FILE
-        raise BundleError(f"{file} is not a punctuator's; those are: {', '.join(punctuators)}")
-    if punctuator not in bundles:
-        raise BundleError(
-            f"unknown punctuator {punctuator!r}; the known ones are: {', '.join(punctuators)}"
-        )
-    unused = set(punctuators) - {punctuator}
+    wanted = [punctuator] if punctuator else _usual_punctuators(bundles, pins)
+    for name in wanted:
+        if name not in bundles:
+            raise BundleError(
+                f"unknown punctuator {name!r}; the known ones are: {', '.join(punctuators)}"
+            )
+        if name not in punctuators:
+            file = bundles[name].folder / MANIFEST_FILE
+            raise BundleError(f"{file} is not a punctuator's; those are: {', '.join(punctuators)}")
+    unused = set(punctuators) - set(wanted)
     return {name: bundle for name, bundle in bundles.items() if name not in unused}
 
 
@@ -37,14 +45,39 @@ def list_bundles(store: Path | None, pins: Mapping[str, int]) -> dict[str, Bundl
     for name, version in pins.items():
         versions = built_in.get(name, {}) | own.get(name, {})
         if version not in versions:
-            missing = (store or BUILT_IN_STORE) / name / str(version)
-            raise BundleError(f"{name}@{version} is pinned, but there is no {missing}")
+            raise BundleError(_describe_missing(name, version, store))
         folders[name] = versions[version]
     return {name: open_bundle(folder) for name, folder in sorted(folders.items())}
 
 
 def list_versions(folder: Path) -> dict[int, Path]:
     return {int(child.name): child for child in _folders(folder) if child.name.isdecimal()}
+
+
+def _usual_punctuators(bundles: Mapping[str, Bundle], pins: Mapping[str, int]) -> list[str]:
+    """A user who brings or pins a compact punctuator means recordings to get that one too."""
+
+    def is_chosen(name: str) -> bool:
+        return name in pins or (
+            name in bundles and bundles[name].folder.parents[1] != BUILT_IN_STORE
+        )
+
+    is_displaced = is_chosen(DEFAULT_PUNCTUATOR) and not is_chosen(LARGE_PUNCTUATOR)
+    if LARGE_PUNCTUATOR not in bundles or is_displaced:
+        return [DEFAULT_PUNCTUATOR]
+    return [DEFAULT_PUNCTUATOR, LARGE_PUNCTUATOR]
+
+
+def _describe_missing(name: str, version: int, store: Path | None) -> str:
+    if not 0 < version <= _ARCHIVED_VERSIONS.get(name, 0):
+        missing = (store or BUILT_IN_STORE) / name / str(version)
+        return f"{name}@{version} is pinned, but there is no {missing}"
+    target = shlex.quote(str(store.absolute())) if store else "STORE"
+    return (
+        f"{name}@{version} is no longer built in; to fetch it, run `git archive "
+        f"{_ARCHIVE_RELEASE}:model_store {name}/{version} | tar -x -C {target}` in a clone of judou"
+        + ("" if store else ", and name the folder STORE as the model store")
+    )
 
 
 def _scan(store: Path) -> dict[str, dict[int, Path]]:

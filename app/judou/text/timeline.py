@@ -23,24 +23,24 @@ class Pause(NamedTuple):
 class Timeline:
     def __init__(self, words: Sequence[TimedWord]) -> None:
         self._words = [word for word in words if word.word.strip()]
-        self._offsets: list[int] = []
+        self.offsets: list[int] = []
         pieces: list[str] = []
         length = 0
         for word in self._words:
             spelling = word.word.strip()
             space = " " if pieces and needs_space(pieces[-1], spelling) else ""
-            self._offsets.append(length + len(space))
+            self.offsets.append(length + len(space))
             pieces.append(space + spelling)
             length += len(pieces[-1])
         self.text = "".join(pieces)
 
     def speaker_changes(self) -> list[int]:
-        pairs = zip(pairwise(self._words), self._offsets[1:], strict=True)
+        pairs = zip(pairwise(self._words), self.offsets[1:], strict=True)
         return [offset for (before, after), offset in pairs if before.speaker != after.speaker]
 
     def pauses(self) -> list[Pause]:
         """Return the silences between words. A word that is only a tag or a mark is silent."""
-        placed = zip(self._words, self._offsets, strict=True)
+        placed = zip(self._words, self.offsets, strict=True)
         spoken = [(word, offset) for word, offset in placed if _is_spoken(word.word)]
         return [
             Pause(offset, after.start - before.end)
@@ -50,12 +50,12 @@ class Timeline:
 
     def times(self, start: int, end: int) -> tuple[float, float]:
         """Return when the first word of a span starts, and when its last word ends."""
-        first, last = bisect_right(self._offsets, start) - 1, bisect_left(self._offsets, end) - 1
+        first, last = bisect_right(self.offsets, start) - 1, bisect_left(self.offsets, end) - 1
         return self._words[first].start, self._words[last].end
 
     def speaker(self, offset: int) -> str | int | None:
         """Return who said the word at an offset."""
-        return self._words[bisect_right(self._offsets, offset) - 1].speaker
+        return self._words[bisect_right(self.offsets, offset) - 1].speaker
 
 
 def _is_spoken(word: str) -> bool:

@@ -1,15 +1,14 @@
-"""A domain's model, from marked passages to an intent and triples."""
+"""A domain's model, which finds the intent and the triples of punctuated passages."""
 
 from collections.abc import Iterator, Sequence, Set
-from itertools import chain
+from itertools import chain, compress
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from judou.punctuation.marking import MarkedPassage
 from judou.punctuation.parsing import ParsedRequest
 from judou.requests import UnderstandRequest
-from judou.results import Understood
-from judou.runtime.models import Model
+from judou.results import Intent, Punctuated, Understood
+from judou.runtime.models import LazyModel, Model
 from judou.scoring import INTENT, NEXT_MARK, TAGS, HeadScores, Scores, Window, score_in_chunks
 from judou.text.marks import SENTENCE_ENDS, MarkKind
 from judou.text.passages import Passage
@@ -21,18 +20,25 @@ from judou.understanding.ontology import Ontology
 from judou.understanding.rescoring import rescore_spans
 from judou.understanding.resolution import ANY_SLOT, Resolver, heard_in
 from judou.understanding.tags import Span
-from judou.understanding.triples import write_triples
+from judou.understanding.triples import find_triples
+
+Turn: TypeAlias = tuple[UnderstandRequest, ParsedRequest, Sequence[Sequence[int]]]
+"""A request, its passages, and for each passage the `MarkKind` after each unit."""
 
 
-class _Tagged(NamedTuple):
-    """What is kept of a passage's scores."""
+class TaggedRequest(NamedTuple):
+    """What is kept of a request's scores, since those of the tags take too much memory."""
 
-    spans: list[Span]
-    intent: Scores | None
+    parsed: ParsedRequest
+    resolver: Resolver
+    spans: list[list[Span]]
+    """The values in each passage."""
+    intents: list[Scores | None]
+    """The scores of each passage's intent, if the model has that head."""
 
 
 class Tagger:
-    def __init__(self, model: Model, ontology: Ontology | None) -> None:
+    def __init__(self, model: Model | LazyModel, ontology: Ontology | None) -> None:
         manifest = model.bundle.manifest
         self.domain = Domain(manifest, ontology)
         self._scorer = model.scorer
@@ -47,68 +53,58 @@ class Tagger:
         self.domain.check_slots("hints", (slot for slot in request.hints or () if slot != ANY_SLOT))
         self.domain.check_slots("expect", dict.fromkeys(request.expect or ()))
 
-    def understand(
-        self,
-        requests: Sequence[UnderstandRequest],
-        parsed: Sequence[ParsedRequest],
-        marked: Sequence[Sequence[MarkedPassage]],
-        models: dict[str, str],
-    ) -> list[Understood]:
-        """`models` names the punctuator."""
-        resolvers = [
-            Resolver(self.domain, request, each.text)
-            for request, each in zip(requests, parsed, strict=True)
+    def tag(self, turns: Sequence[Turn]) -> list[TaggedRequest]:
+        """Find the values in each turn's passages."""
+        tagged = [
+            TaggedRequest(parsed, Resolver(self.domain, request, parsed.text), [], [])
+            for request, parsed, _ in turns
         ]
-        tagged = self._tag(requests, marked, resolvers)
-        return [
-            self._result(*each, models | self._models)
-            for each in zip(parsed, marked, resolvers, tagged, strict=True)
-        ]
-
-    def _tag(
-        self,
-        requests: Sequence[UnderstandRequest],
-        marked: Sequence[Sequence[MarkedPassage]],
-        resolvers: Sequence[Resolver],
-    ) -> list[list[_Tagged]]:
-        """The tags' scores take more memory than all else, so they are not kept past this."""
-        windows = chain.from_iterable(map(self._windows, marked, resolvers))
+        windows = chain.from_iterable(map(self._windows, tagged, (kinds for *_, kinds in turns)))
         scored = chain.from_iterable(score_in_chunks(self._scorer, windows, _sentence_starts))
-        tagged = []
-        for request, passages, resolver in zip(requests, marked, resolvers, strict=True):
+        for (request, parsed, _), own in zip(turns, tagged, strict=True):
             expect = frozenset(request.expect or ())
-            own = [
-                _Tagged(self._spans(each.passage, scores, resolver, expect), scores.get(INTENT))
-                for each, scores in zip(passages, scored, strict=False)
-            ]
-            tagged.append(own)
+            for passage, scores in zip(parsed.passages, scored, strict=False):
+                own.spans.append(self._spans(passage, scores, own.resolver, expect))
+                own.intents.append(scores.get(INTENT))
         return tagged
 
-    def _windows(self, passages: Sequence[MarkedPassage], resolver: Resolver) -> Iterator[Window]:
-        lists = resolver.name_lists() if self._reads_lists else ()
-        for marked in passages:
-            keys = marked.passage.keys
-            # The last mark is withheld: it says nothing, and depends on `final`.
-            inputs: dict[str, Sequence[int]] = {NEXT_MARK: [*marked.kinds()[:-1], MarkKind.NONE]}
-            if lists:
-                inputs[LISTED] = listed_input(len(keys), find_listed(marked.passage, lists))
-            yield Window(keys, inputs)
+    def resolve(self, tagged: TaggedRequest, punctuated: Punctuated) -> Understood:
+        """Add a request's intent and triples to its punctuated text."""
+        parsed, resolver, spans, _ = tagged
+        triples = find_triples(parsed, parsed.passages, spans, resolver, punctuated.sentences)
+        settled = punctuated.settled
+        if settled is not None:  # A value that reaches past it may still grow.
+            settled = min([settled, *(triple.start for triple in triples if triple.end > settled)])
+        ranking = self._rank_intents(tagged)
+        return Understood(
+            text=punctuated.text,
+            marks=punctuated.marks,
+            sentences=punctuated.sentences,
+            models=punctuated.models | self._models,
+            edits=punctuated.edits,
+            settled=settled,
+            source_text=punctuated.source_text,
+            intent=ranking[0] if ranking else None,
+            intent_ranking=ranking,
+            semantics=triples,
+        )
 
-    def _result(
-        self,
-        parsed: ParsedRequest,
-        passages: Sequence[MarkedPassage],
-        resolver: Resolver,
-        tagged: Sequence[_Tagged],
-        models: dict[str, str],
-    ) -> Understood:
-        result = write_triples(parsed, passages, [own.spans for own in tagged], resolver, models)
-        if self._intents:
-            with_values = [own for own in tagged if own.spans]
-            deciding = [own.intent for own in with_values or tagged if own.intent is not None]
-            result.intent_ranking = self._intents.rank(deciding, has_triples=bool(with_values))
-            result.intent = result.intent_ranking[0]
-        return result
+    def _windows(self, tagged: TaggedRequest, kinds: Sequence[Sequence[int]]) -> Iterator[Window]:
+        lists = tagged.resolver.name_lists() if self._reads_lists else ()
+        for passage, own in zip(tagged.parsed.passages, kinds, strict=True):
+            # The last mark is withheld: it says nothing, and depends on `final`.
+            inputs: dict[str, Sequence[int]] = {NEXT_MARK: [*own[:-1], MarkKind.NONE]}
+            if lists:
+                inputs[LISTED] = listed_input(len(own), find_listed(passage, lists))
+            yield Window(passage.keys, inputs)
+
+    def _rank_intents(self, tagged: TaggedRequest) -> list[Intent]:
+        """The passages that hold values decide the intent, if there are any."""
+        if not self._intents:
+            return []
+        with_values = list(compress(tagged.intents, tagged.spans))
+        deciding = [scores for scores in with_values or tagged.intents if scores is not None]
+        return self._intents.rank(deciding, has_triples=bool(with_values))
 
     def _spans(
         self, passage: Passage, scores: HeadScores, resolver: Resolver, expect: Set[str]

@@ -1,0 +1,70 @@
+"""Fluent text: which hesitations, stutters and abandoned starts to drop.
+
+The `fluency` head proposes them. Deleting a word that mattered is far worse than leaving a filler,
+so the rules here keep whatever a reader could miss.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from math import log
+
+import numpy as np
+import regex
+
+from judou.scoring import FLUENCY_LABELS, Scores
+from judou.text.english_numbers import SCALES, WORD_VALUES
+from judou.text.numbers import NUMERAL
+from judou.text.passages import Passage
+from judou.text.words import find_word_interiors, is_verb
+
+_DROP = FLUENCY_LABELS.index("drop")
+# A lone 一 is an article or part of a word, as in 一个 and 一些.
+_NUMBER = regex.compile(rf"0|(?!一){NUMERAL}|(?<=0|{NUMERAL}|第)一|一(?=0|{NUMERAL})")
+_NEGATIONS = frozenset([*"不没别未无非唔冇咪", "no", "not", "never", "don't", "can't", "won't"])
+_RESTART = 6  # A speaker who starts again says the abandoned word within so many units.
+# Grammar doubles verbs of action, as in 研究研究. These verbs are only ever doubled by a stutter.
+_NEVER_DOUBLED = regex.compile(
+    ".[是有能会要]|[不没].|觉得|感觉|认为|以为|知道|希望|喜欢|可以|应该|必须|愿意|开始|成为|作为"
+    "|属于|包括|进行|通过|出现|发现|导致|存在|比如|好像|看到|得到|继续"
+)
+
+
+def find_disfluencies(passage: Passage, scores: Scores, threshold: float) -> set[int]:
+    """Return the indices of the units to drop."""
+    proposed = np.flatnonzero(scores[:, _DROP] > log(threshold)).tolist()
+    if not proposed:
+        return set()
+    interiors = find_word_interiors(passage.outline)
+    return {
+        index
+        for run in consecutive(proposed)
+        if not _matters(passage, run) and not {run.start - 1, run[-1]} & interiors
+        for index in run
+    }
+
+
+def consecutive(indices: Iterable[int]) -> Iterator[range]:
+    """Group sorted indices into runs."""
+    for _, group in groupby(enumerate(indices), key=lambda pair: pair[1] - pair[0]):
+        run = [index for _, index in group]
+        yield range(run[0], run[-1] + 1)
+
+
+def _matters(passage: Passage, run: range) -> bool:
+    keys = passage.keys[run.start : run.stop]
+    following = passage.keys[run.stop : run.stop + len(run) + _RESTART]
+    return (
+        any(_NUMBER.match(passage.outline, index) for index in run)
+        or any(key in WORD_VALUES or key in SCALES for key in keys)
+        or not _NEGATIONS.intersection(keys).issubset(following)
+        or _is_doubled_by_grammar(passage.outline, run)
+    )
+
+
+def _is_doubled_by_grammar(outline: str, run: range) -> bool:
+    """Tell whether a run is one half of a doubled verb. The dictionary itself has 谢谢 and 看看."""
+    word = outline[run.start : run.stop]
+    if len(word) != 2 or _NEVER_DOUBLED.match(word):
+        return False
+    is_doubled = outline.startswith(word, run.stop) or outline.endswith(word, 0, run.start)
+    return is_doubled and is_verb(word)

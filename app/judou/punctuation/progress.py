@@ -1,0 +1,43 @@
+"""Telling a caller how much of a long text has been scored."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from judou.scoring import HeadScores, Scorer, Window
+
+ReportProgress: TypeAlias = Callable[[float], object]
+
+_WINDOWS_A_REPORT = 32
+
+
+class Progress:
+    """Calls `report` with the share of `total` units that is scored, from 0 to 1."""
+
+    def __init__(self, report: ReportProgress, total: int) -> None:
+        self._report, self._total, self._done = report, total, 0
+
+    def watch(self, scorer: Scorer) -> Scorer:
+        return _WatchedScorer(scorer, self)
+
+    def advance(self, units: int) -> None:
+        self._done += units
+        self._report(self._done / self._total)
+
+
+@dataclass(frozen=True)
+class _WatchedScorer:
+    scorer: Scorer
+    progress: Progress
+
+    @property
+    def window_size(self) -> int:
+        return self.scorer.window_size
+
+    def score(self, windows: Sequence[Window]) -> list[HeadScores]:
+        scores: list[HeadScores] = []
+        for start in range(0, len(windows), _WINDOWS_A_REPORT):
+            part = windows[start : start + _WINDOWS_A_REPORT]
+            scores += self.scorer.score(part)
+            self.progress.advance(sum(len(window.keys) for window in part))
+        return scores

@@ -1,0 +1,24 @@
+"""Telling Cantonese, Mandarin and English apart."""
+
+from typing import Literal, TypeAlias
+
+from judou.text.markup import blank_tags
+from judou.text.units import find_runs
+
+Language: TypeAlias = Literal["cantonese", "mandarin", "english"]
+
+# These everyday words, in folded spelling, belong to one of the two languages.
+_CANTONESE = frozenset("嘅咗唔佢哋喺冇啲嘢嚟嗰咁㗎睇乜")
+_MANDARIN = frozenset("的了是们这那没他她在吗什")
+_ENOUGH = 20_000  # characters
+
+
+def language_of(text: str) -> Language:
+    """Name the main language of a text. Cantonese in standard written Chinese reads as Mandarin."""
+    runs = list(find_runs(blank_tags(text[:_ENOUGH])))
+    han = [key for run in runs if run.han for key in run.keys]
+    words = sum(not run.han and run.keys[0][0].isalpha() for run in runs)
+    if 2 * words > len(han):  # A Chinese word has about two characters.
+        return "english"
+    cantonese, mandarin = (sum(map(own.__contains__, han)) for own in (_CANTONESE, _MANDARIN))
+    return "cantonese" if cantonese > mandarin / 2 else "mandarin"
