@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable, Iterator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 
 from rich.console import Console
 from rich.progress import track
@@ -13,7 +13,7 @@ from judou_export.labelling.prompt import messages, read_marks, read_output
 
 _RETRIES = 3
 _MOST_FAILURES_IN_A_ROW = 3
-"""One text that the endpoint cannot take should not stop a run, but a dead endpoint should."""
+_HARMLESS_SPEECH = "你好"
 
 
 def fill_journal(
@@ -26,19 +26,45 @@ def fill_journal(
     return asyncio.run(_ask_all(journal, iter(shown), endpoint, concurrency))
 
 
+class _Health:
+    """Tells an endpoint that is down, which stops the run, from one that refuses some texts.
+
+    Refused texts are all that is left on a later run, so failures in a row prove nothing. The
+    endpoint is down only if it then fails on a harmless text too.
+    """
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.failures_in_a_row = 0
+        self._endpoint = endpoint
+        self._down = False
+        self._checking = asyncio.Lock()
+
+    async def is_up(self) -> bool:
+        async with self._checking:
+            if not self._down and self.failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
+                try:
+                    with suppress(FilteredError, CutShortError):
+                        await self._endpoint.ask(messages(_HARMLESS_SPEECH))
+                    self.failures_in_a_row = 0
+                except EndpointError:
+                    self._down = True
+        return not self._down
+
+
 async def _ask_all(
     journal: Journal, pieces: Iterator[str], endpoint: Endpoint, concurrency: int
 ) -> EndpointError | None:
-    failure, in_a_row = None, 0
+    failure, health = None, _Health(endpoint)
 
     async def work() -> None:
-        nonlocal failure, in_a_row
-        while in_a_row < _MOST_FAILURES_IN_A_ROW and (piece := next(pieces, None)):
+        nonlocal failure
+        while (piece := next(pieces, None)) and await health.is_up():
             try:
                 journal.put(piece, await _judge(piece, endpoint))
-                in_a_row = 0
+                health.failures_in_a_row = 0
             except EndpointError as error:
-                failure, in_a_row = error, in_a_row + 1
+                failure = error
+                health.failures_in_a_row += 1
 
     async with aclosing(endpoint):
         await asyncio.gather(*(work() for _ in range(concurrency)))

@@ -20,11 +20,18 @@ _MOST_REFUSALS = 20
 _LONGEST_BACKOFF = 60.0
 _LONGEST_PAUSE = 3600.0
 _PASSING_STATUSES = {408, 409}  # with 429 and 5xx, what the openai client would retry
-_FILTER_CODES = {"content_filter", "content_policy_violation", "data_inspection_failed"}
+_MOST_QUOTA_PAUSES = 8
+"""They last two minutes in all. DashScope reports its limit for a minute as an exhausted quota."""
+_FILTER_SIGNS = (
+    "content_filter",
+    "content_policy_violation",
+    "data_inspection_failed",
+    "content exists risk",
+)
 
 
 class EndpointError(JudouError):
-    """The endpoint gave no answer, which says nothing about the text."""
+    """The endpoint gave no answer, and may give one on a later run."""
 
 
 class FilteredError(Exception):
@@ -63,6 +70,7 @@ class Endpoint:
         self._model = model
         self._temperature: float | openai.Omit = TEMPERATURE
         self._paused_until = 0.0
+        self._quota_pauses = 0  # since the last answer
 
     async def aclose(self) -> None:
         await self._client.close()
@@ -76,12 +84,15 @@ class Endpoint:
             try:
                 return await self._post(messages, temperature)
             except openai.RateLimitError as error:
-                if error.code == "insufficient_quota" or refusals == _MOST_REFUSALS:
+                if refusals == _MOST_REFUSALS:
                     raise _failure(error) from error
-                self._pause(error, _backoff(refusals))
+                if "insufficient_quota" in (error.code, error.type):
+                    self._pause_for_quota(error)
+                else:
+                    self._pause(error, _backoff(refusals))
                 refusals += 1
             except openai.APIError as error:
-                if error.code in _FILTER_CODES:
+                if _is_filtered(error):
                     raise FilteredError from error
                 if temperature == TEMPERATURE and _refuses_temperature(error):
                     self._temperature = openai.omit
@@ -99,6 +110,7 @@ class Endpoint:
         response = await self._client.chat.completions.with_raw_response.create(
             model=self._model, messages=messages, temperature=temperature
         )
+        self._quota_pauses = 0
         try:
             choice = _Completion.model_validate_json(response.content).choices[0]
         except ValidationError as error:
@@ -109,11 +121,24 @@ class Endpoint:
             raise CutShortError
         return choice.message.content or ""
 
+    def _pause_for_quota(self, error: openai.APIStatusError) -> None:
+        if self._paused_until > time.monotonic():
+            return  # Another request has just met the same limit.
+        if self._quota_pauses == _MOST_QUOTA_PAUSES:
+            raise _failure(error) from error
+        self._pause(error, _backoff(self._quota_pauses))
+        self._quota_pauses += 1
+
     def _pause(self, error: openai.APIStatusError, otherwise: float) -> None:
         seconds = max(_retry_after(error.response.headers.get("retry-after", "")), otherwise)
         if seconds > _LONGEST_PAUSE:
             raise EndpointError(f"the endpoint asks for a pause of {seconds:.0f} seconds")
         self._paused_until = max(self._paused_until, time.monotonic() + seconds)
+
+
+def _is_filtered(error: openai.APIError) -> bool:
+    """Providers name their filter in the error's code, its type or its message."""
+    return any(sign in str(error.body).lower() for sign in _FILTER_SIGNS)
 
 
 def _may_pass(error: openai.APIError) -> bool:

@@ -128,16 +128,49 @@ def test_a_failing_endpoint_stops_the_run_and_drops_nothing(llm, run, reply, mes
     working, llm.otherwise = llm.otherwise, lambda _: reply
     with pytest.raises(JudouError, match=message):
         run(LINES)
-    assert len(llm.asked) == (15 if reply.status in (408, 500) else 3)
+    assert {*llm.asked} & {*LINES} == {*LINES[:3]}
     llm.otherwise = working
     assert run(LINES) == CORPUS
 
 
-def test_one_line_that_the_endpoint_rejects_holds_up_no_other(llm, run, tmp_path):
-    llm.script[LINES[0]] = [fails(400)]
-    with pytest.raises(JudouError, match="run the same command again"):
+@pytest.mark.parametrize("concurrency", [1, 4])
+@pytest.mark.parametrize("reply", [fails(400, "1301"), fails(403), fails(500), Reply({})])
+def test_lines_that_are_always_refused_hold_up_no_other(llm, run, tmp_path, reply, concurrency):
+    llm.otherwise = lambda text: reply if text in LINES[:8] else outputs(f"{text}。")
+    for count in (10, 12):  # The second run has new lines behind the refused ones.
+        with pytest.raises(JudouError, match="run the same command again"):
+            run(LINES[:count], concurrency=concurrency)
+        assert (tmp_path / "corpus.txt").read_text("utf-8").splitlines() == CORPUS[8:count]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"error": {"message": "Content Exists Risk", "code": "invalid_request_error"}},
+        {"detail": "Content Exists Risk"},
+        {"error": {"message": "It was considered high risk", "type": "content_filter"}},
+        {"error": {"code": "data_inspection_failed"}},
+    ],
+)
+def test_a_filtered_line_is_dropped_and_never_sent_again(llm, run, body, capsys):
+    llm.otherwise = lambda text: Reply(body, 400) if text in LINES[:5] else outputs(f"{text}。")
+    assert run(LINES) == run(LINES) == CORPUS[5:]
+    assert llm.asked == LINES
+    assert "line 5 dropped: content filter" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("field", ["code", "type"])
+def test_a_quota_that_comes_back_is_waited_for_each_time(llm, run, field):
+    refusal = Reply({"error": {field: "insufficient_quota"}}, 429)
+    llm.script = {line: [refusal] * 6 for line in LINES[:4]}
+    assert run(LINES) == CORPUS
+
+
+def test_a_quota_that_stays_exhausted_is_waited_for_only_once(llm, run):
+    llm.otherwise = lambda _: fails(429, "insufficient_quota")
+    with pytest.raises(JudouError, match="429"):
         run(LINES)
-    assert (tmp_path / "corpus.txt").read_text("utf-8").splitlines() == CORPUS[1:]
+    assert [llm.asked.count(line) for line in LINES[:4]] == [9, 1, 1, 0]
 
 
 def test_resumes_after_a_kill_without_losing_or_repeating_a_line(llm, run, tmp_path):
