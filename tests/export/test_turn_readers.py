@@ -1,6 +1,7 @@
 """Turns with intents, as Rasa, a spreadsheet or a script writes them."""
 
 import json
+import re
 
 import pytest
 
@@ -77,6 +78,87 @@ def test_a_role_names_the_slot_or_denies_the_value(read):
     )
     [turn] = read("nlu.yml", nlu(example)).turns
     assert turn.triples == [("inform", "city.to", "澳門"), ("deny", "city", "珠海")]
+
+
+@pytest.mark.parametrize("name", ["nlu.yml", "a.csv"])
+@pytest.mark.parametrize(
+    ("examples", "slots"),
+    [
+        (["【紧急】(请尽快)"], []),
+        (["【紧急】(ASAP)"], []),
+        (["【紧急】（请尽快）", "【重要】（请尽快）", "訂[四](party)位"], ["party"]),
+        (["【紧急】(请尽快)訂【四】（party）位"], ["party"]),
+        (["去【旺角】（终点）", "去[中環](终点)"], ["终点", "终点"]),
+        (["去【旺角】（终点）", "去【中環】（终点）", "【紧急】(请尽快)"], ["终点", "终点"]),
+    ],
+)
+def test_chinese_brackets_mark_a_value_only_before_a_slot(read, name, examples, slots):
+    table = "text,intent\n" + "".join(f"{each},book\n" for each in examples)
+    turns = read(name, table if name == "a.csv" else nlu(*(f"- {each}" for each in examples))).turns
+    assert [triple.slot for turn in turns for triple in turn.triples] == slots
+    for turn, example in zip(turns, examples, strict=True):
+        assert turn.triples or turn.text == example
+        assert [turn.text[start:end] for start, end in turn.offsets] == [
+            triple.value for triple in turn.triples
+        ]
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        "訂[四]位(party)",
+        "訂【四】位（party:4）",
+        '訂[四]位{"entity": "party"}',
+        '訂[四]｛"entity": "party"｝位',
+        "訂[四(party)位",
+        "訂四](party)位",
+        "訂[四]位(人數)",
+        "訂四(人數)位",
+        "訂[[四](人數)位](party)",
+    ],
+)
+def test_a_mistyped_mark_is_refused_with_its_line(read, example):
+    with pytest.raises(CorpusError, match=r"nlu\.yml: line 5: .*\[value\]"):
+        read("nlu.yml", nlu("- [兩](人數)位", f"- {example}"))
+
+
+def test_ordinary_brackets_are_text(read, caplog):
+    text = "用iPhone(pro)", "【通知】改咗時間，四位(大人)"
+    assert tuple(turn.text for turn in read("a.yml", nlu(*(f"- {t}" for t in text))).turns) == text
+    assert caplog.messages == []
+
+
+GROUPED = RASA_EXAMPLE | {"entities": [ENTITY | {"group": 1}]}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "warning"),
+    [
+        ("a.yml", nlu('- [四]{"entity": "party", "group": "1"}'), "line 4: 四 .* its group"),
+        ("a.jsonl", f"{json.dumps(GROUPED)}\n" * 3, "line 1: 四 .* group.*2 more .* line 2"),
+        ("a.yml", nlu('- [四]{"entity": "party", "rol": "x"}'), "line 4: 'rol' is not a key"),
+        ("a.yml", nlu('- [四][{"entity": "a"}, {"entity": "b"}]'), "line 4: 四 has several"),
+        ("a.yml", nlu("- 訂[四]位"), r"line 4: \[四\] has no \(slot\)"),
+        ("a.csv", "text,intent\n去【旺角】（终点）,go", "line 2: 【旺角】（终点） is read as text"),
+        ("a.yml", nlu("- 好") + "- regex: tel\n  examples: [x]", "line 5: the regex 'tel'"),
+        (
+            "a.json",
+            json.dumps(
+                {"rasa_nlu_data": {"common_examples": [RASA_EXAMPLE], "regex_features": [{}]}}
+            ),
+            "line 1: the regex",
+        ),
+    ],
+)
+def test_what_is_not_learnt_gets_one_warning(read, caplog, name, text, warning):
+    assert read(name, text).turns
+    [message] = caplog.messages
+    assert re.search(f"{name}: {warning}", message)
+
+
+def test_a_canonical_value_is_kept_in_json_lines(read):
+    example = RASA_EXAMPLE | {"entities": [ENTITY | {"value": 4}]}
+    assert read("a.jsonl", json.dumps(example)).synonyms == {"四": "4"}
 
 
 def test_an_intent_named_no_is_not_false(read):

@@ -67,5 +67,5 @@ def test_a_file_is_read_or_refused(tmp_path: Path, name):
         path.write_bytes(data)
         read(path)
 
-    tokens = ["[四](party)", "&a ", "*a", "- ", "(a|b)", "<end>", "|"]
+    tokens = ["[四](party)", "&a ", "*a", "- ", "(a|b)", "<end>", "|", "【急】(快)", "a.", '"""']
     fuzz(lambda: target, [sample.encode()], allowed=(JudouError,), tokens=tokens, cases=25)

@@ -1,5 +1,7 @@
 """Reading labelled turns from a user's file or a public corpus."""
 
+import logging
+from collections.abc import Callable
 from dataclasses import replace
 
 from judou.text.folding import fold_word
@@ -7,12 +9,17 @@ from judou_export.corpora.registry import Corpus, CorpusError
 from judou_export.corpora.store import CorpusStore
 from judou_export.corpora.turn_readers.columns import read_columns, read_nlpcc, with_intents
 from judou_export.corpora.turn_readers.json_layouts import read_json, read_json_lines
+from judou_export.corpora.turn_readers.omissions import Omissions
 from judou_export.corpora.turn_readers.rasa import read_rasa_yaml
 from judou_export.corpora.turn_readers.tables import has_header, read_table
 from judou_export.corpora.turns import Dataset
 from judou_export.corpora.user_files import UserFile
 
-_BY_LAYOUT = {"turns": read_json, "columns": read_columns, "nlpcc": read_nlpcc}
+_BY_LAYOUT: dict[str, Callable[[str], Dataset]] = {
+    "turns": lambda text: read_json(text, Omissions()),
+    "columns": read_columns,
+    "nlpcc": read_nlpcc,
+}
 _BY_EXTENSION = {
     ".json": read_json,
     ".jsonl": read_json_lines,
@@ -21,6 +28,8 @@ _BY_EXTENSION = {
     ".yaml": read_rasa_yaml,
 }
 _INTENTS = ".intent"  # added to the name of a file of columns
+
+logger = logging.getLogger(__name__)
 
 
 def has_turns(corpus: Corpus) -> bool:
@@ -41,9 +50,9 @@ def read_corpus_turns(corpus: Corpus, store: CorpusStore) -> Dataset:
 
 def read_user_turns(file: UserFile) -> Dataset:
     """The extension names the layout. Any other file is a table if it has a header, or columns."""
-    text = file.read()
+    text, omissions = file.read(), Omissions()
     try:
-        dataset = _read(file, text)
+        dataset = _read(file, text, omissions)
         _check_spellings(dataset)
     except CorpusError as error:
         raise CorpusError(f"{file.path}: {error}") from error
@@ -51,15 +60,17 @@ def read_user_turns(file: UserFile) -> Dataset:
         raise CorpusError(f"{file.path} is nested too deeply") from error
     if not (dataset.turns or dataset.synonyms or dataset.lookups):
         raise CorpusError(f"{file.path} has no turns")
+    for message in omissions.messages():
+        logger.warning("%s: %s", file.path, message)
     return dataset
 
 
-def _read(file: UserFile, text: str) -> Dataset:
+def _read(file: UserFile, text: str, omissions: Omissions) -> Dataset:
     extension = file.path.suffix.lower()
     if extension in _BY_EXTENSION:
-        return _BY_EXTENSION[extension](text)
+        return _BY_EXTENSION[extension](text, omissions)
     if has_header(text):
-        return read_table(text)
+        return read_table(text, omissions)
     try:
         dataset = read_columns(text)
     except CorpusError as error:

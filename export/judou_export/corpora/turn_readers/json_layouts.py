@@ -9,7 +9,8 @@ from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from judou.errors import describe
 from judou_export.corpora.registry import CorpusError
-from judou_export.corpora.turn_readers.rasa import Entity, rasa_turn
+from judou_export.corpora.turn_readers.entities import Entity, turn_with_entities
+from judou_export.corpora.turn_readers.omissions import Omissions
 from judou_export.corpora.turns import DEFAULT_ACTION, Dataset, Triple, Turn
 
 _Model = TypeVar("_Model", bound=BaseModel)
@@ -49,40 +50,53 @@ class _RasaLookup(BaseModel, coerce_numbers_to_str=True):
     elements: list[str]
 
 
+class _RasaRegex(BaseModel, coerce_numbers_to_str=True):
+    name: str = ""
+
+
 class _RasaData(BaseModel):
     common_examples: list[Any] = []
     entity_synonyms: list[Any] = []
     lookup_tables: list[Any] = []
+    regex_features: list[Any] = []
 
 
-def read_json(text: str) -> Dataset:
+def read_json(text: str, omissions: Omissions) -> Dataset:
     content = _parse(text, first_line=1)
     if isinstance(content, dict) and "rasa_nlu_data" in content:
-        return _rasa_dataset(_validated(_RasaData, content["rasa_nlu_data"], "rasa_nlu_data"))
+        data = _validated(_RasaData, content["rasa_nlu_data"], "rasa_nlu_data")
+        return _rasa_dataset(data, omissions)
     if not isinstance(content, list):
         raise CorpusError("expected a list of dialogues; for a turn a line, name the file .jsonl")
-    dialogues = [each if isinstance(each, list) else [each] for each in content]
-    return Dataset(
-        [
-            [_turn(turn, f"dialogue {number}, turn {at}") for at, turn in enumerate(turns, 1)]
-            for number, turns in enumerate(dialogues, 1)
-        ]
-    )
+    dataset = Dataset()
+    for number, dialogue in enumerate(content, 1):
+        turns = enumerate(dialogue if isinstance(dialogue, list) else [dialogue], 1)
+        dataset.dialogues.append(
+            [
+                _turn(fields, f"dialogue {number}, turn {at}", dataset.synonyms, omissions)
+                for at, fields in turns
+            ]
+        )
+    return dataset
 
 
-def read_json_lines(text: str) -> Dataset:
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    return Dataset([[_turn(_parse(line, number), f"line {number}")] for number, line in lines])
+def read_json_lines(text: str, omissions: Omissions) -> Dataset:
+    dataset = Dataset()
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            turn = _turn(_parse(line, number), f"line {number}", dataset.synonyms, omissions)
+            dataset.dialogues.append([turn])
+    return dataset
 
 
-def _turn(fields: Any, place: str) -> Turn:
+def _turn(fields: Any, place: str, synonyms: dict[str, str], omissions: Omissions) -> Turn:
     turn = _validated(_JsonTurn, fields, place)
     triples = turn.semantic
     if triples is None:
         if not turn.intent:
             raise CorpusError(f"{_located(fields, place)}: semantic or intent is required")
         if fields.get("entities"):
-            return _rasa_turn(fields, place, {})
+            return _rasa_turn(fields, place, synonyms, omissions)
         triples = [
             Triple(DEFAULT_ACTION, slot, value)
             for slot, values in _validated(_FewJointSlots, fields, place).slots.items()
@@ -92,23 +106,29 @@ def _turn(fields: Any, place: str) -> Turn:
     return Turn(turn.text, triples, turn.manual_transcript, intent=intent, line=fields.line)
 
 
-def _rasa_dataset(data: _RasaData) -> Dataset:
+def _rasa_dataset(data: _RasaData, omissions: Omissions) -> Dataset:
     dataset = Dataset()
     for fields in data.common_examples:
-        dataset.dialogues.append([_rasa_turn(fields, "common_examples", dataset.synonyms)])
+        turn = _rasa_turn(fields, "common_examples", dataset.synonyms, omissions)
+        dataset.dialogues.append([turn])
     for fields in data.entity_synonyms:
         entry = _validated(_RasaSynonyms, fields, "entity_synonyms")
         dataset.synonyms.update(dict.fromkeys(entry.synonyms, entry.value))
     for fields in data.lookup_tables:
         table = _validated(_RasaLookup, fields, "lookup_tables")
         dataset.lookups.setdefault(table.name, []).extend(table.elements)
+    for fields in data.regex_features:
+        name = _validated(_RasaRegex, fields, "regex_features").name
+        omissions.add(fields.line, f"the regex {name!r}", "is not used")
     return dataset
 
 
-def _rasa_turn(fields: Any, place: str, synonyms: dict[str, str]) -> Turn:
+def _rasa_turn(fields: Any, place: str, synonyms: dict[str, str], omissions: Omissions) -> Turn:
     example = _validated(_RasaExample, fields, place)
     intent = (example.intent or "").strip() or None
-    return rasa_turn(example.text, example.entities, intent, fields.line, synonyms)
+    return turn_with_entities(
+        example.text, example.entities, intent, fields.line, synonyms=synonyms, omissions=omissions
+    )
 
 
 def _validated(model: type[_Model], fields: Any, place: str) -> _Model:
@@ -141,7 +161,7 @@ def _parse(text: str, first_line: int) -> Any:
 
 
 def _object_lines(text: str, line: int) -> Iterator[int]:
-    """The line on which each object opens, in the order that they close."""
+    """Yield the line on which each object opens, in the order that they close."""
     opened = []
     for token in _STRING_OR_BRACE.finditer(text):
         if token[0] == "\n":

@@ -1,11 +1,13 @@
 """A spreadsheet of turns, with the columns `text` and `intent`."""
 
 import csv
+from collections.abc import Iterator
 from io import StringIO
 from itertools import islice
 
 from judou_export.corpora.registry import CorpusError
-from judou_export.corpora.turn_readers.rasa import marked_turn
+from judou_export.corpora.turn_readers.entities import MarkedExample, add_marked_turns
+from judou_export.corpora.turn_readers.omissions import Omissions
 from judou_export.corpora.turns import Dataset
 from judou_export.corpora.user_files import column_names, find_header
 
@@ -16,11 +18,17 @@ def has_header(text: str) -> bool:
     return find_header(text, _COLUMNS) is not None
 
 
-def read_table(text: str) -> Dataset:
+def read_table(text: str, omissions: Omissions) -> Dataset:
+    dataset = Dataset()
+    add_marked_turns(dataset, list(_examples(text)), omissions)
+    return dataset
+
+
+def _examples(text: str) -> Iterator[MarkedExample]:
     header_line, delimiter = find_header(text, _COLUMNS) or (1, ",")
     lines = islice(StringIO(text), header_line - 1, None)
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    dataset, line = Dataset(), header_line
+    line = header_line
     try:
         names = column_names(next(rows))
         if repeated := [name for name in _COLUMNS if names.count(name) > 1]:
@@ -35,8 +43,6 @@ def read_table(text: str) -> Dataset:
             fields = dict(zip(names, cells, strict=False))
             if missing := [name for name in sorted(_COLUMNS) if not fields.get(name)]:
                 raise CorpusError(f"line {line}: no {missing[0]}")
-            turn = marked_turn(fields["text"], fields["intent"], line, dataset.synonyms)
-            dataset.dialogues.append([turn])
+            yield MarkedExample(fields["text"], fields["intent"], line)
     except csv.Error as error:
         raise CorpusError(f"after line {line}: not CSV: {error}") from error
-    return dataset
