@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judou.punctuation.marking import MarkedPassage
 from judou.punctuation.parsing import parse_request
-from judou.punctuation.sentences import write
+from judou.punctuation.rendering import MarkedPassage, render
 from judou.requests import PunctuateRequest
 from judou.results import Sentence
 from judou.text.marks import SENTENCE_ENDS, MarkKind
@@ -61,7 +60,7 @@ def label(line: str, journal: Journal) -> LabelledLine:
         ]
         certain = np.zeros((len(units), len(MarkKind)), np.float32)
         marked.append(MarkedPassage(passage, inserted, certain, passage.end))
-    result = write(parsed, marked, models={})
+    result = render(parsed, marked, models={})
     return LabelledLine(result.text, result.sentences, holes)
 
 
