@@ -71,6 +71,16 @@ def test_another_encoding_is_read_once_named(tmp_path):
         ("a.txt", "旺角\n中環\thk-2\n", "line 2: 2 columns"),
         ("a.csv", "name,id\n旺角,1\n", "line 1: 2 columns"),
         ("a.csv", "name;id\n旺角;1\n", "line 1: 2 columns"),
+        ("a.txt", "中環\n旺角,hk-1\n", "line 2: '旺角,hk-1' looks like several columns"),
+        ("a.txt", "旺角，12\n", "line 1: .* several columns"),
+        ("a.txt", "IFC, poi17, 國金\n", "line 1: .* several columns"),
+        ("a.txt", "旺角|油尖旺\n中環|中西區\n沙田|沙田區\n", "line 1: .* several columns"),
+        ("a.txt", "\n地點名稱\n旺角\n", "line 2: '地點名稱' looks like a title"),
+        ("a.csv", "Name\n旺角\n", "line 1: 'Name' looks like a title"),
+        ("a.txt", "香港地点列表\n\n旺角\n", "line 1: .* a title"),
+        ("a.txt", "- 旺角\n- 中環\n", "line 1: .* YAML"),
+        ("a.txt", "# places\n终点名称:\n  - 旺角\n", "line 2: .* YAML"),
+        ("a.yml", "to: 旺角\n", "line 1: .* YAML"),
         ("a.json", '["旺角",]', "not valid JSON.*line 1"),
         ("a.jsonl", '{"value": "旺角"}\n{"value": "中環"}\n', "not valid JSON.*line 2"),
         ("a.json", '{"to": ["旺角"], "to": ["中環"]}', "'to' is given twice"),
@@ -85,6 +95,24 @@ def test_another_encoding_is_read_once_named(tmp_path):
 def test_a_faulty_file_gets_a_message_with_its_cause(tmp_path, name, content, cause):
     with pytest.raises(OntologyError, match=cause):
         load_ontology(saved(tmp_path, name, content))
+
+
+@pytest.mark.parametrize(
+    "name", ["1,000 Islands", "你好，李焕英", "Tron: Legacy", "-18度", "收藏列表"]
+)
+def test_a_name_may_have_the_marks_of_a_table_or_of_yaml(tmp_path, name):
+    ontology = load_ontology(saved(tmp_path, "a.txt", f"旺角\n{name}\n"))
+    assert listed(ontology, "to", name) == [name]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("to.txt", ""), ("to.txt", "# a\n"), ("to.json", "[]")]
+)
+def test_an_emptied_file_that_an_ontology_names_is_an_error(tmp_path, name, content):
+    saved(tmp_path, name, content)
+    file = saved(tmp_path, "o.json", json.dumps({"to": name, "from": ["旺角"]}))
+    with pytest.raises(OntologyError, match=f"{name} has no entries"):
+        load_ontology(file)
 
 
 def test_the_example_works_with_the_built_in_tagger():

@@ -1,6 +1,5 @@
 """An ontology: the values that a domain's slots are known to take, and its files."""
 
-import csv
 import hashlib
 import json
 import logging
@@ -16,6 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 from judou.errors import OntologyError, describe
 from judou.requests import Entry
 from judou.understanding.matching.lexicon import Lexicon
+from judou.understanding.word_lists import read_word_list
 
 OPEN_SLOTS = ""
 
@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Ontology:
     lexicons: Mapping[str, Lexicon]
-    """By slot. A bare list is under `OPEN_SLOTS`."""
+    """The entries of each slot. A list that names no slot is under `OPEN_SLOTS`."""
     complete: bool
     """Whether every valid value is listed."""
     checksum: str
@@ -38,7 +38,7 @@ class Ontology:
         return self.lexicons.get(slot, None if closed else self.lexicons.get(OPEN_SLOTS))
 
     def check_fit(self, slots: Sequence[str]) -> None:
-        """Some unknown slots are no fault: a tagger lacks those that its corpus never used."""
+        """Warn of slots that the tagger lacks, and refuse an ontology that has no others."""
         if unknown := [slot for slot in self.lexicons if slot not in (*slots, OPEN_SLOTS)]:
             message = f"{self.files[0]} lists slots that the tagger lacks: {', '.join(unknown)}"
             if len(unknown) == len(self.lexicons):
@@ -50,10 +50,7 @@ def load_ontology(path: Path, *, complete: bool = False, encoding: str = "utf-8"
     reader = _Reader(encoding)
     lexicons = {}
     for slots, entries in reader.listings(path):
-        shared = Lexicon(entries)
-        if slots == [OPEN_SLOTS] and not shared:  # surely a mistake, or a file half written
-            raise OntologyError(f"{path} has no entries")
-        lexicons.update(dict.fromkeys(slots, shared))
+        lexicons.update(dict.fromkeys(slots, Lexicon(entries)))
     return Ontology(lexicons, complete, reader.digest.hexdigest()[:8], reader.files)
 
 
@@ -91,14 +88,14 @@ class _Reader:
 
     def _parse(self, path: Path) -> Any:
         text = self._read(path)
-        try:
-            if path.suffix.lower() != ".json" and not _JSON_START.match(text):
-                return list(_words(text, path))
-            return json.loads(text, object_pairs_hook=_without_repeats)
-        except csv.Error as error:
-            raise OntologyError(f"{path} is not valid CSV: {error}") from error
-        except (ValueError, RecursionError) as error:
-            raise OntologyError(f"{path} is not valid JSON: {error}") from error
+        if path.suffix.lower() != ".json" and not _JSON_START.match(text):
+            content = read_word_list(text, path)
+        else:
+            content = _parse_json(text, path)
+        # An empty file is a mistake, or half written, and must not replace a list that works.
+        if content == []:
+            raise OntologyError(f"{path} has no entries")
+        return content
 
     def _read(self, path: Path) -> str:
         try:
@@ -113,21 +110,11 @@ class _Reader:
         return text
 
 
-def _words(text: str, path: Path) -> Iterator[str]:
-    """One value a line. A spreadsheet quotes some, and pads its rows with empty cells."""
-    is_csv = path.suffix.lower() == ".csv"
-    for number, line in enumerate(text.splitlines(), 1):
-        delimiter = ";" if ";" in line and "," not in line else ","
-        cells = next(csv.reader([line], delimiter=delimiter)) if is_csv else line.split("\t")
-        values = [value for cell in cells if (value := cell.strip())]
-        if values and values[0].startswith(("# ", "sep=")):
-            continue
-        if len(values) > 1:
-            raise OntologyError(
-                f"{path}, line {number}: {len(values)} columns, but a word list has one value "
-                "a line; give ids and aliases in JSON"
-            )
-        yield from values
+def _parse_json(text: str, path: Path) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except (ValueError, RecursionError) as error:
+        raise OntologyError(f"{path} is not valid JSON: {error}") from error
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
