@@ -20,6 +20,11 @@ def test_a_listed_word_in_small_talk_is_no_value(listing):
     assert values("海洋公园真热", listing(["海洋公园"]), hints={"to": ["海洋公园"]}) == []
 
 
+def test_a_list_finds_no_closed_wording_that_the_tagger_did_not(listing):
+    markup = "[rank=0.4 一]点"
+    assert values(markup, listing({"rank": ["一"]})) == values(markup) == []
+
+
 def test_a_hint_counts_for_more_than_an_entry(listing):
     markup = "去[to=0.25 老友记]"
     assert values(markup, listing(["老友记"])) == []

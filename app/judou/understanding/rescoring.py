@@ -37,7 +37,7 @@ class _Alternative(NamedTuple):
 def rescore_spans(
     passage: Passage, scores: Scores, spans: Sequence[Span], resolver: Resolver
 ) -> list[Span]:
-    """The likeliest spans, once each is credited with how well it matches a list."""
+    """Return the likeliest spans, once each is credited with how well it matches a list."""
     weighed = []
     for span, tagged in _candidates(passage, scores, spans, resolver):
         resolution = resolver.resolve(span.slot, heard_in(passage, span.first, span.last))
@@ -51,8 +51,9 @@ def rescore_spans(
 def _candidates(
     passage: Passage, scores: Scores, spans: Sequence[Span], resolver: Resolver
 ) -> Iterator[tuple[Span, bool]]:
-    """The tagger's sure spans, then other spans that are listed or worth a search."""
+    """Yield the tagger's sure spans, then other spans that are listed or worth a search."""
     sure = {_units(span): span for span in spans if resolver.domain.is_sure(span)}
+    tagged = set(map(_units, spans))
     owners = {unit: span for span in spans for unit in _units(span)}
     searched: set[int] = set()  # inexact searches are slow, so a unit is in at most one more
     for units, span in sure.items():
@@ -66,8 +67,11 @@ def _candidates(
         worth_a_search = penalty <= _MOST_SEARCHED_PENALTY and searched.isdisjoint(units)
         if units in sure or not (source or worth_a_search):
             continue
-        # Part of an unlisted name is another place, and so is any name without its number.
         whole_only = source != "hint" and not resolver.is_complete(other.slot)
+        # Closed wordings are short and common, so a list is no reason to look for more of them.
+        if whole_only and other.slot not in resolver.domain.open_slots and units not in tagged:
+            continue
+        # Part of an unlisted name is another place, and so is any name without its number.
         touched = [owners[unit] for unit in (other.first, other.last) if unit in owners]
         kept = (_units(span) if whole_only else numerals[span] for span in touched)
         if all(unit in units for each in kept for unit in each):
@@ -76,7 +80,7 @@ def _candidates(
 
 
 def _alternatives(scores: Scores, domain: Domain) -> list[_Alternative]:
-    """Each likely stretch of units with its likeliest action and slot, least penalty first."""
+    """List each likely stretch with its likeliest action and slot, the least penalty first."""
     best: dict[tuple[int, int], _Alternative] = {}
     for other in sorted(_all_alternatives(scores, domain)):
         best.setdefault((other.span.first, other.span.last), other)
@@ -123,7 +127,7 @@ def _support(slot: str, resolution: Resolution, resolver: Resolver) -> float:
 
 
 def _log_odds(span: Span, scores: Scores, domain: Domain) -> float:
-    """How much likelier the tagger finds the span than no value there."""
+    """Return how much likelier the tagger finds the span than no value there."""
     kind = next(kind for kind in domain.kinds if kind[:2] == span[:2])
     own = scores[span.first : span.last + 1]
     return float(own[0, kind.begin] + own[1:, kind.inside].sum() - own[:, domain.outside].sum())
@@ -135,7 +139,7 @@ def _with_support(span: Span, support: float) -> Span:
 
 
 def _best_disjoint(weighed: list[tuple[Span, float]]) -> list[Span]:
-    """Weighted interval scheduling: the spans that do not overlap and weigh most, in order."""
+    """Return the spans that do not overlap and weigh most, by weighted interval scheduling."""
     weighed.sort(key=lambda each: each[0].last)
     lasts = [span.last for span, _ in weighed]
     totals = [0.0]

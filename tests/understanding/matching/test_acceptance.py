@@ -84,10 +84,11 @@ def test_a_long_list_does_not_correct_a_name_of_two_characters():
     assert chosen("保山区", ["宝山区"], strict_rule(names=5000)) == "宝山区"
 
 
-def test_rivals_show_that_a_shared_ending_is_no_evidence():
-    rule = strict_rule(names=5000)
-    assert chosen("锦州南站", ["广州南站"], rule) == "广州南站"
-    assert chosen("锦州南站", ["广州南站", "郑州南站"], rule) is None
+@pytest.mark.parametrize(
+    ("heard", "listed"), [("锦州南站", "广州南站"), ("青川县", "金川县"), ("育才学校", "玉台学校")]
+)
+def test_a_long_list_that_lacks_a_name_does_not_swap_in_a_similar_one(heard, listed):
+    assert chosen(heard, [listed], strict_rule(names=5000)) is None
 
 
 def test_two_entries_that_sound_alike_leave_the_choice_to_the_user():

@@ -1,6 +1,7 @@
 """When a match is good enough to replace what was heard.
 
-The limits were chosen on the navigation training set, with each right answer listed and removed.
+The limits were chosen on the navigation training set, with each right answer listed and removed. A
+wrong place is worse than a misheard one, so a list that lacks the answer must seldom change it.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -30,22 +31,20 @@ def _sounds_the_same(_: Match, changes: Sequence[Edit]) -> bool:
     return all(edit.cost <= ALIKE for edit in changes)
 
 
-def _is_strong(
-    match: Match, changes: Sequence[Edit], per_character: float = 0.35, in_prefix: float = _SIMILAR
-) -> bool:
+def _is_strong(match: Match, changes: Sequence[Edit], per_character: float = 0.15) -> bool:
     """The more of a name was heard right, the more of it may be wrong."""
     elsewhere = UNLIKE if match.length >= _SHORTEST_WITH_UNLIKE else _SIMILAR
     replaced = [edit for edit in changes if edit.heard and edit.listed]
     return (
         match.cost <= round(per_character * (match.length - _PREFIX), 2)
         and sum(edit.cost > _SIMILAR for edit in changes) <= 1
-        and all(edit.cost <= (in_prefix if edit.at < _PREFIX else elsewhere) for edit in replaced)
+        and all(edit.cost <= (ALIKE if edit.at < _PREFIX else elsewhere) for edit in replaced)
     )
 
 
 def _is_likely(match: Match, changes: Sequence[Edit]) -> bool:
-    """A short list has few chance homophones, but no rivals to show that an ending is common."""
-    return _sounds_the_same(match, changes) or _is_strong(match, changes, 0.275, in_prefix=ALIKE)
+    """A short list has few names that sound alike by chance, so it may forgive more."""
+    return _sounds_the_same(match, changes) or _is_strong(match, changes, 0.275)
 
 
 def _is_strong_in_short_list(match: Match, changes: Sequence[Edit]) -> bool:
@@ -75,7 +74,7 @@ def strict_rule(names: int) -> MatchRule:
 
 
 def choose(heard: str, matches: Sequence[Match], rule: MatchRule) -> Match | None:
-    """The best of some ranked matches, unless it is too weak or another is as good."""
+    """Return the best of some ranked matches, unless it is too weak or another is as good."""
     if matches and not matches[0].cost:
         return _choose_exact(heard, [match for match in matches if not match.cost])
     good = [match for match in matches if match.score >= rule.least_score]
