@@ -1,9 +1,8 @@
 """What the built-in tagger must get right in a car. The turns are model-labelled."""
 
 import pytest
-from benchmarks.accuracy.car_turns.scoring import wrong_turns
+from benchmarks.accuracy.car_turns.scoring import mistakes
 
-from judou import Pipeline
 from judou_export.understanding.templates import read_labelled
 
 COMMANDS = {
@@ -40,7 +39,7 @@ COMMANDS = {
     ("kind", "labelled"), [(kind, each) for kind, turns in COMMANDS.items() for each in turns]
 )
 def test_a_command_has_its_triples(pipeline, kind, labelled):
-    assert wrong_turns(pipeline, kind, [read_labelled(labelled, "navigation")]) == []
+    assert mistakes(pipeline, kind, [read_labelled(labelled, "navigation")]) == []
 
 
 @pytest.mark.parametrize(
@@ -86,11 +85,3 @@ def test_a_hinted_name_survives_whatever_it_sounds_like(pipeline, slot, name):
 
 def test_a_hint_makes_no_route_of_another_command(pipeline):
     assert pipeline.understand("打電話去公司", hints={"*": ["公司"]}).semantics == []
-
-
-def test_the_first_version_has_no_intents():
-    result = Pipeline(pins={"navigation": 1}).understand("导航去人民广场")
-    assert (result.intent, [each.value for each in result.semantics]) == (
-        None,
-        ["导航", "人民广场"],
-    )

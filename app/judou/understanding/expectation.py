@@ -1,4 +1,4 @@
-"""Reading a bare reply as the value that the dialogue has just asked for."""
+"""Reading a reply as the value that the dialogue has just asked for."""
 
 from collections.abc import Sequence, Set
 from itertools import product
@@ -8,14 +8,17 @@ import numpy as np
 from judou.scoring import Scores
 from judou.text.passages import Passage
 from judou.text.units import unit_keys
+from judou.understanding.listed_names import spell_passage
 from judou.understanding.matching.lexicon import LONGEST_INEXACT
 from judou.understanding.matching.sounds import ALIKE
 from judou.understanding.resolution import Resolver, heard_in
-from judou.understanding.tags import Span
+from judou.understanding.tags import DENY, Span
+from judou.understanding.typed_spans import complete_values
+from judou.values.finding import find_values
 
 _FILLER_WORDS = (
     "唔該晒 唔該你 唔該 麻煩你 麻煩 謝謝 多謝 不如 還是 那個 嗰個 嗰度 那裏 那邊 好的 "
-    "我說 我話 我講 我在 我喺 在 喺 叫 "
+    "我說 我話 我講 我在 我喺 在 喺 叫 大概 大約 左右 就行 就得 好了 "
     "嗯 呃 哦 噢 啊 誒 喂 咁 那 就 是 係 請 好 吧 啦 吖 喇 囉 喎 唄 嘛 呢 先 了 "
     "please thanks um uh er ok okay"
 )
@@ -38,13 +41,74 @@ def read_as_answer(
     resolver: Resolver,
     expect: Set[str],
 ) -> list[Span] | None:
-    """The spans of a passage that is a bare value, and perhaps commands after it. Otherwise None.
+    """Return the spans of a passage that only answers the question, or else None.
 
-    A word such as "from" or "not" says more than the question did, so the tagger's reading stands.
+    A word such as "from" says more than the question did, so the tagger's reading then stands.
     """
-    is_command = {span: _is_command(passage, span, resolver, expect) for span in spans}
-    commands = [span for span in spans if is_command[span]]
-    names = [span for span in spans if not is_command[span]]
+    commands = [span for span in spans if _is_command(passage, span, resolver, expect)]
+    return (
+        _read_typed_value(passage, scores, spans, resolver, expect)
+        or _read_choice(passage, commands, resolver)
+        or _read_bare_value(passage, scores, spans, commands, resolver, expect)
+    )
+
+
+def _read_typed_value(
+    passage: Passage, scores: Scores, spans: Sequence[Span], resolver: Resolver, expect: Set[str]
+) -> list[Span] | None:
+    """Read a reply that is one time, number or amount, whatever the tagger made of it."""
+    domain = resolver.domain
+    kinds = [domain.plain_kinds[slot] for slot in sorted(expect) if slot in domain.types]
+    if not kinds or len(scores) > LONGEST_INEXACT:
+        return None
+    kinds.sort(key=lambda kind: -scores[:, kind.begin].max())
+    stretches = _without_fillers(passage.keys)
+    for action, slot, *_ in kinds:
+        for _, start, stop in find_values(passage.keys, [domain.types[slot]]):
+            if (start, stop - 1) in stretches:
+                # The tagger may leave a measure word out, as its training turns do.
+                pieces = [Span(action, slot, span.first, span.last) for span in spans]
+                whole = Span(action, slot, start, stop - 1)
+                inside = [piece for piece in pieces if start <= piece.first <= piece.last < stop]
+                return complete_values(passage, inside or [whole], resolver)
+    return None
+
+
+def _read_choice(passage: Passage, commands: Sequence[Span], resolver: Resolver) -> list[Span]:
+    """Read a reply that chooses or refuses entries of the hints, by any part of their names."""
+    if not resolver.choices or len(passage.keys) > LONGEST_INEXACT:
+        return []
+    pieces, spelling, offsets = spell_passage(passage)
+    units = dict(zip(offsets, [*(piece.start for piece in pieces), len(passage.keys)], strict=True))
+    offset_of = {unit: offset for offset, unit in units.items()}
+    passed_over = {
+        offset_of[span.first]: offset_of[span.last + 1]
+        for span in commands
+        if {span.first, span.last + 1} <= offset_of.keys()
+    }
+    for slot, choices in resolver.choices.items():
+        mentions = choices.mentions(spelling, passed_over)
+        if mentions and all(start in units and end in units for start, end, _ in mentions):
+            action = resolver.domain.plain_kinds[slot].action
+            chosen = [
+                Span(DENY if refused else action, slot, units[start], units[end] - 1)
+                for start, end, refused in mentions
+            ]
+            apart = [span for span in commands if not any(map(span.overlaps, chosen))]
+            return sorted([*chosen, *apart], key=lambda span: span.first)
+    return []
+
+
+def _read_bare_value(
+    passage: Passage,
+    scores: Scores,
+    spans: Sequence[Span],
+    commands: Sequence[Span],
+    resolver: Resolver,
+    expect: Set[str],
+) -> list[Span] | None:
+    """Read a reply that is one value, and perhaps commands after it."""
+    names = [span for span in spans if span not in commands]
     end = commands[0].first if commands else len(scores)
     if not 0 < end <= LONGEST_INEXACT or any(span.last >= end for span in names):
         return None
@@ -71,7 +135,10 @@ def read_as_answer(
 
 
 def _is_command(passage: Passage, span: Span, resolver: Resolver, expect: Set[str]) -> bool:
-    """A closed wording or a typed value, unless another slot of that type was asked for."""
+    """Return whether a span is a closed wording or a typed value, and so no name.
+
+    A typed value does not count if another slot of its type was asked for.
+    """
     types = resolver.domain.types
     if (
         span.slot not in expect
@@ -85,7 +152,7 @@ def _is_command(passage: Passage, span: Span, resolver: Resolver, expect: Set[st
 
 
 def _without_fillers(keys: tuple[str, ...]) -> list[tuple[int, int]]:
-    """The first and last unit, as more and more fillers are left off either end."""
+    """List the first and last unit as more and more fillers are left off either end."""
     firsts, ends = [0], [len(keys)]
     for _ in range(_MOST_FILLERS):
         after, before = keys[firsts[-1] :], keys[: ends[-1]]

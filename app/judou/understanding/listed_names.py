@@ -18,11 +18,8 @@ _NUMERALS = frozenset("零〇幺么一二两三四五六七八九十廿卅百千
 
 
 def find_listed(passage: Passage, lexicons: Collection[Lexicon]) -> list[range]:
-    """The units of the longest name that starts at each one. One Han character is no evidence."""
-    pieces = _pieces(passage)
-    starts, speech = passage.starts, passage.speech
-    spellings = [spell(speech[starts[piece[0]] : passage.ends[piece[-1]]]) for piece in pieces]
-    text, offsets = "".join(spellings), [*accumulate(map(len, spellings), initial=0)]
+    """Return the units of the longest name that starts at each unit. One character is no name."""
+    pieces, text, offsets = spell_passage(passage)
     ends = {offset: piece.stop for offset, piece in zip(offsets[1:], pieces, strict=True)}
     found = []
     for offset, piece in zip(offsets, pieces, strict=False):
@@ -34,7 +31,7 @@ def find_listed(passage: Passage, lexicons: Collection[Lexicon]) -> list[range]:
 
 
 def listed_input(length: int, names: Iterable[range]) -> list[int]:
-    """Of names that overlap, the longest is shown."""
+    """Return each unit's index in `LISTED_LABELS`. Of names that overlap, the longest is shown."""
     values = [0] * length
     for name in sorted(names, key=len, reverse=True):
         if not any(values[name.start : name.stop]):
@@ -42,8 +39,16 @@ def listed_input(length: int, names: Iterable[range]) -> list[int]:
     return values
 
 
+def spell_passage(passage: Passage) -> tuple[list[range], str, list[int]]:
+    """Return a passage's pieces, its spelling, and the offset of each piece and of the end."""
+    pieces = _pieces(passage)
+    starts, speech = passage.starts, passage.speech
+    spellings = [spell(speech[starts[piece[0]] : passage.ends[piece[-1]]]) for piece in pieces]
+    return pieces, "".join(spellings), [*accumulate(map(len, spellings), initial=0)]
+
+
 def _pieces(passage: Passage) -> list[range]:
-    """Each unit, but a number of several as one, because it is spelt as a whole."""
+    """Return each unit by itself, but a number's together, because it is spelt as a whole."""
     pieces: list[range] = []
     for is_number, run in groupby(passage.keys, _NUMERALS.__contains__):
         start, count = pieces[-1].stop if pieces else 0, len(list(run))

@@ -1,7 +1,6 @@
 """From a value as it was heard to the value that was meant."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from typing import Literal, NamedTuple, TypeAlias
 
 import opencc
@@ -11,12 +10,14 @@ from judou.results import Candidate
 from judou.text.folding import fold_han
 from judou.text.markup import unspace
 from judou.text.passages import Passage
+from judou.understanding.choices import Choices
 from judou.understanding.domain import Domain
 from judou.understanding.matching import acceptance
 from judou.understanding.matching.lexicon import Lexicon, Match, ranked
 from judou.understanding.matching.spelling import spell
 from judou.values.reading import read_value
 from judou.values.typed import TypedValue, ValueType
+from judou.values.zone import current_time
 
 Source: TypeAlias = Literal["hint", "closed_list", "ontology"]
 
@@ -51,12 +52,18 @@ class Resolver:
         self.domain = domain
         self.has_lists = bool(request.hints or domain.ontology)
         self._hints = {slot: Lexicon(entries) for slot, entries in (request.hints or {}).items()}
+        self.choices = {
+            slot: Choices(self._hints_for(slot))
+            for slot in dict.fromkeys(request.expect or ())
+            if slot in domain.open_slots and self._hints_for(slot)
+        }
+        """What was offered for each expected slot that has hints."""
         self._text, self._now = text, request.now
         self._typed: dict[tuple[ValueType, str], TypedValue | None] = {}
         self._resolved: dict[tuple[str, str], Resolution] = {}
 
     def listed_in(self, slot: str, heard: str) -> Source | None:
-        """The first list that has this very spelling, which costs far less than `resolve`."""
+        """Return the first list with this very spelling. It costs far less than `resolve`."""
         spelling = spell(heard)
         if any(lexicon.exact(spelling) for lexicon in self._hints_for(slot)):
             return "hint"
@@ -66,7 +73,7 @@ class Resolver:
         return "ontology" if ontology and ontology.exact(spelling) else None
 
     def name_lists(self) -> set[Lexicon]:
-        """The hints and the ontology's lists for slots that take names."""
+        """Return the hints and the ontology's lists for the slots that take names."""
         slots = self.domain.open_slots if self.has_lists else ()
         lists = {own for slot in slots for own in (*self._hints_for(slot), self._ontology(slot))}
         return set(filter(None, lists))
@@ -75,7 +82,7 @@ class Resolver:
         if not (value_type := self.domain.types.get(slot)):
             return None
         if (value_type, value) not in self._typed:
-            self._now = self._now or datetime.now().astimezone()
+            self._now = self._now or current_time()
             self._typed[value_type, value] = read_value(value, value_type, self._now)
         return self._typed[value_type, value]
 
@@ -96,6 +103,8 @@ class Resolver:
         spelling = spell(heard)
         closed, ontology = self.domain.closed.get(slot), self._ontology(slot)
         hinted = self._nearest_hints(slot, spelling)
+        if chosen := self._choose_by_part(slot, heard, hinted):
+            return chosen
         wordings = self._wordings(slot, heard, spelling)
         listed = ontology.exact(spelling) if ontology else []
         known = bool(wordings or listed)
@@ -113,6 +122,18 @@ class Resolver:
             return Resolution(match.value, match.id, source, match, [match])
         return Resolution(heard, near=near)
 
+    def _choose_by_part(self, slot: str, heard: str, hinted: list[Match]) -> Resolution | None:
+        """Resolve words that are a part of one offered name, or list the names if several fit."""
+        if slot not in self.choices or (hinted and not hinted[0].cost):
+            return None
+        if not (fitting := self.choices[slot].fitting(spell(heard))):
+            return None
+        scored = {match[:2]: match for match in hinted}
+        fitting = [scored.get(match[:2], match) for match in fitting]
+        if len(fitting) > 1:
+            return Resolution(heard, near=fitting)
+        return self._from_entry(slot, heard, fitting[0], fitting, hinted=True)
+
     def _attempts(
         self,
         slot: str,
@@ -121,7 +142,10 @@ class Resolver:
         listed: list[Match],
         known: bool,
     ) -> Iterator[tuple[Source, list[Match], acceptance.MatchRule]]:
-        """In order of rank. A value that is known as heard yields only to a hint that sounds so."""
+        """Yield each list to try, with its rule, in order of rank.
+
+        A value that is listed as it was heard gives way only to a hint that sounds the same.
+        """
         yield "hint", hinted, acceptance.HOMOPHONOUS if known else acceptance.HINTED
         if hinted and not hinted[0].cost:
             return  # several hints have this name, and the user must say which
@@ -160,7 +184,7 @@ class Resolver:
         return found
 
     def _wordings(self, slot: str, heard: str, spelling: str) -> list[Match]:
-        """Closed wordings with this spelling. Whatever reads as the slot's type counts as one."""
+        """Return the closed wordings with this spelling. A value of the slot's type is one."""
         closed = self.domain.closed.get(slot)
         if wordings := closed.exact(spelling) if closed else []:
             return wordings
@@ -191,7 +215,7 @@ def _differ_only_in_script(heard: str, listed: str) -> bool:
 
 
 def _in_script_of(text: str, wording: str) -> str:
-    """Simplified, unless the text has a character that is only Traditional."""
+    """Write a wording in Simplified script, unless the text has a Traditional character."""
     simplified: str = _TO_SIMPLIFIED.convert(wording)
     if _TO_SIMPLIFIED.convert(text) == text:
         return simplified

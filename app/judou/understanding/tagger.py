@@ -21,6 +21,7 @@ from judou.understanding.rescoring import rescore_spans
 from judou.understanding.resolution import ANY_SLOT, Resolver, heard_in
 from judou.understanding.tags import Span
 from judou.understanding.triples import find_triples
+from judou.understanding.typed_spans import TYPED, complete_values, typed_input
 
 Turn: TypeAlias = tuple[UnderstandRequest, ParsedRequest, Sequence[Sequence[int]]]
 """A request, its passages, and for each passage the `MarkKind` after each unit."""
@@ -43,6 +44,7 @@ class Tagger:
         self.domain = Domain(manifest, ontology)
         self._scorer = model.scorer
         self._reads_lists = LISTED in manifest.inputs
+        self._reads_types = TYPED in manifest.inputs
         head = manifest.heads.get(INTENT)
         self._intents = IntentClassifier(head.labels, manifest.intent_temperature) if head else None
         self._models = {"understanding": model.bundle.id}
@@ -96,6 +98,8 @@ class Tagger:
             inputs: dict[str, Sequence[int]] = {NEXT_MARK: [*own[:-1], MarkKind.NONE]}
             if lists:
                 inputs[LISTED] = listed_input(len(own), find_listed(passage, lists))
+            if self._reads_types:
+                inputs[TYPED] = typed_input(passage.keys, self.domain.types.values())
             yield Window(passage.keys, inputs)
 
     def _rank_intents(self, tagged: TaggedRequest) -> list[Intent]:
@@ -117,13 +121,15 @@ class Tagger:
         if self._intents and self._intents.is_out_of_domain(scores[INTENT], windows):
             return []
         if resolver.has_lists:
-            return rescore_spans(passage, tags, spans, resolver)
-        return [
-            span
-            for span in spans
-            if self.domain.is_sure(span)
-            or resolver.listed_in(span.slot, heard_in(passage, span.first, span.last))
-        ]
+            spans = rescore_spans(passage, tags, spans, resolver)
+        else:
+            spans = [
+                span
+                for span in spans
+                if self.domain.is_sure(span)
+                or resolver.listed_in(span.slot, heard_in(passage, span.first, span.last))
+            ]
+        return complete_values(passage, spans, resolver)
 
 
 def _sentence_starts(text: Window) -> list[int]:

@@ -9,6 +9,8 @@ import numpy as np
 from judou.scoring import Scores
 
 OUTSIDE = "O"
+DENY = "deny"
+"""The action on a value that the speaker refuses or takes back."""
 
 
 class Span(NamedTuple):
@@ -18,6 +20,9 @@ class Span(NamedTuple):
     last: int
     """Indices of units, both inclusive."""
     confidence: float = 1.0
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.first <= other.last and other.first <= self.last
 
 
 class TagScheme:

@@ -4,42 +4,11 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from operator import attrgetter
 
-from judou.punctuation.marking import MarkedPassage
 from judou.punctuation.parsing import ParsedRequest
-from judou.punctuation.sentences import write
-from judou.results import Sentence, Triple, Understood
+from judou.results import Sentence, Triple
 from judou.text.passages import Passage
 from judou.understanding.resolution import Resolver, heard_in
 from judou.understanding.tags import Span
-
-
-def write_triples(
-    parsed: ParsedRequest,
-    passages: Sequence[MarkedPassage],
-    spans: Sequence[Sequence[Span]],
-    resolver: Resolver,
-    models: dict[str, str],
-) -> Understood:
-    found = [(marked, span) for marked, own in zip(passages, spans, strict=True) for span in own]
-    for marked, span in found:
-        marked.withdraw(span.first, span.last)
-    result = write(parsed, passages, models)
-    triples = [
-        _triple(parsed, marked.passage, span, resolver, result.sentences) for marked, span in found
-    ]
-    settled = result.settled
-    if settled is not None:  # a value that reaches past it may still grow
-        settled = min([settled, *(triple.start for triple in triples if triple.end > settled)])
-    return Understood(
-        text=result.text,
-        semantics=triples,
-        marks=result.marks,
-        sentences=result.sentences,
-        models=models,
-        edits=result.edits,
-        settled=settled,
-        source_text=result.source_text,
-    )
 
 
 def find_triples(

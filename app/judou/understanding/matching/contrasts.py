@@ -10,7 +10,7 @@ from judou.understanding.matching.edits import Edit
 from judou.understanding.matching.sounds import ALIKE
 from judou.understanding.matching.spelling import NUMERALS, spell
 
-_NEGATIONS = frozenset("不唔别咪没冇无勿非未免避少")
+NEGATIONS = frozenset("不唔别咪没冇无勿非未免避少")
 _OPPOSITES = (
     "东南西北中 上下中 左右 前后 内外 大中小 高低 快慢 远近 新旧 新老 "
     "进出 入出 开关 开闭 加减 买卖 冷热 男女 甲乙丙丁"
@@ -65,7 +65,7 @@ def _without_mishearings(spelling: str, edits: Sequence[Edit]) -> str:
 
 
 def _negations(spelling: str, words: set[str]) -> int:
-    return sum(character in _NEGATIONS for character in spelling) + len(words & _ENGLISH_NEGATIONS)
+    return sum(character in NEGATIONS for character in spelling) + len(words & _ENGLISH_NEGATIONS)
 
 
 def _differing_words(heard: str, listed: str) -> tuple[set[str], set[str]]:

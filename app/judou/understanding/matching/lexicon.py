@@ -52,6 +52,12 @@ class Lexicon:
     def __len__(self) -> int:
         return len(self._names)
 
+    def names(self) -> Iterator[tuple[str, Match]]:
+        """Yield the spelling of each name and alias with its entry, in the order listed."""
+        for at in sorted(range(len(self)), key=self._order.__getitem__):
+            if spelling := self._spellings[at]:
+                yield spelling, self._match(at, spelling, 0)
+
     def exact(self, spelling: str) -> list[Match]:
         """The entries that have this spelling, or the first few if it is a common one."""
         first = bisect_left(self._spellings, spelling)
