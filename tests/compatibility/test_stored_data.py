@@ -168,8 +168,18 @@ RECIPES = [*HERE.glob("*/recipes/*.toml")] + [
 ]
 
 
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory):
+    """Return a store with small stand-ins for the versions that released recipes start from."""
+    store, first = tmp_path_factory.mktemp("archive"), Release(HERE / "2eb4ff8")
+    shutil.copytree(first.bundle("punctuation").folder, store / "punctuation/1")
+    shutil.copytree(first.bundle("drinks").folder, store / "navigation/1")
+    return store
+
+
 @pytest.mark.parametrize("file", sorted(RECIPES), ids=lambda file: str(file.relative_to(HERE)))
-def test_a_recipe_loads_whole(file):
+def test_a_recipe_loads_whole(file, archive, monkeypatch):
+    monkeypatch.setattr("judou.runtime.store.BUILT_IN_STORE", archive)
     recipe = load_recipe(str(file))
     assert_keeps(recipe.model_dump(), tomllib.loads(file.read_text("utf-8")))
     given_by_the_user = {"data", "wikipedia", "youtube"}
