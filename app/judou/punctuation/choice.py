@@ -1,19 +1,24 @@
 """Choosing the mark after each unit."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 
 from judou.scoring import Scores
+from judou.text.gaps import EMPTY_GAP, Gap
 from judou.text.marks import FINER_MARKS, KIND_LABELS, MARK_LABELS, MarkKind
 from judou.text.windows import plan_windows
+from judou.text.words import find_word_interiors
 
-_SHORTEST_PAUSE = 0.3  # seconds; fluent speech has gaps up to about this long
-_LONGEST_PAUSE = 2.0
-_EVIDENCE_PER_SECOND = np.array([0, 3, 6, 6], np.float32)  # log-odds, by kind of mark
+# These were chosen on validation data. A writer does put a mark inside a dictionary's word now and
+# then, as in 好，多谢, so it is only held back.
+_INSIDE_A_WORD = 3  # This is in log-odds.
+_USUAL_SENTENCE = 30  # This is in units.
+_RUN_ON = 0.05  # Each further unit adds these log-odds to a sentence end, against a comma.
 
-_ALWAYS_OPEN = 4  # units
-_DRIFT = 28  # more speech seldom moves a unit's log-odds by more than this divided by its age
+_ALWAYS_OPEN = 4  # So many of the newest units are never settled.
+_DRIFT = 28  # More speech seldom moves a unit's log-odds by more than this divided by its age.
 
 
 def bias_vector(biases: Mapping[str, float]) -> Scores:
@@ -30,29 +35,58 @@ def coarse_scores(scores: Scores) -> Scores:
     return coarse
 
 
-def weigh_pauses(scores: Scores, pauses: Mapping[int, float]) -> Scores:
-    """Make a mark likelier after a unit in step with the silence that follows it."""
-    seconds = np.zeros(len(scores), np.float32)
-    seconds[list(pauses)] = list(pauses.values())
-    excess = np.clip(seconds, _SHORTEST_PAUSE, _LONGEST_PAUSE)
-    weighed = scores + (excess[:, None] - _SHORTEST_PAUSE) * _EVIDENCE_PER_SECOND
-    normalised: Scores = weighed - np.logaddexp.reduce(weighed, axis=1, keepdims=True)
-    return normalised
+def weigh_words(scores: Scores, keys: Sequence[str]) -> Scores:
+    """Make every mark less likely inside a dictionary word or an idiom."""
+    return hold_back(scores, find_word_interiors(keys), _INSIDE_A_WORD)
 
 
-def choose_kinds(scores: Scores, bias: Scores, *, final: bool) -> list[int]:
-    """Pick a `MarkKind` for each unit. Finished speech ends a sentence; unfinished has no end."""
+def hold_back(scores: Scores, units: Collection[int], log_odds: float) -> Scores:
+    if units:
+        scores = scores.copy()
+        scores[list(units), MarkKind.COMMA :] -= log_odds
+    return scores
+
+
+def choose_kinds(
+    scores: Scores,
+    bias: Scores,
+    *,
+    final: bool,
+    paused: bool = False,
+    gaps: Sequence[Gap] = (),
+    sentence_length: int = 0,
+) -> list[int]:
+    """Pick the `MarkKind` to insert after each unit, where its gap in `gaps` has room for one.
+
+    Finished speech ends a sentence. Unfinished speech has no last mark, unless it has paused. The
+    longer a sentence has run, counting `sentence_length` units before these, the sooner a comma
+    gives way to its end.
+    """
     biased = scores + bias
     kinds: list[int] = biased.argmax(axis=1).tolist()
-    if not final:
-        kinds[-1] = MarkKind.NONE
-    elif kinds[-1] < MarkKind.PERIOD:
+    if kinds and final and kinds[-1] < MarkKind.PERIOD:
         kinds[-1] = MarkKind.PERIOD + int(biased[-1, MarkKind.PERIOD :].argmax())
+    elif kinds and not final and not paused:
+        kinds[-1] = MarkKind.NONE
+
+    units = range(len(kinds))
+    written = [index for index, gap in enumerate(gaps) if gap.written >= MarkKind.PERIOD]
+    last_end = -1 - sentence_length
+    for index in sorted({*compress(units, kinds), *written}):
+        gap = gaps[index] if gaps else EMPTY_GAP
+        if gap.mark_at is None:
+            kinds[index] = MarkKind.NONE
+        elif kinds[index] == MarkKind.COMMA and index - last_end > _USUAL_SENTENCE:
+            _, comma, period, question = biased[index].tolist()
+            if max(period, question) + _RUN_ON * (index - last_end - _USUAL_SENTENCE) > comma:
+                kinds[index] = MarkKind.PERIOD if period >= question else MarkKind.QUESTION
+        if max(kinds[index], gap.written) >= MarkKind.PERIOD:
+            last_end = index
     return kinds
 
 
 def prefer_finer(scores: Scores, kinds: Sequence[int], biases: Mapping[str, float]) -> set[int]:
-    """The units whose chosen mark is likelier to be one of the finer labels that `biases` names."""
+    """Return the units whose mark is likelier to be one of the finer labels in `biases`."""
     finer: set[int] = set()
     for label, bias in biases.items():
         kind = FINER_MARKS[label]

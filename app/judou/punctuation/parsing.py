@@ -1,11 +1,13 @@
 """A request, parsed into the passages that the models will see."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from judou.punctuation.pauses import EMPTY_TALLY, Tally
 from judou.requests import PunctuateRequest
+from judou.text.marks import MarkKind
 from judou.text.modes import LONGEST_AUTO, Mode
 from judou.text.passages import Passage, split_passages
 from judou.text.terms import Terms
@@ -29,6 +31,19 @@ class LiveContext(NamedTuple):
     """How many units the open sentence has up to there."""
     resumes: bool = False
     """Whether the first passage began before the text does."""
+    tally: Tally = EMPTY_TALLY
+    """What the stream's timed words have shown so far about pauses and marks."""
+
+    def marks_in(self, passage: Passage) -> list[int]:
+        """Return the final marks of a passage. The model may since have changed its mind."""
+        marks, ends = dict(self.marks), passage.ends
+        return [marks.get(end, MarkKind.NONE) for end in ends[: bisect_right(ends, self.decided)]]
+
+    def keep_drops(self, passage: Passage, proposed: set[int]) -> set[int]:
+        """Return the units that were dropped from the committed text, and those proposed after."""
+        count = bisect_right(passage.ends, self.committed)
+        sent = {index for index in range(count) if passage.ends[index] in self.dropped}
+        return sent | {index for index in proposed if index >= count}
 
 
 @dataclass(slots=True)
@@ -61,14 +76,14 @@ class ParsedRequest:
             return ["auto"]
         return ["transcript"] if self.live else ["transcript", "auto"]
 
-    def pauses_in(self, passage: Passage) -> dict[int, float]:
-        """Return the seconds of silence after the passage's units, by their indices."""
+    def pauses_in(self, passage: Passage) -> dict[int, Pause]:
+        """Return the pauses after the passage's units, by their indices."""
         ends_in_pause = self.has_paused and passage.end == len(self.text)
         last = passage.end if ends_in_pause else passage.starts[-1]
         first, stop = (bisect_left(self.pauses, (at + 1,)) for at in (passage.starts[0], last))
         return {
-            bisect_left(passage.starts, offset) - 1: seconds
-            for offset, seconds in self.pauses[first:stop]
+            bisect_left(passage.starts, pause.offset) - 1: pause
+            for pause in self.pauses[first:stop]
         }
 
     def times(self, start: int, end: int) -> tuple[float | None, float | None]:
@@ -87,5 +102,5 @@ def parse_request(request: PunctuateRequest, terms: Sequence[Terms] = ()) -> Par
 def split_timed_passages(
     text: str, speaker_changes: Sequence[int], pauses: Iterable[Pause]
 ) -> list[Passage]:
-    long_pauses = [offset for offset, seconds in pauses if seconds >= LONG_PAUSE]
+    long_pauses = [pause.offset for pause in pauses if pause.seconds >= LONG_PAUSE]
     return split_passages(text, speaker_changes, long_pauses)

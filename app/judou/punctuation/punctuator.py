@@ -1,8 +1,7 @@
 """A punctuation model: it scores the passages of requests, and marks them by those scores."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import chain, compress
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +12,13 @@ from judou.punctuation.choice import (
     choose_kinds,
     coarse_scores,
     count_settled,
+    hold_back,
     prefer_finer,
-    weigh_pauses,
+    weigh_words,
 )
 from judou.punctuation.fluency import find_disfluencies
-from judou.punctuation.parsing import LiveContext, ParsedRequest
+from judou.punctuation.parsing import ParsedRequest
+from judou.punctuation.pauses import Timing, fit_tally, time_units, weigh_pauses
 from judou.punctuation.progress import Progress
 from judou.punctuation.rendering import MarkedPassage
 from judou.punctuation.restraint import restrain
@@ -33,10 +34,10 @@ from judou.scoring import (
     Window,
     score_in_chunks,
 )
-from judou.text.marks import FINER_MARKS, MarkKind
+from judou.text.marks import FINER_MARKS
 from judou.text.modes import MODES
 from judou.text.passages import Passage
-from judou.text.terms import find_terms
+from judou.text.terms import TermMatch, find_terms
 from judou.text.windows import plan_windows
 
 
@@ -95,39 +96,57 @@ class Punctuator:
 
     def mark(self, parsed: ParsedRequest, scored: Iterator[Scored]) -> list[MarkedPassage]:
         """Mark a request's passages, taking the next of `scored` for each mode of each one."""
-        return [self._mark(parsed, passage, scored) for passage in parsed.passages]
+        passages = parsed.passages
+        readings = ([next(scored) for _ in parsed.modes(passage)] for passage in passages)
+        if not (parsed.pauses and passages):
+            return list(map(self._mark, repeat(parsed), passages, readings))
+
+        unweighed = list(readings)
+        timings = time_units(
+            [len(each.keys) for each in passages], [*map(parsed.pauses_in, passages)]
+        )
+        scores = [own[0].kinds for own in unweighed]
+        tally = parsed.live.tally if parsed.live else fit_tally(scores, timings)
+        weighed = (
+            [Scored(heads, weigh_pauses(kinds, timing, tally)) for heads, kinds in own]
+            for own, timing in zip(unweighed, timings, strict=True)
+        )
+        return list(map(self._mark, repeat(parsed), passages, weighed, timings))
 
     def _mark(
-        self, parsed: ParsedRequest, passage: Passage, scored: Iterator[Scored]
+        self,
+        parsed: ParsedRequest,
+        passage: Passage,
+        readings: Sequence[Scored],
+        timing: Timing | None = None,
     ) -> MarkedPassage:
-        mode, *other_modes = parsed.modes(passage)
-        heads, scores = next(scored)
-        scores, weighed = self._weigh(scores, parsed, passage)
+        (mode, *other_modes), (heads, scores) = parsed.modes(passage), readings[0]
+        terms = find_terms(passage, parsed.terms) if parsed.terms else []
+        weighed, *rivals = (self._weigh(each.kinds, passage, terms) for each in readings)
         finished, bias = parsed.is_finished(passage), self._biases[mode]
-        inserted = choose_kinds(weighed, bias, final=finished)
-        if not finished and parsed.has_paused:
-            inserted[-1] = int((weighed[-1] + bias).argmax())
-        for index in compress(range(len(inserted)), inserted):
-            if passage.gaps[index].mark_at is None:
-                inserted[index] = MarkKind.NONE
-        marked = MarkedPassage(passage, inserted, scores, len(parsed.text))
+        sent = parsed.live.marks_in(passage) if parsed.live else []
+        inserted = sent + choose_kinds(
+            weighed[len(sent) :],
+            bias,
+            final=finished,
+            paused=parsed.has_paused,
+            gaps=passage.gaps[len(sent) :],
+            sentence_length=parsed.live.sentence_length if parsed.live and sent else 0,
+        )
+        marked = MarkedPassage(
+            passage, inserted, scores, len(parsed.text), terms=terms, timing=timing
+        )
 
-        if parsed.request.fluent:
-            threshold = self._manifest.fluency_threshold
-            marked.dropped = find_disfluencies(passage, heads[FLUENCY], threshold)
-        if parsed.terms:
-            marked.terms = find_terms(passage, parsed.terms)
-            for term in marked.terms:
-                marked.keep_whole(term.units[0], term.units[-1])
-        if parsed.live:
-            _keep_what_was_sent(marked, parsed.live)
-        elif not finished:
+        if not finished and not parsed.live:
             rivals = [
-                self._weigh(next(scored).kinds, parsed, passage)[1] + self._biases[other]
-                for other in other_modes
+                own + self._biases[other] for own, other in zip(rivals, other_modes, strict=True)
             ]
             count = count_settled(weighed, bias, *rivals, window_size=self._manifest.window_size)
             marked.settled = passage.starts[count]
+        if parsed.request.fluent:
+            dropped = find_disfluencies(passage, heads[FLUENCY], self._manifest.fluency_threshold)
+            dropped -= marked.units_in_terms()
+            marked.dropped = parsed.live.keep_drops(passage, dropped) if parsed.live else dropped
         if parsed.request.restore:
             restored = set(filter(parsed.request.restores, self.restorations))
             biases = self._manifest.mark_biases.get(mode, {})
@@ -136,26 +155,14 @@ class Punctuator:
             marked.cases = heads[CASES] if "capitals" in restored else None
         return marked
 
-    def _weigh(
-        self, scores: Scores, parsed: ParsedRequest, passage: Passage
-    ) -> tuple[Scores, Scores]:
-        """Return the scores given the pauses, and then given the written marks too."""
-        if parsed.pauses:
-            scores = weigh_pauses(scores, parsed.pauses_in(passage))
-        if passage.end - passage.start == len(passage.keys):
-            return scores, scores  # The passage holds nothing but units.
-        written = [gap.written for gap in passage.gaps]
-        return scores, restrain(scores, written, self._manifest.restraint)
-
-
-def _keep_what_was_sent(marked: MarkedPassage, live: LiveContext) -> None:
-    """The model may have changed its mind, but capitals and sentences must follow what was sent."""
-    ends, sent = marked.passage.ends, dict(live.marks)
-    decided, committed = bisect_right(ends, live.decided), bisect_right(ends, live.committed)
-    marked.inserted[:decided] = [sent.get(end, MarkKind.NONE) for end in ends[:decided]]
-    if marked.dropped or live.dropped:
-        marked.dropped -= set(range(committed))
-        marked.dropped |= {index for index in range(committed) if ends[index] in live.dropped}
+    def _weigh(self, scores: Scores, passage: Passage, terms: Sequence[TermMatch]) -> Scores:
+        """Return the scores given what a reader knows: written marks, words and the terms."""
+        if passage.end - passage.start > len(passage.keys):  # It holds more than units.
+            scores = restrain(
+                scores, [gap.written for gap in passage.gaps], self._manifest.restraint
+            )
+        in_terms = {index for term in terms for index in term.units[:-1]}
+        return hold_back(weigh_words(scores, passage.keys), in_terms, np.inf)
 
 
 def _windows(parsed: ParsedRequest) -> Iterator[Window]:

@@ -12,6 +12,7 @@ import numpy as np
 from judou.punctuation.capitals import restore_capitals, spell_terms
 from judou.punctuation.deletions import Deleter
 from judou.punctuation.parsing import LONG_PAUSE, ParsedRequest
+from judou.punctuation.pauses import Timing
 from judou.results import Edit, Mark, Punctuated, Sentence
 from judou.scoring import Scores
 from judou.text.abbreviations import is_abbreviation
@@ -41,6 +42,7 @@ class MarkedPassage:
     dropped: set[int] = field(default_factory=set)
     """The units that fluent text leaves out."""
     terms: Sequence[TermMatch] = ()
+    timing: Timing | None = None
 
     def kinds(self) -> list[int]:
         """Return the `MarkKind` that follows each unit, whether inserted or written already."""
@@ -183,7 +185,7 @@ def _restore_digits(parsed: ParsedRequest, marked: MarkedPassage) -> list[Edit]:
     pauses = parsed.pauses_in(marked.passage)
     numbers = write_digits(
         marked.passage,
-        breaks={index for index, seconds in pauses.items() if seconds >= LONG_PAUSE},
+        breaks={index for index, pause in pauses.items() if pause.seconds >= LONG_PAUSE},
         mark_chances=(1 - np.exp(marked.scores[:, MarkKind.NONE])).tolist(),
         kept=marked.dropped | marked.units_in_terms(),
     )

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 
 from judou.punctuation.live_sentences import OpenSentence, PlacedWord, finish_sentences
 from judou.punctuation.parsing import LiveContext, ParsedRequest, split_timed_passages
+from judou.punctuation.pauses import Tally, count_bands
 from judou.punctuation.rendering import MarkedPassage, rewrite
 from judou.requests import StreamMessage, StreamOptions, Word
 from judou.results import Punctuated, StreamUpdate
@@ -112,7 +113,7 @@ def _add_words(state: StreamState, words: Sequence[Word]) -> StreamState:
     repeated = len(before.word.strip()) if before else 0
     shift = len(text) - repeated
     offsets = [offset + shift for offset in timeline.offsets[-len(spoken) :]]
-    pauses = [Pause(offset + shift, seconds) for offset, seconds in timeline.pauses()]
+    pauses = [pause._replace(offset=pause.offset + shift) for pause in timeline.pauses()]
     changes = [offset + shift for offset in timeline.speaker_changes()]
     return replace(
         state,
@@ -126,7 +127,7 @@ def _add_words(state: StreamState, words: Sequence[Word]) -> StreamState:
 
 def _with_pauses(state: StreamState, pauses: Sequence[Pause]) -> tuple[Pause, ...]:
     """Add pauses to the state's. A silence that is reported again replaces the first report."""
-    return tuple(map(Pause._make, dict([*state.pauses, *pauses]).items()))
+    return tuple({pause.offset: pause for pause in (*state.pauses, *pauses)}.values())
 
 
 def _find_open_gap(
@@ -188,11 +189,22 @@ def _keep_context(
     return replace(
         state,
         text=state.text[start:],
-        context=context,
-        pauses=tuple(Pause(at - start, seconds) for at, seconds in state.pauses if at > start),
+        context=context._replace(tally=_tally_up_to(boundary, state, passages)),
+        pauses=tuple(Pause(at - start, *rest) for at, *rest in state.pauses if at > start),
         speaker_changes=tuple(at - start for at in state.speaker_changes if at > start),
         open_words=tuple(word.shift(-start) for word in state.open_words if word.end > boundary),
     )
+
+
+def _tally_up_to(boundary: int, state: StreamState, passages: Sequence[MarkedPassage]) -> Tally:
+    """Add what the newly committed timed words show about pauses and marks."""
+    tally = state.context.tally
+    for marked in passages:
+        if marked.timing and state.open_words:
+            ends = marked.passage.ends[:-1]
+            units = slice(bisect_right(ends, state.committed), bisect_right(ends, boundary))
+            tally = tally + count_bands(marked.scores[units], marked.timing.bands[units])
+    return tally
 
 
 def _sentence_length(state: StreamState, marked: MarkedPassage, count: int) -> int:

@@ -3,13 +3,13 @@
 from typing import Literal, TypeAlias
 
 from judou.text.markup import blank_tags
-from judou.text.units import find_runs
+from judou.text.units import find_runs, unit_keys
 
 Language: TypeAlias = Literal["cantonese", "mandarin", "english"]
 
-# These everyday words, in folded spelling, belong to one of the two languages.
-_CANTONESE = frozenset("嘅咗唔佢哋喺冇啲嘢嚟嗰咁㗎睇乜")
-_MANDARIN = frozenset("的了是们这那没他她在吗什")
+# These everyday words belong to one of the two languages.
+_CANTONESE = frozenset(unit_keys("嘅咗唔佢哋喺冇啲嘢嚟嗰咁㗎睇乜"))
+_MANDARIN = frozenset(unit_keys("的了是们这那没他她在吗什"))
 _ENOUGH = 20_000  # characters
 
 

@@ -15,9 +15,13 @@ _TAKES_SPACE_BEFORE = regex.compile(rf"(?!{WIDE}|[\p{{Pe}}\p{{Pf}}%'-]|[,.?!;:](
 
 
 class Pause(NamedTuple):
+    """The silence between two words, which may last no time at all."""
+
     offset: int
     """Where the word that follows the pause starts."""
     seconds: float
+    since_onset: float = 0
+    """The seconds from the start of the word before to the start of the next, if they are known."""
 
 
 class Timeline:
@@ -43,9 +47,8 @@ class Timeline:
         placed = zip(self._words, self.offsets, strict=True)
         spoken = [(word, offset) for word, offset in placed if _is_spoken(word.word)]
         return [
-            Pause(offset, after.start - before.end)
+            Pause(offset, max(after.start - before.end, 0), max(after.start - before.start, 0))
             for (before, _), (after, offset) in pairwise(spoken)
-            if after.start > before.end
         ]
 
     def times(self, start: int, end: int) -> tuple[float, float]:

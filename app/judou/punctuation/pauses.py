@@ -1,0 +1,114 @@
+"""What the times of words say about marks.
+
+A long silence makes a mark likelier. How much likelier depends on the speaker and on the
+recogniser, which may even stretch each word up to the next. So the weights start from a rule of
+thumb, and are fitted to each recording as it grows. That needs no labels: the model's own
+probabilities show which delays come with marks.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from judou.scoring import Scores
+from judou.text.marks import MarkKind
+from judou.text.timeline import Pause
+
+_SHORTEST_PAUSE = 0.3  # Fluent speech has gaps of up to about so many seconds.
+_LONGEST_PAUSE = 2.0
+_EVIDENCE_PER_SECOND = np.array([0, 3, 6, 6], np.float32)  # These are log-odds, by `MarkKind`.
+
+# Delays fall into bands with these edges, in seconds. The band before them is for inside a word.
+_EDGES = (-np.inf, 0.05, 0.15, 0.3, 0.5, 0.8, 1.3)
+_LONGEST_WORD = 4  # A "word" of more units is a phrase, whose pace says nothing about its end.
+_HALF_TRUST = 30  # With so many observations, a fitted weight counts as much as the rule of thumb.
+_SMOOTHING = 5
+_ROUNDS = 8
+
+Tally: TypeAlias = NDArray[np.float64]
+"""How many units of each band are followed by each `MarkKind`, in expectation."""
+
+EMPTY_TALLY: Tally = np.zeros((len(_EDGES) + 1, len(MarkKind)))
+
+
+class Timing(NamedTuple):
+    """What was heard after each unit of a passage."""
+
+    silences: NDArray[np.float32]
+    bands: NDArray[np.intp]
+
+
+def time_units(lengths: Sequence[int], pauses: Sequence[Mapping[int, Pause]]) -> list[Timing]:
+    """Return the timing of passages, given their lengths and their pauses by unit.
+
+    A word's delay is how much later the next word starts than the recording's usual pace predicts.
+    """
+    sizes = [{last: last - before for before, last in pairwise([-1, *own])} for own in pauses]
+    paces = [
+        pause.since_onset / size[index]
+        for own, size in zip(pauses, sizes, strict=True)
+        for index, pause in own.items()
+        if pause.since_onset
+    ]
+    pace = median(paces) if paces else 0
+    timings = []
+    for length, own, size in zip(lengths, pauses, sizes, strict=True):
+        delays = [
+            max(pause.seconds, pause.since_onset - pace * size[index])
+            if size[index] <= _LONGEST_WORD
+            else pause.seconds
+            for index, pause in own.items()
+        ]
+        timing = Timing(np.zeros(length, np.float32), np.zeros(length, np.intp))
+        timing.silences[list(own)] = [min(each.seconds, _LONGEST_PAUSE) for each in own.values()]
+        timing.bands[list(own)] = np.digitize(delays, _EDGES)
+        timings.append(timing)
+    return timings
+
+
+def fit_tally(scores: Sequence[Scores], timings: Sequence[Timing]) -> Tally:
+    """Fit the weights of a whole recording, by expectation maximisation.
+
+    The last unit of a passage is left out, since the times do not say what follows it.
+    """
+    joined = np.concatenate([own[:-1] for own in scores])
+    timing = Timing(
+        np.concatenate([own.silences[:-1] for own in timings]),
+        np.concatenate([own.bands[:-1] for own in timings]),
+    )
+    tally = EMPTY_TALLY
+    for _ in range(_ROUNDS):
+        tally = count_bands(weigh_pauses(joined, timing, tally), timing.bands)
+    return tally
+
+
+def count_bands(scores: Scores, bands: NDArray[np.intp]) -> Tally:
+    chances = np.exp(scores).T
+    return np.stack([np.bincount(bands, own, len(EMPTY_TALLY)) for own in chances], axis=1)
+
+
+def weigh_pauses(scores: Scores, timing: Timing, tally: Tally) -> Scores:
+    """Return the scores by `MarkKind`, given the times as well as the words."""
+    excess = np.maximum(timing.silences - _SHORTEST_PAUSE, 0)
+    evidence = excess[:, None] * _EVIDENCE_PER_SECOND
+    if tally.any():
+        fitted, trust = _fitted_evidence(tally)
+        evidence += trust[timing.bands] * (fitted[timing.bands] - evidence)
+    weighed = scores + evidence
+    normalised: Scores = weighed - np.logaddexp.reduce(weighed, axis=1, keepdims=True)
+    return normalised
+
+
+def _fitted_evidence(tally: Tally) -> tuple[Tally, Tally]:
+    """Return the log-odds that each band gives each kind, and how far to trust each band."""
+    counts = tally.copy()
+    counts[:, MarkKind.PERIOD :] = tally[:, MarkKind.PERIOD :].sum(axis=1, keepdims=True)
+    in_band, marks = tally.sum(axis=1, keepdims=True), tally[:, MarkKind.COMMA :].sum()
+    counts += _SMOOTHING * (in_band + 1) / (in_band + 1).sum()
+    likelihoods = np.log(counts / counts.sum(axis=0))
+    trust = in_band / (in_band + _HALF_TRUST) * marks / (marks + _HALF_TRUST)
+    return likelihoods - likelihoods[:, [MarkKind.NONE]], trust

@@ -1,5 +1,0 @@
-"""The former name of `render`."""
-
-from judou.punctuation.rendering import render as write
-
-__all__ = ["write"]
