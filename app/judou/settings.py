@@ -53,7 +53,8 @@ class Settings(BaseSettings):
 
     model_store: Path | None = None
     pin: _Pairs[NonNegativeInt] = {}
-    punctuator: str = "punctuation"
+    punctuator: str | None = None
+    terms: Path | None = None
     ontology: _Pairs[Path] = {}
     complete_ontology: bool = False
     encoding: str = "utf-8"
@@ -64,6 +65,7 @@ class Settings(BaseSettings):
     max_characters: PositiveInt = 100_000
     max_items: PositiveInt = 256
     max_hints: NonNegativeInt = 1_000
+    max_terms: NonNegativeInt = 20_000
     max_body_bytes: PositiveInt = 2 * 1024 * 1024
     max_bytes_in_flight: PositiveInt = 16 * 1024 * 1024
     max_queue: PositiveInt = 256

@@ -23,8 +23,15 @@ def client(store):
 
 
 @pytest.fixture(scope="session")
+def scripted(scripted_store):
+    """Its two punctuators have every head."""
+    with LocalClient(model_store=scripted_store) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
 def built_in():
-    with LocalClient() as client:
+    with LocalClient(punctuator="punctuation") as client:
         yield client
 
 

@@ -22,6 +22,7 @@ def hinted(*entries) -> dict:
         ({"text": "好", "now": LONG}, "now: 1001 characters"),
         ({"text": "好", "restore": ["digits"] * 1001}, "restore: 1001 items"),
         ({"text": "好", "hints": {"*": ["家"] * 1001}}, "hints: 1001 values"),
+        ({"text": "好", "terms": ["家"] * 20_001}, "terms: 20001 items"),
         ({"text": "好", "expect": [PLACE] * 1001}, "expect: 1001 items"),
         ({"text": "好", "hints": {str(slot): [] for slot in range(1001)}}, "hints: 1001 slots"),
         (hinted(*[None] * 1001), "hints: 1001 values"),

@@ -23,7 +23,7 @@ def test_what_is_committed_adds_up_to_the_text(client):
     before = metric(client, "judou_stream_message_duration_seconds_count")
     with client.websocket_connect(f"{PATH}?mode=transcript") as socket:
         updates = [say(socket, **message) for message in messages]
-        assert say(socket, text="来啦", final=True) == {"committed": "来啦。", "tentative": ""}
+        assert say(socket, text="来啦", final=True)["committed"] == "来啦。"
     assert updates[1]["tentative"].endswith("走")
     assert "".join(update["committed"] for update in updates) == "喂，好吗？" + "走啦。" * 30
     assert metric(client, "judou_stream_message_duration_seconds_count") - before >= 4
@@ -37,10 +37,38 @@ def test_restore_is_a_query_parameter(client, query):
         assert say(socket, text="百分之二十五", final=True)["committed"] == "25%。"
 
 
-@pytest.mark.parametrize("query", ["mode=song", "restore=colour", "restore=capitals", "colour=red"])
+@pytest.mark.parametrize(
+    "query",
+    [
+        "mode=song",
+        "restore=colour",
+        "restore=capitals",
+        "colour=red",
+        "punctuator=huge",
+        "fluent=true",
+        "fluent=maybe",
+    ],
+)
 def test_a_bad_option_or_a_missing_head_is_refused(client, query):
     with client.websocket_connect(f"{PATH}?{query}") as socket:
         assert ending(socket) == ("invalid-request", 1008)
+
+
+def test_terms_fluency_and_a_punctuator_are_query_parameters(scripted):
+    query = "restore=all&fluent=true&terms=gRPC&terms=喂喂,饭&punctuator=punctuation-large"
+    with scripted.websocket_connect(f"{PATH}?{query}") as socket:
+        assert say(socket, text="嗯喂喂,饭用grpc", final=True)["committed"] == "喂喂,饭用gRPC。"
+
+
+def test_a_pause_commits_a_sentence_with_its_speaker_and_times(scripted):
+    words = [{"word": "好吗", "start": 1, "end": 1.5, "speaker": "甲"}]
+    with scripted.websocket_connect(PATH) as socket:
+        assert say(socket, words=words)["sentences"] == []
+        assert say(socket, pause=0.8) == {
+            "committed": "好吗？",
+            "tentative": "",
+            "sentences": [{"text": "好吗？", "start_time": 1, "end_time": 1.5, "speaker": "甲"}],
+        }
 
 
 def test_options_are_limited(client):

@@ -6,7 +6,7 @@ import pytest
 from judou.scheduling.errors import AbandonedError, OverloadedError, TooSlowError
 from judou.scheduling.jobs import Job
 from judou.scheduling.lanes import Lane
-from judou.scheduling.scheduler import Scheduler
+from judou.scheduling.scheduler import USUAL_GROUP, Scheduler
 
 pytestmark = pytest.mark.anyio
 
@@ -32,9 +32,9 @@ class Echo:
             raise BaseException
         return requests
 
-    def submit(self, request: bytes, size: int = 10, gone: asyncio.Event | None = None):
+    def submit(self, request: bytes, size: int = 10, gone=None, group=USUAL_GROUP):
         job, hang_up = Job([request], size, list), (gone or asyncio.Event()).wait
-        return asyncio.create_task(self.scheduler.run(job, self.deadline, hang_up))
+        return asyncio.create_task(self.scheduler.run(job, group, self.deadline, hang_up))
 
     async def block(self, size: int = 10):
         blocker = self.submit(b"block", size)
@@ -80,6 +80,14 @@ async def test_a_short_request_passes_a_long_one(release):
     assert await echo.submit(b"turn") == b"turn"
     assert not transcript.done()
     await echo.finish(transcript)
+
+
+async def test_another_group_has_lanes_of_its_own(release):
+    echo = Echo(release)
+    slow = await echo.block()
+    assert await echo.submit(b"turn", group="fast") == b"turn"
+    assert "fast/short" in echo.scheduler.lanes
+    await echo.finish(slow)
 
 
 async def test_one_requests_fault_is_no_others(release):

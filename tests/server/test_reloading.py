@@ -129,6 +129,27 @@ def test_a_list_that_arrives_after_its_ontology_is_found_in_the_end(serve, ontol
     assert destination(client) == "关园批发市集"
 
 
+def test_an_emptied_list_is_reported_and_corrections_go_on(serve, ontology):
+    client = serve(ontology={"navigation": ontology})
+    ontology.with_name("places.txt").write_text("")
+    (error,) = refresh(client)
+    assert "places.txt" in error and destination(client) == "官园批发市集"
+
+
+def test_terms_are_reloaded_and_a_bad_file_leaves_the_old_ones(serve, tmp_path):
+    def text() -> str:
+        return answer(client, "/punctuate", text="喂饭喂水")["text"]
+
+    (terms := tmp_path / "terms.txt").write_text("喂饭\n", "utf-8")
+    client = serve(terms=terms)
+    assert text() == "喂饭喂，水。"
+    terms.write_text("喂水\n", "utf-8")
+    assert (refresh(client), text()) == ([], "喂，饭喂水。")
+    terms.write_text("喂饭\n", "gb18030")
+    (error,) = refresh(client)
+    assert str(terms) in error and text() == "喂，饭喂水。"
+
+
 def test_an_ontology_for_an_unknown_domain_stops_start_up(serve, ontology):
     with pytest.raises(JudouError, match="unknown domain 'music'"):
         serve(ontology={"music": ontology})

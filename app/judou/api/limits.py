@@ -9,9 +9,11 @@ from judou.requests import PunctuateRequest, StreamMessage, UnderstandRequest
 from judou.results import Punctuated, Understood
 from judou.settings import Settings
 
-MAX_FIELDS = 32  # of an object whose unknown fields are errors
-MAX_LIST = 1000  # any list without a setting of its own
-MAX_STRING = 1000  # any string but speech
+MAX_FIELDS = 32  # This is for an object whose unknown fields are errors.
+MAX_LIST = 1000  # This is for any list without a setting of its own.
+MAX_STRING = 1000  # This is for any string but speech.
+
+_TERM_CHARACTERS_A_CHARACTER = 16  # Indexing so many takes as long as punctuating one.
 
 # These grow with the settings, and never fall below what the default settings give.
 _MAX_CONTAINERS, _BYTES_A_CONTAINER = 131_072, 16
@@ -26,14 +28,14 @@ def check_limit(field: str, count: int, things: str, limit: int) -> None:
 
 
 def check_containers(body: bytes, settings: Settings) -> None:
-    """Before parsing, which turns the two bytes of `[]` into about ninety."""
+    """Check a body before parsing, which turns the two bytes of `[]` into about ninety."""
     if len(body) > _MAX_CONTAINERS:
         limit = max(_MAX_CONTAINERS, settings.max_body_bytes // _BYTES_A_CONTAINER)
         check_limit("body", body.count(b"{") + body.count(b"["), "arrays and objects", limit)
 
 
 def check_fields(fields: object, settings: Settings) -> None:
-    """Before validation, so a value of the wrong type is passed over, and left for it to name."""
+    """Check sizes before validation. A value of the wrong type is left for validation to name."""
     if not isinstance(fields, dict):
         return
     check_limit("request", len(fields), "fields", MAX_FIELDS)
@@ -42,14 +44,18 @@ def check_fields(fields: object, settings: Settings) -> None:
             limit = settings.max_characters if name in ("text", "partial") else MAX_STRING
             check_limit(name, len(value), "characters", limit)
         elif isinstance(value, list):
-            limits = {"words": settings.max_characters, "items": settings.max_items}
+            limits = {
+                "words": settings.max_characters,
+                "items": settings.max_items,
+                "terms": settings.max_terms,
+            }
             check_limit(name, len(value), "items", limits.get(name, MAX_LIST))
         elif name == "hints" and isinstance(value, dict):
             _check_hint_counts(value, settings)
 
 
 def check_contents(request: PunctuateRequest | StreamMessage, settings: Settings) -> int:
-    """After validation. Returns about how many characters of speech the work is worth."""
+    """Check a valid request, and return about how many characters of speech its work is worth."""
     size = count_characters(request)
     if request.words is not None:
         check_limit("words", size, "characters", settings.max_characters)
@@ -58,6 +64,8 @@ def check_contents(request: PunctuateRequest | StreamMessage, settings: Settings
     if isinstance(request, StreamMessage):
         size += len(request.partial or "")
     check_lines([request], size, settings)
+    if isinstance(request, PunctuateRequest):
+        size += sum(map(len, request.terms)) // _TERM_CHARACTERS_A_CHARACTER
     if isinstance(request, UnderstandRequest):
         size += len(request.expect or ())
         if request.hints:
@@ -87,7 +95,7 @@ def check_lines(
 
 
 def check_reply(results: Iterable[Punctuated], settings: Settings) -> None:
-    """Before serialising. Each triple repeats listed values, so they can far outweigh the text."""
+    """Check results before serialising them. Triples can far outweigh their text."""
     listed = sum(
         len(triple.value)
         + len(str(triple.canonical))

@@ -48,6 +48,7 @@ class ModelInfo(BaseModel):
     precision: str
     labels: list[str]
     restore: list[Restoration] = Field(description="The names that `restore` may have.")
+    fluent: bool = Field(description="Whether a request may ask it for `fluent` text.")
     window_size: int
     scores: dict[str, dict[str, float]]
     ontology: str | None = Field(description="The checksum of the domain's ontology.")
@@ -57,11 +58,13 @@ class Limits(BaseModel):
     max_characters: int
     max_items: int
     max_hints: int
+    max_terms: int
     max_body_bytes: int
     deadline: float
 
 
 class Models(BaseModel):
     models: list[ModelInfo]
+    punctuator: str = Field(description="The one that answers a request which names none.")
     limits: Limits
     reload_errors: list[str] = Field(description="Why newer files are not in service.")

@@ -11,8 +11,8 @@ from judou.pipeline import Engine
 from judou.runtime.models import Model
 from judou.scheduling.admission import Admission
 from judou.scheduling.batches import run_batch
-from judou.scheduling.jobs import Entry, Job, Reply
-from judou.scheduling.scheduler import HangUp, Scheduler
+from judou.scheduling.jobs import Entry, Job, Reply, StreamStep
+from judou.scheduling.scheduler import USUAL_GROUP, HangUp, Scheduler
 from judou.settings import Settings
 
 
@@ -20,8 +20,10 @@ class Deployment(Protocol):
     """The models in service. `engine` is replaced, never changed, when their files change."""
 
     engine: Engine
-    models: Mapping[str, Model]
     reload_errors: list[str]
+
+    @property
+    def models(self) -> Mapping[str, Model]: ...
 
 
 class Service:
@@ -40,8 +42,9 @@ class Service:
     ) -> Reply:
         if not job.items:
             return job.render([])
-        deadline = self.settings.deadline
-        return await self.scheduler.run(job, deadline, hang_up, even_if_full=even_if_full)
+        return await self.scheduler.run(
+            job, self._lane_group(job), self.settings.deadline, hang_up, even_if_full=even_if_full
+        )
 
     async def monitor(self) -> None:
         """Keep the logs flowing and the gauges current, until the task is cancelled."""
@@ -52,6 +55,17 @@ class Service:
             for name, lane in self.scheduler.lanes.items():
                 metrics.queue_depth(name).set(len(lane.waiting))
             await asyncio.sleep(0.1)
+
+    def _lane_group(self, job: Job[Reply]) -> str:
+        """Each punctuator has lanes of its own, so that a slow one delays no other's turns."""
+        engine = self.deployment.engine
+        options = (
+            item.state.options if isinstance(item, StreamStep) else item for item in job.items
+        )
+        punctuator, *others = set(map(engine.punctuator_for, options))
+        if others:
+            return "mixed"
+        return USUAL_GROUP if punctuator is engine.punctuator else punctuator.name
 
 
 def _run_on(deployment: Deployment, entries: list[Entry]) -> list[object]:

@@ -16,7 +16,7 @@ from judou.runtime.models import Model
 router = APIRouter(tags=["status"])
 
 
-@router.head("/healthz", include_in_schema=False)  # as some load balancers ask
+@router.head("/healthz", include_in_schema=False)  # Some load balancers ask this way.
 @router.get("/healthz", operation_id="getHealth", summary="Liveness")
 async def health() -> Status:
     return Status(status="ok")
@@ -52,7 +52,8 @@ async def models(request: Request) -> Models:
     check_key(service.settings.api_key, request)
     engine = service.deployment.engine
     return Models(
-        models=[_describe(model, engine) for model in engine.models.values()],
+        models=[_describe(model, engine) for model in service.deployment.models.values()],
+        punctuator=engine.punctuator.name,
         limits=Limits.model_validate(service.settings, from_attributes=True),
         reload_errors=service.deployment.reload_errors,
     )
@@ -65,6 +66,7 @@ def _service(request: Request) -> Service:
 
 def _describe(model: Model, engine: Engine) -> ModelInfo:
     manifest, ontology = model.bundle.manifest, engine.ontologies.get(model.bundle.name)
+    punctuator = engine.punctuators.get(model.bundle.name)
     return ModelInfo(
         name=model.bundle.name,
         version=int(model.bundle.version),
@@ -73,7 +75,8 @@ def _describe(model: Model, engine: Engine) -> ModelInfo:
         device=model.device,
         precision=model.precision,
         labels=manifest.labels,
-        restore=list(engine.punctuator.restorations) if manifest.task == "punctuation" else [],
+        restore=list(punctuator.restorations) if punctuator else [],
+        fluent=bool(punctuator and punctuator.is_fluent),
         window_size=manifest.window_size,
         scores=manifest.scores,
         ontology=ontology.checksum if ontology else None,

@@ -7,7 +7,6 @@ import asyncio
 from contextlib import suppress
 from operator import itemgetter
 from time import perf_counter
-from typing import Any
 from urllib.parse import unquote
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
@@ -22,6 +21,7 @@ from judou.api.errors import ApiError, ErrorType
 from judou.api.middleware import LOGGED_STATUS, report_error
 from judou.api.openapi import SECURITY, problems
 from judou.api.service import Service
+from judou.api.validation import read_query
 from judou.monitoring import metrics
 from judou.punctuation.streaming import CONTEXT, LOOKAHEAD, StreamState
 from judou.requests import StreamMessage, StreamOptions
@@ -52,8 +52,9 @@ router = APIRouter(tags=["text"])
     openapi_extra=SECURITY,
 )
 async def describe_stream() -> None:
-    """The query parameters are `mode` and `restore`. Send `{"text"}`, `{"words"}`, `{"partial"}`
-    or `{"final": true}`. Each message is answered with `{"committed", "tentative"}`."""
+    """The query parameters are `mode`, `restore`, `punctuator`, `terms` and `fluent`. Send
+    `{"text"}`, `{"words"}`, `{"partial"}`, `{"pause"}` or `{"final": true}`. Each message is
+    answered with `{"committed", "tentative", "sentences"}`."""
     detail = "connect with a WebSocket client; a proxy must pass the Upgrade header on"
     raise ApiError(ErrorType.UPGRADE_REQUIRED, detail)
 
@@ -115,7 +116,7 @@ class _Conversation:
 
     async def _commit_the_rest(self) -> None:
         update = await self._advance(StreamMessage(final=True), 0)
-        if update.committed:
+        if update.committed or update.sentences:
             await self._send(update)
 
     def _validate(self, body: bytes) -> tuple[StreamMessage, int]:
@@ -168,11 +169,8 @@ def _offered_key(socket: WebSocket) -> str | None:
 
 
 def _read_options(query: QueryParams, settings: Settings) -> StreamOptions:
-    """`restore` may be repeated, or have commas between its names."""
-    fields: dict[str, Any] = dict(query)
-    fields["restore"] = [name for name in ",".join(query.getlist("restore")).split(",") if name]
-    limits.check_fields(fields, settings)
-    return StreamOptions.model_validate(fields)
+    fields = read_query(query, settings, lists=("restore", "terms"))
+    return StreamOptions.model_validate(fields, strict=False)
 
 
 async def _close_with(error: ApiError, socket: WebSocket, seconds: float) -> None:

@@ -1,9 +1,11 @@
 """Validate a request body and check its limits."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
+from starlette.datastructures import QueryParams
 
 from judou.api import limits
 from judou.api.errors import ApiError, as_api_error
@@ -13,9 +15,10 @@ from judou.errors import JudouError
 from judou.requests import PunctuateRequest
 from judou.results import Punctuated, Understood
 from judou.scheduling.jobs import Job
+from judou.settings import Settings
 
 _SERIALIZERS = {kind: TypeAdapter(kind).serializer for kind in (Punctuated, Understood)}
-_SIZE_OF_NOTHING = 4  # even an empty text costs about as much as this many characters
+_SIZE_OF_NOTHING = 4  # Even an empty text costs about as much as this many characters.
 
 _Item = TypeVar("_Item", bound=PunctuateRequest)
 
@@ -57,12 +60,22 @@ def validate_batch(
 
 
 def validate_item(kind: type[_Item], fields: object, service: Service) -> tuple[_Item, int]:
-    """One text's request, which the engine can serve, and its size in the queue."""
+    """Return one text's request, which the engine can serve, and the size of its work."""
     limits.check_fields(fields, service.settings)
     item = kind.model_validate(fields)
     size = limits.check_contents(item, service.settings)
     service.deployment.engine.check(item)
     return item, size + _SIZE_OF_NOTHING
+
+
+def read_query(query: QueryParams, settings: Settings, lists: Iterable[str]) -> dict[str, Any]:
+    """Return a query's fields. Those in `lists` may be repeated, and `restore` may have commas."""
+    fields: dict[str, Any] = dict(query)
+    for name in fields.keys() & lists:
+        given = query.getlist(name)
+        fields[name] = [*filter(None, ",".join(given).split(",") if name == "restore" else given)]
+    limits.check_fields(fields, settings)
+    return fields
 
 
 def _render_single(service: Service, results: list[Punctuated]) -> bytes:

@@ -10,6 +10,8 @@ from judou.scheduling.errors import AbandonedError, OverloadedError, TooSlowErro
 from judou.scheduling.jobs import Entry, Job, Reply
 from judou.scheduling.lanes import Lane, RunBatch
 
+USUAL_GROUP = ""
+
 _SHORT = "short"
 _LARGEST_JOB = {_SHORT: 256, "medium": 8192, "long": float("inf")}
 # Watching for a hang-up costs a tenth of a short job, so it begins only if the job lingers.
@@ -21,10 +23,15 @@ HangUp: TypeAlias = Callable[[], Awaitable[object]]
 
 
 class Scheduler:
-    """Sorts jobs into lanes by size, so that a short one never waits behind a long one."""
+    """Sorts jobs into lanes by size, so that a short one never waits behind a long one.
+
+    Jobs that must not wait for each other at all are put in different groups. The usual group's
+    lanes are named `short`, `medium` and `long`, and any other's `GROUP/short` and so on.
+    """
 
     def __init__(self, run_batch: RunBatch, *, max_waiting: int) -> None:
         self.lanes = {name: Lane(name, run_batch) for name in _LARGEST_JOB}
+        self._run_batch = run_batch
         self._max_waiting = max_waiting
         self._unwatched: dict[Entry, tuple[float, HangUp]] = {}
         self._sweeper: asyncio.Task[None] | None = None
@@ -33,11 +40,17 @@ class Scheduler:
         return self._room(self.lanes[_SHORT])
 
     async def run(
-        self, job: Job[Reply], deadline: float, hang_up: HangUp, *, even_if_full: bool = False
+        self,
+        job: Job[Reply],
+        group: str,
+        deadline: float,
+        hang_up: HangUp,
+        *,
+        even_if_full: bool = False,
     ) -> Reply:
         """Return the job's reply, or raise one of `scheduling.errors` within `deadline` seconds."""
         length = next(name for name, most in _LARGEST_JOB.items() if job.size <= most)
-        lane = self.lanes[length]
+        lane = self._lane(f"{group}/{length}" if group else length)
         is_full = self._room(lane) <= 0 or lane.seconds_to_finish(job.size) > deadline
         if is_full and not even_if_full:
             raise OverloadedError("too many requests are waiting")
@@ -53,6 +66,11 @@ class Scheduler:
         finally:
             self._unwatched.pop(entry, None)
             lane.discard(entry)
+
+    def _lane(self, name: str) -> Lane:
+        if name not in self.lanes:
+            self.lanes[name] = Lane(name, self._run_batch)
+        return self.lanes[name]
 
     def _room(self, lane: Lane) -> int:
         return self._max_waiting - len(lane.waiting)

@@ -30,7 +30,12 @@ def serve(
     ] = None,
     punctuator: Annotated[
         str | None,
-        Option(metavar="NAME", help="The bundle that punctuates.", show_default="punctuation"),
+        Option(
+            metavar="NAME", help="Load only this one.", show_default="the compact and the large"
+        ),
+    ] = None,
+    terms: Annotated[
+        Path | None, Option(metavar="FILE", help="Names and jargon to keep whole, one a line.")
     ] = None,
     ontology: Annotated[
         list[str] | None,
@@ -40,7 +45,7 @@ def serve(
         bool | None, Option("--complete-ontology", help="The ontologies list every right value.")
     ] = None,
     encoding: Annotated[
-        str | None, Option(help="The ontology files' encoding.", show_default="utf-8")
+        str | None, Option(help="Of the ontology and terms files.", show_default="utf-8")
     ] = None,
 ) -> None:
     """Run the HTTP service.
@@ -48,10 +53,10 @@ def serve(
     Each option is also a variable, such as JUDOU_MODEL_STORE. Other variables: JUDOU_API_KEY,
     JUDOU_THREADS, JUDOU_DEADLINE, JUDOU_DRAIN_DELAY, JUDOU_RELOAD_INTERVAL, JUDOU_LOG_LEVEL,
     JUDOU_STREAM_TIMEOUT, JUDOU_RASA_DOMAIN, JUDOU_RASA_INTENT_SLOT, and JUDOU_MAX_ with
-    CHARACTERS, ITEMS, HINTS, BODY_BYTES, BYTES_IN_FLIGHT, QUEUE or STREAMS.
+    CHARACTERS, ITEMS, HINTS, TERMS, BODY_BYTES, BYTES_IN_FLIGHT, QUEUE or STREAMS.
     """
     flags = dict(locals())
-    for stop in (signal.SIGINT, signal.SIGTERM):  # a worker takes these over once it has loaded
+    for stop in (signal.SIGINT, signal.SIGTERM):  # A worker takes these over once it has loaded.
         signal.signal(stop, lambda *_: sys.exit(0))
     from judou.settings import load_settings
 

@@ -1,17 +1,17 @@
-"""The bundles and ontologies in service, and their replacement when the files change."""
+"""The bundles, ontologies and terms in service, and their replacement when their files change."""
 
 import asyncio
 import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from judou.errors import BundleError, JudouError, UnknownDomainError
 from judou.monitoring import metrics
 from judou.monitoring.logs import log, trace_of
 from judou.pipeline import Engine
-from judou.requests import UnderstandRequest
 from judou.runtime.bundle import Bundle
 from judou.runtime.cpus import threads_per_worker
 from judou.runtime.models import Model, load_model
@@ -19,23 +19,40 @@ from judou.runtime.store import find_bundles
 from judou.scheduling.pacing import PacedScorer
 from judou.scoring import Window
 from judou.settings import Settings
+from judou.text.terms import Terms, read_terms
 from judou.understanding.ontology import Ontology, load_ontology
 
 _RETRY_EVERY = 12  # After a failure, every so many looks load the files even if none has changed.
 
 
+@dataclass(frozen=True)
+class _Loaded:
+    """All that an engine is built from."""
+
+    models: Mapping[str, Model]
+    ontologies: Mapping[str, Ontology]
+    terms: Terms
+
+
 class Reloader:
     def __init__(self, settings: Settings) -> None:
         self.threads = settings.threads or threads_per_worker(settings.workers)
-        self.models: Mapping[str, Model] = {}
-        self.ontologies: Mapping[str, Ontology] = {}
         self.reload_errors: list[str] = []
         self._settings = settings
+        self._loaded = _Loaded({}, {}, Terms())
         self._files = self._look()
         ontologies = {domain: self._load_ontology(domain) for domain in settings.ontology}
-        self._install(self._load_models(), ontologies)
+        self._install(terms=self._load_terms(), ontologies=ontologies, models=self._load_models())
         self._files = self._ontology_files() | self._files
         self._looks = 0
+
+    @property
+    def models(self) -> Mapping[str, Model]:
+        return self._loaded.models
+
+    @property
+    def ontologies(self) -> Mapping[str, Ontology]:
+        return self._loaded.ontologies
 
     async def watch(self) -> None:
         while self._settings.reload_interval:
@@ -55,10 +72,12 @@ class Reloader:
             return
         errors: list[str] = []
         with _noting(errors):
-            self._install(self._load_models(), self.ontologies)
+            self._install(models=self._load_models())
+        with _noting(errors):
+            self._install(terms=self._load_terms())
         for domain in self._settings.ontology:
             with _noting(errors):
-                self._install(self.models, {**self.ontologies, domain: self._load_ontology(domain)})
+                self._install(ontologies={**self.ontologies, domain: self._load_ontology(domain)})
         self._files = self._ontology_files() | files
         self.reload_errors = errors
         metrics.stale_workers.set(bool(errors))
@@ -74,23 +93,18 @@ class Reloader:
             "ontologies": {domain: each.checksum for domain, each in self.ontologies.items()},
         }
 
-    def _install(self, models: Mapping[str, Model], ontologies: Mapping[str, Ontology]) -> None:
-        self.engine = self._build_engine(models, ontologies)
-        for serving, count in ((self.models, 0), (models, 1)):
+    def _install(self, **changes: Any) -> None:
+        loaded = replace(self._loaded, **changes)
+        engine = Engine(loaded.models, loaded.ontologies, loaded.terms)
+        try:
+            engine.tagger(self._settings.rasa_domain)
+        except UnknownDomainError as error:
+            raise JudouError(f"JUDOU_RASA_DOMAIN: {error}") from error
+        for serving, count in ((self.models, 0), (loaded.models, 1)):
             for name, model in serving.items():
                 labels = name, model.bundle.version, model.device, model.precision
                 metrics.model_workers(*labels).set(count)
-        self.models, self.ontologies = models, ontologies
-
-    def _build_engine(
-        self, models: Mapping[str, Model], ontologies: Mapping[str, Ontology]
-    ) -> Engine:
-        engine = Engine(models, ontologies)
-        try:
-            engine.check(UnderstandRequest(text="", domain=self._settings.rasa_domain))
-        except UnknownDomainError as error:
-            raise JudouError(f"JUDOU_RASA_DOMAIN: {error}") from error
-        return engine
+        self.engine, self._loaded = engine, loaded
 
     def _load_models(self) -> dict[str, Model]:
         bundles = find_bundles(
@@ -112,9 +126,15 @@ class Reloader:
             encoding=settings.encoding,
         )
 
+    def _load_terms(self) -> Terms:
+        file = self._settings.terms
+        return Terms(read_terms(file, self._settings.encoding) if file else ())
+
     def _look(self) -> dict[Path, object]:
-        store, files = self._settings.model_store, [*self._settings.ontology.values()]
-        if store:  # A version's folder counts too, since an empty one would stop a new process.
+        settings = self._settings
+        files = [*settings.ontology.values(), *filter(None, [settings.terms])]
+        if store := settings.model_store:
+            # A version's folder counts too, since an empty one would stop a new process.
             files += [*store.glob("[!.]*/[!.]*"), *store.glob("[!.]*/[!.]*/*")]
         return {file: _stamp(file) for file in files} | self._ontology_files()
 
@@ -137,7 +157,7 @@ def _warm_up(model: Model) -> None:
     windows = [Window(["好"] * length, {}) for length in (1, 12, manifest.window_size)]
     try:
         scores = model.scorer.score(windows)[0]
-    except Exception as error:  # ONNX Runtime's errors share no other base
+    except Exception as error:  # ONNX Runtime's errors share no other base.
         raise BundleError(f"the graph in {folder} does not run: {error}") from error
     if any(scores[name].shape[-1] != len(head.labels) for name, head in manifest.heads.items()):
         raise BundleError(f"the graph in {folder} does not score the labels in its manifest")
@@ -147,5 +167,5 @@ def _warm_up(model: Model) -> None:
 def _noting(errors: list[str]) -> Iterator[None]:
     try:
         yield
-    except Exception as error:  # nothing in a new file may take the service down
+    except Exception as error:  # Nothing in a new file may take the service down.
         errors.append(str(error) if isinstance(error, JudouError) else repr(error))
