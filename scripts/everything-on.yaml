@@ -14,7 +14,10 @@ ontologies:
   files:
     places.json: |
       ["官园批发市场", "人民广场"]
+    terms.txt: |
+      gRPC
   complete: true
+  terms: terms.txt
 service:
   annotations: {example.com/team: voice}
 ingress: {enabled: true, className: nginx, host: judou.example.com, tlsSecretName: judou-tls}

@@ -50,7 +50,7 @@ models:
   volume: {}
   # Versions to serve instead of the highest. For example: {navigation: 2}
   pin: {}
-  # The name of the bundle that punctuates. Empty is the default, punctuation.
+  # The only punctuator to load. Empty loads punctuation and punctuation-large.
   punctuator: ""
 
 ontologies:
@@ -62,6 +62,8 @@ ontologies:
   volume: {}
   # The ontologies list every right value.
   complete: false
+  # A file of names and jargon to keep whole, found in the same way as a domain's file.
+  terms: ""
 
 service:
   type: ClusterIP
@@ -75,7 +77,7 @@ ingress:
   tlsSecretName: ""
   # Prefixes, so /punctuate covers the WebSocket /punctuate/stream. "/" would also publish the
   # demo page, /docs and /metrics, which need no key.
-  paths: [/punctuate, /understand, /model/parse, /models]
+  paths: [/punctuate, /understand, /transcripts, /model/parse, /models]
   annotations: {}
 
 networkPolicy:

@@ -44,6 +44,7 @@ def test_helm_lint_would_reject_a_misspelt_value():
         ({"models": {"pin": {"a,b": 1}}}, "a,b"),
         ({"models": {"volume": {"claimName": "models"}}}, "claimName"),
         ({"ontologies": {"domains": {"navigation": "missing.json"}}}, "missing.json"),
+        ({"ontologies": {"terms": "missing.txt"}}, "ontologies.terms"),
         ({"ontologies": {"files": {"a.txt": "甲"}, "volume": {"emptyDir": {}}}}, "not both"),
         ({"autoscaling": {"enabled": True}, "replicas": 11}, "maxReplicas"),
         ({"ingress": {"enabled": True}}, "ingress.host"),
@@ -89,7 +90,7 @@ def test_the_server_reads_every_variable_as_it_was_meant(monkeypatch):
     settings = Settings()
     assert {f"JUDOU_{field.upper()}" for field in settings.model_fields_set} >= variables.keys()
     assert (settings.pin, settings.device, settings.workers) == (pins, "cuda", 2)
-    assert settings.punctuator == "open"
+    assert (settings.punctuator, str(settings.terms)) == ("open", "/ontologies/terms.txt")
 
 
 def test_service_links_cannot_set_the_port():

@@ -1,4 +1,4 @@
-"""`helm test`: one real request to the punctuator, and one to each tagger."""
+"""`helm test`: one real request goes to each punctuator, and one to each tagger."""
 
 import json
 import os
@@ -20,7 +20,7 @@ def call(path, body=None):
 
 for model in call("/models")["models"]:
     if model["task"] == "punctuation":
-        reply = call("/punctuate", {"text": TEXT})
+        reply = call("/punctuate", {"text": TEXT, "punctuator": model["name"]})
     else:
         reply = call("/understand", {"text": TEXT, "domain": model["name"]})
     print(f"{model['name']}@{model['version']} on {model['device']}: {reply['text']}")

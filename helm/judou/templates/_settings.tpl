@@ -6,8 +6,7 @@
 {{- end -}}
 {{- $ontologies := list -}}
 {{- range $domain, $file := .Values.ontologies.domains -}}
-{{- $path := ternary $file (print "/ontologies/" $file) (hasPrefix "/" $file) -}}
-{{- $ontologies = append $ontologies (printf "%s=%s" $domain $path) -}}
+{{- $ontologies = append $ontologies (printf "%s=%s" $domain (include "judou.listPath" $file)) -}}
 {{- end -}}
 {{- $server := .Values.server -}}
 {{- $settings := dict
@@ -21,6 +20,7 @@
   "JUDOU_PIN" (join "," $pins)
   "JUDOU_PUNCTUATOR" .Values.models.punctuator
   "JUDOU_ONTOLOGY" (join "," $ontologies)
+  "JUDOU_TERMS" (include "judou.listPath" (.Values.ontologies.terms | default ""))
   "JUDOU_COMPLETE_ONTOLOGY" (ternary "true" "" .Values.ontologies.complete)
 -}}
 {{- $env := list -}}
@@ -41,15 +41,26 @@
 {{- concat $env .Values.env | toYaml -}}
 {{- end -}}
 
+{{/* Takes a file's name, which may be empty, and gives its path in the pod. */}}
+{{- define "judou.listPath" -}}
+{{- if . -}}
+{{- ternary . (print "/ontologies/" .) (hasPrefix "/" .) -}}
+{{- end -}}
+{{- end -}}
+
 {{/* The source of /ontologies, if there is one. */}}
 {{- define "judou.ontologyVolume" -}}
 {{- $ontologies := .Values.ontologies -}}
 {{- if and $ontologies.files $ontologies.volume -}}
 {{- fail "give ontologies.files or ontologies.volume, not both" -}}
 {{- end -}}
+{{- $named := dict "terms" $ontologies.terms -}}
 {{- range $domain, $file := $ontologies.domains -}}
-{{- if not (or (hasPrefix "/" $file) $ontologies.volume (hasKey $ontologies.files $file)) -}}
-{{- fail (printf "ontologies.domains.%s is %q, which is not in ontologies.files, and there is no ontologies.volume" $domain $file) -}}
+{{- $_ := set $named (print "domains." $domain) $file -}}
+{{- end -}}
+{{- range $value, $file := $named -}}
+{{- if and $file (not (or (hasPrefix "/" $file) $ontologies.volume (hasKey $ontologies.files $file))) -}}
+{{- fail (printf "ontologies.%s is %q, which is not in ontologies.files, and there is no ontologies.volume" $value $file) -}}
 {{- end -}}
 {{- end -}}
 {{- if $ontologies.files -}}
