@@ -6,23 +6,32 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, get_args
 
 import typer
+from pydantic import ValidationError
 from typer import Argument, BadParameter, Option
 
 from judou import JudouError, Pipeline
-from judou.requests import DEFAULT_DOMAIN, RESTORATIONS, Restoration
+from judou.errors import describe
+from judou.requests import ALL, DEFAULT_DOMAIN, RESTORATIONS
 from judou.runtime.session import Device
 from judou.server.command import serve
-from judou.settings import load_settings
+from judou.settings import Settings, load_settings
 from judou.text.modes import Mode
-from judou.transcripts.conversion import Conversion
-from judou.transcripts.live import punctuate_live
-from judou.transcripts.readers import InputFormat
-from judou.transcripts.streams import STANDARD_STREAM
-from judou.transcripts.writers import OutputFormat
-from judou.transcripts.writers.line_breaks import LINE_WIDTH, MAX_LINES, CueSize
+from judou.text.terms import read_terms
+from judou.transcripts.command import convert_file
+from judou.transcripts.conversion import Understanding
+from judou.transcripts.live import STOP_SIGNALS, punctuate_live
+from judou.transcripts.options import (
+    LINE_WIDTH,
+    MAX_LINES,
+    READING_SPEED,
+    InputFormat,
+    OutputFormat,
+    TranscriptOptions,
+)
+from judou.transcripts.sources import STANDARD_IO
 
 app = typer.Typer(
     help="Punctuation and action-slot-value triples for Cantonese and Mandarin ASR text.",
@@ -37,7 +46,13 @@ Output = Annotated[
     Option("--output", "-o", metavar="FILE", help="What to write.", show_default="standard output"),
 ]
 From = Annotated[
-    InputFormat | None, Option("--from", help="The format to read.", show_default="by extension")
+    InputFormat | None,
+    Option(
+        "--from",
+        metavar="FORMAT",
+        help=f"The format to read: {', '.join(get_args(InputFormat))}.",
+        show_default="by extension",
+    ),
 ]
 To = Annotated[
     OutputFormat | None, Option("--to", help="The format to write.", show_default="the one read")
@@ -46,10 +61,14 @@ Encoding = Annotated[
     str | None, Option(help="Of the files read. Output is UTF-8.", show_default="utf-8")
 ]
 Speech = Annotated[Mode, Option(help="Whether a record is one utterance or running speech.")]
-Tidy = Annotated[bool, Option("--tidy", help="Drop tags, and spaces between Han characters.")]
+Tidy = Annotated[bool, Option("--tidy", help="Drop tags and stray spaces from Chinese text.")]
 Restore = Annotated[
     list[str] | None,
     Option(metavar="NAME", help=f"Also restore {', '.join(RESTORATIONS)} or all. Repeatable."),
+]
+Fluent = Annotated[bool, Option("--fluent", help="Drop hesitations, stutters and false starts.")]
+TermsFile = Annotated[
+    Path | None, Option(metavar="FILE", help="Names and jargon to keep whole, one on each line.")
 ]
 Live = Annotated[
     bool, Option("--live", help="Join lines into running speech, and write it as it comes.")
@@ -67,9 +86,17 @@ LineWidth = Annotated[
     int, Option(min=8, max=200, help="Of new subtitles, in columns. A Han character takes two.")
 ]
 MaxLines = Annotated[int, Option(min=1, max=4, help="The most lines in a new cue.")]
+ReadingSpeed = Annotated[
+    float, Option(min=1, max=100, help="The Han characters a second that new cues allow for.")
+]
+EndMarks = Annotated[bool, Option(help="Keep the ， or 。 at the end of a cue.")]
+Renamings = Annotated[
+    list[str] | None, Option(metavar="ID=NAME", help="Give a speaker a name. Repeatable.")
+]
 Speakers = Annotated[bool, Option(help="Name speakers in new subtitles and paragraphs.")]
 Punctuator = Annotated[
-    str | None, Option(metavar="NAME", help="Which punctuator to use.", show_default="punctuation")
+    str | None,
+    Option(metavar="NAME", help="Which punctuator to use.", show_default="by the kind of input"),
 ]
 Store = Annotated[Path | None, Option(metavar="DIR", help="Bundles to add to the built-in ones.")]
 Pins = Annotated[
@@ -101,9 +128,11 @@ def _errors_in_one_line() -> Iterator[None]:
 
 @contextmanager
 def _cleaning_up_on_signals() -> Iterator[None]:
-    """By default these signals end Python at once, which would leave a draft of the output."""
-    stops = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
-    caught = [each for each in stops if signal.getsignal(each) == signal.SIG_DFL]  # mind nohup
+    """Unwind on a signal that would end Python at once, leaving a draft or losing live text.
+
+    A signal that is ignored, as under nohup, stays ignored.
+    """
+    caught = [each for each in STOP_SIGNALS if signal.getsignal(each) == signal.SIG_DFL]
     for each in caught:
         signal.signal(each, lambda number, _: sys.exit(128 + number))
     try:
@@ -113,81 +142,100 @@ def _cleaning_up_on_signals() -> Iterator[None]:
             signal.signal(each, signal.SIG_DFL)
 
 
-def _restorations(flags: list[str] | None, pipeline: Pipeline) -> list[Restoration]:
-    """`all` is whatever the punctuator has heads for."""
-    names = {name.strip() for flag in flags or () for name in flag.split(",")}
-    if unknown := names - {*RESTORATIONS, "all"}:
-        message = f"{min(unknown)!r} is not one of {', '.join(RESTORATIONS)}, all"
+def _options(fields: dict[str, Any]) -> TranscriptOptions:
+    """An option that is None was not given."""
+    try:
+        given = {name: value for name, value in fields.items() if value is not None}
+        options = TranscriptOptions.model_validate(given)
+    except ValidationError as error:
+        raise BadParameter(describe(error)) from None
+    if unknown := {*options.request_fields["restore"]} - {*RESTORATIONS, ALL}:
+        message = f"{min(unknown)!r} is not one of {', '.join(RESTORATIONS)}, {ALL}"
         raise BadParameter(message, param_hint="--restore")
-    offered = pipeline.restorations if "all" in names else []
-    return [name for name in RESTORATIONS if name in names or name in offered]
+    return options
+
+
+def _pipeline(settings: Settings, **for_taggers: Any) -> Pipeline:
+    return Pipeline(
+        model_store=settings.model_store,
+        punctuator=settings.punctuator,
+        pins=settings.pin,
+        device=settings.device,
+        terms=read_terms(settings.terms, settings.encoding) if settings.terms else (),
+        **for_taggers,
+    )
+
+
+def _files_named_by(settings: Settings) -> list[Path]:
+    return [*settings.ontology.values(), *([settings.terms] if settings.terms else [])]
 
 
 @app.command()
 @_errors_in_one_line()
 @_cleaning_up_on_signals()
 def punctuate(
-    file: File = STANDARD_STREAM,
-    output: Output = STANDARD_STREAM,
+    file: File = STANDARD_IO,
+    output: Output = STANDARD_IO,
     input_format: From = None,
     output_format: To = None,
     encoding: Encoding = None,
     mode: Speech = "auto",
     tidy: Tidy = False,
     restore: Restore = None,
+    fluent: Fluent = False,
+    terms: TermsFile = None,
     live: Live = False,
     line_width: LineWidth = LINE_WIDTH,
     max_lines: MaxLines = MAX_LINES,
+    reading_speed: ReadingSpeed = READING_SPEED,
+    end_marks: EndMarks = True,
     speakers: Speakers = True,
+    speaker: Renamings = None,
     punctuator: Punctuator = None,
     model_store: Store = None,
     pin: Pins = None,
     device: Where = None,
 ) -> None:
     """Restore the punctuation of a text, a recogniser's output or subtitles."""
-    settings = load_settings(punctuator=punctuator, model_store=model_store, pin=pin, device=device)
-    pipeline = Pipeline(
-        model_store=settings.model_store,
-        punctuator=settings.punctuator,
-        pins=settings.pin,
-        device=settings.device,
+    formats = {"from": input_format, "to": output_format, "encoding": encoding}
+    text = {"mode": mode, "tidy": tidy, "restore": restore, "fluent": fluent}
+    cues = {"line_width": line_width, "max_lines": max_lines, "reading_speed": reading_speed}
+    style = {"end_marks": end_marks, "speakers": speakers, "speaker": speaker}
+    options = _options({**formats, **text, **cues, **style})
+    is_plain = input_format in (None, "text") and output_format in (None, "text", "json")
+    if live and (tidy or output != STANDARD_IO or not is_plain):
+        message = "it reads plain text, prints text or JSON, and takes no --tidy or --output"
+        raise BadParameter(message, param_hint="--live")
+    settings = load_settings(
+        punctuator=punctuator,
+        model_store=model_store,
+        pin=pin,
+        device=device,
+        terms=terms,
+        encoding=encoding if terms else None,
     )
-    restorations = _restorations(restore, pipeline)
+    pipeline = _pipeline(settings)
     if live:
-        is_plain = input_format in (None, "text") and output_format in (None, "text", "json")
-        if tidy or output != STANDARD_STREAM or not is_plain:
-            message = "it reads plain text, prints text or JSON, and takes no --tidy or --output"
-            raise BadParameter(message, param_hint="--live")
-        stream = pipeline.stream(mode=mode, restore=restorations)
-        punctuate_live(stream, file, encoding or "utf-8", as_json=output_format == "json")
-        return
-    conversion = Conversion(
-        pipeline=pipeline,
-        file=file,
-        output=output,
-        input_format=input_format,
-        encoding=encoding or "utf-8",
-        mode=mode,
-        tidy=tidy,
-        restore=restorations,
-        output_format=output_format,
-        cue_size=CueSize(line_width, max_lines),
-        name_speakers=speakers,
-    )
-    raise typer.Exit(0 if conversion.run() else 1)
+        restorations = options.request_fields["restore"]
+        stream = pipeline.stream(mode=mode, restore=restorations, fluent=fluent)
+        punctuate_live(stream, file, options.encoding, as_json=output_format == "json")
+    elif not convert_file(file, output, options, pipeline.engine, _files_named_by(settings)):
+        raise typer.Exit(1)
 
 
 @app.command()
 @_errors_in_one_line()
 @_cleaning_up_on_signals()
 def understand(
-    file: File = STANDARD_STREAM,
-    output: Output = STANDARD_STREAM,
+    file: File = STANDARD_IO,
+    output: Output = STANDARD_IO,
     input_format: From = None,
     encoding: Encoding = None,
     mode: Speech = "auto",
     tidy: Tidy = False,
     restore: Restore = None,
+    fluent: Fluent = False,
+    terms: TermsFile = None,
     domain: Annotated[str, Option(help="Which tagger to use.")] = DEFAULT_DOMAIN,
     now: Now = None,
     ontology: Ontologies = None,
@@ -198,37 +246,27 @@ def understand(
     device: Where = None,
 ) -> None:
     """Write intents and triples as JSON Lines, or fill the `pred` fields of dialogues."""
+    text = {"mode": mode, "tidy": tidy, "restore": restore, "fluent": fluent}
+    options = _options({"from": input_format, "encoding": encoding, **text})
     settings = load_settings(
         punctuator=punctuator,
         model_store=model_store,
         pin=pin,
         device=device,
+        terms=terms,
         ontology=ontology,
         complete_ontology=complete_ontology,
         encoding=encoding,
     )
-    pipeline = Pipeline(
-        model_store=settings.model_store,
-        punctuator=settings.punctuator,
-        pins=settings.pin,
-        device=settings.device,
+    engine = _pipeline(
+        settings,
         ontologies=settings.ontology,
         complete_ontology=settings.complete_ontology,
         encoding=settings.encoding,
-    )
-    conversion = Conversion(
-        pipeline=pipeline,
-        file=file,
-        output=output,
-        input_format=input_format,
-        encoding=encoding or "utf-8",
-        mode=mode,
-        tidy=tidy,
-        restore=_restorations(restore, pipeline),
-        domain=domain,
-        now=now.astimezone(now.tzinfo) if now else None,
-    )
-    raise typer.Exit(0 if conversion.run() else 1)
+    ).engine
+    understanding = Understanding(domain, now.astimezone(now.tzinfo) if now else None)
+    if not convert_file(file, output, options, engine, _files_named_by(settings), understanding):
+        raise typer.Exit(1)
 
 
 app.command()(serve)

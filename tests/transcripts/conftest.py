@@ -1,15 +1,12 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
 import regex
-from tests.transcripts.scripted import pinned_models, with_script
 from typer.testing import CliRunner, Result
 
 from judou.cli import app
-from judou.runtime.models import Model
 
 _MARKS_AND_SPACES = regex.compile(r"[，。？,.?\t\p{Zs}]")
 
@@ -23,20 +20,33 @@ def only_gained_marks(old, new):
     return kept and _MARKS_AND_SPACES.sub("", old) == _MARKS_AND_SPACES.sub("", new)
 
 
+def json_lines(*rows):
+    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+
+
+def cues(subtitles):
+    """Return each cue of new subtitles as its start, its end and its text."""
+
+    def seconds(clock):
+        return round(int(clock[3:5]) * 60 + float(clock[6:].replace(",", ".")), 3)
+
+    found = regex.findall(r"(?m)^\d+\n(\S+) --> (\S+)\n((?:.+\n)+)", subtitles)
+    return [(seconds(start), seconds(end), text[:-1]) for start, end, text in found]
+
+
 @dataclass
 class Judou:
     """Runs the command on a file that it first saves."""
 
     folder: Path
-    models: dict[str, Model]
+    store: Path
 
     def run(self, name: str, content: object, *options: str, command="punctuate") -> Result:
         if not isinstance(content, str | bytes):
             content = json.dumps(content, ensure_ascii=False)
         (self.folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        used = self.models if command == "understand" else ["punctuation"]  # which starts sooner
-        with patch("judou.pipeline.load_models", return_value={n: self.models[n] for n in used}):
-            return CliRunner().invoke(app, [command, name, *options], catch_exceptions=False)
+        arguments = [command, name, "--model-store", str(self.store), *options]
+        return CliRunner().invoke(app, arguments, catch_exceptions=False)
 
     def __call__(self, name: str, content: object, *options: str, command="punctuate") -> str:
         result = self.run(name, content, *options, command=command)
@@ -50,24 +60,17 @@ class Judou:
         sentences = self.json(name, content, "--to", "json")["sentences"]
         return [(each["text"], each["start_time"], each["end_time"]) for each in sentences]
 
+    def cues(self, name: str, content: object, *options: str) -> list[tuple[float, float, str]]:
+        return cues(self(name, content, "--to", "srt", *options))
+
     def refusal(self, name: str, content: object, *options: str, command="punctuate") -> str:
         result = self.run(name, content, *options, command=command)
         assert result.exit_code == 1
         return result.stderr
 
 
-@pytest.fixture(scope="session")
-def built_in():
-    return pinned_models()
-
-
 @pytest.fixture
-def real_judou(built_in, tmp_path, monkeypatch):
+def judou(scripted_store, tmp_path, monkeypatch):
+    """The command, with the scripted bundles."""
     monkeypatch.chdir(tmp_path)
-    return Judou(tmp_path, built_in)
-
-
-@pytest.fixture
-def judou(real_judou, built_in):
-    """The command with a scripted punctuator."""
-    return Judou(real_judou.folder, with_script(built_in))
+    return Judou(tmp_path, scripted_store)

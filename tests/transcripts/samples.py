@@ -252,6 +252,128 @@ def deepgram(spoken, written):
     return {"results": {"channels": [{"alternatives": [best]}], "utterances": turns}}
 
 
+def funasr_command(spoken, written):
+    segments = [
+        {**edges(turn, 1000), "text": text([turn]), "speaker": f"S{at}"}
+        for at, turn in enumerate(written)
+    ]
+    return {"text": text(written), "segments": segments, "timestamps": pairs(written)}
+
+
+def openai_diarised(spoken, written):
+    segments = [
+        {"text": text([turn]), **edges(turn), "speaker": f"S{at}"}
+        for at, turn in enumerate(written)
+    ]
+    whole = "\n".join(f"{each['speaker']}: {each['text']}" for each in segments)
+    return {"text": whole, "segments": segments}
+
+
+def assemblyai_utterances(spoken, written):
+    rows = assemblyai(spoken, written)["utterances"]
+    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+
+
+def elevenlabs(spoken, written):
+    first, second = (
+        words(turn, "text", type="word", speaker_id=f"S{at}") for at, turn in enumerate(written)
+    )
+    space = {"text": "\n", "start": 2.5, "end": 6, "type": "spacing", "speaker_id": "S1"}
+    whole = "\n".join(text([turn]) for turn in written)
+    return {"language_code": "yue", "text": whole, "words": [*first, space, *second]}
+
+
+def _milliseconds(said, start, end):
+    return dict(zip((start, end), edges(said, 1000).values(), strict=True))
+
+
+def dashscope(spoken, written):
+    def timed(said):
+        return _milliseconds(said, "begin_time", "end_time")
+
+    def word(said):
+        return timed([said]) | {"text": said.bare, "punctuation": said.text[len(said.bare) :]}
+
+    sentences = [
+        timed(turn) | {"text": text([turn]), "speaker_id": f"S{at}", "words": [*map(word, turn)]}
+        for at, turn in enumerate(written)
+    ]
+    return {"transcripts": [{"channel_id": 0, "text": text(written), "sentences": sentences}]}
+
+
+def volcengine(spoken, written):
+    def timed(said):
+        return _milliseconds(said, "start_time", "end_time")
+
+    utterances = [
+        timed(turn)
+        | {"text": text([turn]), "additions": {"speaker": f"S{at}"}}
+        | {"words": [timed([word]) | {"text": word.bare} for word in turn]}
+        for at, turn in enumerate(written)
+    ]
+    return {"audio_info": {}, "result": {"text": text(written), "utterances": utterances}}
+
+
+def _tencent_lines(turns):
+    return "".join(f"[0:{t[0].start:.3f},0:{t[-1].end:.3f}]  {text([t])}\n" for t in turns)
+
+
+def tencent(spoken, written):
+    def word(said, origin):
+        start, end = (scaled(time - origin, 1000) for time in said[1:])
+        return {"Word": said.text, "OffsetStartMs": start, "OffsetEndMs": end}
+
+    sentences = [
+        {"FinalSentence": text([new]), "SpeakerId": f"S{at}"}
+        | _milliseconds(old, "StartMs", "EndMs")
+        | {"Words": [word(each, old[0].start) for each in old]}
+        for at, (old, new) in enumerate(zip(spoken, written, strict=True))
+    ]
+    return {"Response": {"Data": {"Result": _tencent_lines(written), "ResultDetail": sentences}}}
+
+
+def tencent_lines(spoken, written):
+    return {"Data": {"Result": _tencent_lines(written), "ResultDetail": None}}
+
+
+def tencent_sentence(spoken, written):
+    listed = [
+        {"Word": word.text} | _milliseconds([word], "StartTime", "EndTime")
+        for turn in spoken
+        for word in turn
+    ]
+    return {"Response": {"Result": text(written), "WordList": listed}}
+
+
+def tencent_flash(spoken, written):
+    def timed(key, said):
+        return {key: text([said])} | _milliseconds(said, "start_time", "end_time")
+
+    sentences = [
+        timed("text", turn)
+        | {"speaker_id": f"S{at}", "word_list": [timed("word", [w]) for w in turn]}
+        for at, turn in enumerate(written)
+    ]
+    return {"flash_result": [{"channel_id": 0, "text": text(written), "sentence_list": sentences}]}
+
+
+def iflytek(spoken, written):
+    def packed(value):
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+    def word(said, origin):
+        start, end = (scaled(time - origin, 100) for time in said[1:])
+        return {"cw": [{"w": said.text, "wp": "n"}], "wb": start, "we": end}
+
+    def sentence(at, turn):
+        times = {key: str(time) for key, time in _milliseconds(turn, "bg", "ed").items()}
+        listed = [word(each, turn[0].start) for each in turn]
+        return {"json_1best": packed({"st": times | {"rl": f"S{at}", "rt": [{"ws": listed}]}})}
+
+    lattice = [sentence(at, turn) for at, turn in enumerate(written)]
+    return {"code": "000000", "content": {"orderResult": packed({"lattice": lattice})}}
+
+
 def ass(spoken, written):
     return "[Events]\n" + "".join(
         f"Dialogue: 0,0:00:{turn[0].start:05.2f},0:00:{turn[-1].end:05.2f},Main,S{at},0,0,0,,"
@@ -276,14 +398,16 @@ def youtube(spoken, written):
 
 WITH_SPEAKERS = [
     *(whisperx, funasr, funasr_sentences, assemblyai, amazon, azure, azure_fast),
-    *(google_v1_with_speakers, google_v2, deepgram, ass),
+    *(google_v1_with_speakers, google_v2, deepgram, ass, funasr_command, openai_diarised),
+    *(assemblyai_utterances, elevenlabs, dashscope, volcengine, tencent, tencent_flash, iflytek),
 ]
 BUILDERS = [
     *WITH_SPEAKERS,
     *(word_list, transformers, funasr_server, funasr_two_pass, fun_asr_nano),
     *(sherpa_byte_fallback, sherpa_byte_bpe, vosk_alternatives, youtube),
+    *(tencent_lines, tencent_sentence),
 ]
-_EXTENSIONS = {funasr_two_pass: "jsonl", ass: "ass", youtube: "vtt"}
+_EXTENSIONS = {funasr_two_pass: "jsonl", assemblyai_utterances: "jsonl", ass: "ass", youtube: "vtt"}
 
 
 def _turn(start, *texts):

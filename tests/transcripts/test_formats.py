@@ -21,7 +21,7 @@ def test_subtitles_have_each_word_once_with_its_times_and_speaker(judou, builder
     first, second = ("S0: ", "S1: ") if builder in WITH_SPEAKERS else ("", "")
     assert judou(*sample(builder), "--to", "srt") == (
         f"1\n00:00:00,500 --> 00:00:02,500\n{first}你哋加百分之二十五呀？\n\n"
-        f"2\n00:00:06,000 --> 00:00:06,800\n{second}喂，即刻走。\n\n"
+        f"2\n00:00:06,000 --> 00:00:06,834\n{second}喂，即刻走。\n\n"
     )
 
 
@@ -179,12 +179,8 @@ def test_timed_utterances_in_a_list_stay_apart_and_can_be_subtitles(judou):
 @pytest.mark.parametrize(
     ("value", "cause"),
     [
-        (
-            [{"text": "好", "begin_time": 0, "end_time": 1}] * 2,
-            "found the keys 'text', 'begin_time'",
-        ),
-        ([{"word": "好", "start": 0, "end": 200}], "these look like milliseconds"),
-        ({"Result": {"Sentences": []}, "Id": 1}, "Google, Deepgram; found the keys 'Result', 'Id'"),
+        ([{"text": "好", "bg": 0, "ed": 1}] * 2, "found the keys 'text', 'bg'"),
+        ({"Result": {"Sentences": []}, "Id": 1}, "known recogniser; found the keys 'Result', 'Id'"),
     ],
 )
 def test_an_unknown_shape_is_refused_by_name_and_left_as_it_is(judou, value, cause):

@@ -1,11 +1,11 @@
 import json
-from itertools import count, islice
+from io import BytesIO
+from itertools import islice
 
 import pytest
 
-from judou.transcripts.conversion import answer
-from judou.transcripts.readers import read
-from judou.transcripts.transcript import Answer
+from judou.transcripts import TranscriptOptions
+from judou.transcripts.conversion import Conversion
 
 
 def test_text_keeps_one_line_for_each_line(judou):
@@ -119,13 +119,9 @@ def test_a_bad_ctm_row_is_named_and_kept(judou, row):
         ("ctm", "f{} 1 0 1 好"),
     ],
 )
-def test_line_formats_read_only_a_little_ahead(pipeline, kind, line):
-    numbers = count()
-    file = read(kind, map(line.format, islice(numbers, 5000)))
-
-    def run(batch):
-        return [Answer(each, *pipeline.punctuate([each.request]), tidied=False) for each in batch]
-
-    outcomes = answer(file.records, run)
-    assert all(isinstance(outcome, Answer) for outcome in islice(outcomes, 200))
-    assert 200 <= next(numbers) < 300
+def test_line_formats_read_only_a_little_ahead(scripted_pipeline, kind, line):
+    binary = BytesIO("".join(f"{line.format(number)}\n" for number in range(50_000)).encode())
+    options = TranscriptOptions.model_validate({"from": kind})
+    conversion = Conversion(scripted_pipeline.engine, options, binary, on_bad_record=pytest.fail)
+    assert len([*islice(conversion.chunks(), 200)]) == 200
+    assert binary.tell() < 20_000

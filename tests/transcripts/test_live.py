@@ -14,7 +14,7 @@ def test_lines_are_one_running_text(judou):
 def test_json_has_an_update_for_each_line_and_one_for_the_end(judou):
     updates = [*map(json.loads, judou("a.txt", LINES, "--live", "--to", "json").splitlines())]
     assert len(updates) == LINES.count("\n") + 1
-    assert updates[0] == {"committed": "", "tentative": "喂，你哋"}
+    assert updates[0] == {"committed": "", "tentative": "喂，你哋", "sentences": []}
     assert any(update["committed"] for update in updates[:-1])
     assert "".join(update["committed"] for update in updates) + "\n" == judou("a.txt", SPEECH)
 

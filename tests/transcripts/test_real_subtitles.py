@@ -3,7 +3,6 @@
 import os
 import tarfile
 
-import pytest
 from tests.transcripts.conftest import only_gained_marks
 
 ARCHIVE = "notHulK11/CantoCaptions/subtitles.tar.xz"
@@ -22,10 +21,8 @@ def keeps_its_lines(judou, content):
     return run.exit_code == 0 and same_count and all(map(keeps_its_line, before, after))
 
 
-@pytest.mark.parametrize("punctuator", ["scripted", "built-in"])
-def test_cues_and_times_are_unchanged(request, corpora, punctuator):
+def test_cues_and_times_are_unchanged(judou, corpora):
     """Every 600th file, unless JUDOU_SUBTITLE_STEP says otherwise."""
-    judou = request.getfixturevalue("judou" if punctuator == "scripted" else "real_judou")
     step = int(os.environ.get("JUDOU_SUBTITLE_STEP", "600"))
     with tarfile.open(corpora / ARCHIVE) as archive:
         files = (member for member in archive if member.name.endswith(".srt"))

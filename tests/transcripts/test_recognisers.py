@@ -143,9 +143,9 @@ def test_vosk_results_printed_one_after_another(judou):
     ("result", "cause"),
     [
         ({"text": "你 好", "timestamp": "[[0, 1], [2"}, "timestamp: expected pairs of times"),
-        ({"segments": [{"text": "你", "start": 0, "end": 1}, 7]}, "segments.*: expected objects"),
+        ({"segments": [{"text": "你", "start": 0, "end": 1}, 7]}, "segments: expected objects"),
         ({"segments": [{"text": "你", "end": 1, "speaker": []}]}, "segments.0.speaker: expected"),
-        ({"Sentences": []}, "expected a `text`, or a result of FunASR, Fun-ASR-Nano, sherpa"),
+        ({"Sentences": []}, "expected a `text`, or a result of a known recogniser"),
         ({"text": "你", "tokens": ["你"], "timestamps": [0, 1]}, "tokens, timestamps and any"),
         ({"segments": [{"text": "你", "start": "soon", "end": 1}]}, "segments.0.start"),
     ],

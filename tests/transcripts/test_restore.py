@@ -1,18 +1,19 @@
 """`--restore`: every spelling of the speech is edited, and times stay with their words."""
 
 import pytest
+from tests.scripted import write_scripted_punctuator
 from tests.transcripts.samples import BUILDERS, IN_FIGURES, sample, youtube
 
-SPEECH = "嘩橙蘋果用ai平咗百分之二十五"
+SPEECH = "嘩橙葡萄用ai平咗百分之二十五"
 
 
 @pytest.mark.parametrize(
     ("flags", "text"),
     [
-        ([], "嘩。橙，蘋果用ai平咗百分之二十五。"),
-        (["digits"], "嘩。橙，蘋果用ai平咗25%。"),
-        (["capitals,enumeration", "exclamation"], "嘩！橙、蘋果用AI平咗百分之二十五。"),
-        (["all"], "嘩！橙、蘋果用AI平咗25%。"),
+        ([], "嘩。橙，葡萄用ai平咗百分之二十五。"),
+        (["digits"], "嘩。橙，葡萄用ai平咗25%。"),
+        (["capitals,enumeration", "exclamation"], "嘩！橙、葡萄用AI平咗百分之二十五。"),
+        (["all"], "嘩！橙、葡萄用AI平咗25%。"),
     ],
 )
 def test_both_commands_restore_what_is_named(judou, flags, text):
@@ -21,11 +22,13 @@ def test_both_commands_restore_what_is_named(judou, flags, text):
     assert judou.json("a.txt", SPEECH, *options, command="understand")["text"] == text
 
 
-def test_all_is_what_the_punctuator_has_heads_for(real_judou):
-    assert real_judou("a.txt", "ai 百分之五。", "--restore", "all") == "ai 5%。\n"
-    refusal = real_judou.refusal("a.txt", "ai\nai", "--restore", "capitals")
+def test_all_is_what_the_punctuator_has_heads_for(judou):
+    judou.store = judou.folder / "store"
+    write_scripted_punctuator(judou.store / "punctuation/1", heads=["marks"])
+    assert judou("a.txt", "ai 百分之五。", "--restore", "all") == "ai 5%。\n"
+    refusal = judou.refusal("a.txt", "ai\nai", "--restore", "capitals")
     assert refusal.count("has no head for 'capitals'") == 1
-    assert real_judou.run("a.txt", "ai", "--restore", "accents").exit_code == 2
+    assert judou.run("a.txt", "ai", "--restore", "accents").exit_code == 2
 
 
 @pytest.mark.parametrize("builder", BUILDERS, ids=lambda builder: builder.__name__)

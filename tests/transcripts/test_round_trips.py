@@ -1,12 +1,9 @@
-"""Every format through the built-in bundles, whose exact marks no test should rely on."""
+"""Every format gets the marks that its plain text would get, and nothing else."""
 
 import json
 import re
 
 import pytest
-from tests.transcripts.scripted import PINS
-
-from judou import Pipeline
 
 SPEECH = ["你食咗飯未呀", "我哋一齊去啦"]
 CHARACTERS = "".join(SPEECH)
@@ -55,28 +52,28 @@ FILES = {
 
 
 @pytest.fixture(scope="module")
-def plain():
-    return Pipeline(pins=PINS, device="cpu").punctuate(CHARACTERS)
+def plain(scripted_pipeline):
+    return scripted_pipeline.punctuate(CHARACTERS)
 
 
 @pytest.mark.parametrize(("kind", "file"), FILES.items(), ids=FILES)
-def test_a_file_gains_marks_and_nothing_else(real_judou, kind, file):
-    written = real_judou("input", file, "--from", kind)
+def test_a_file_gains_marks_and_nothing_else(judou, kind, file):
+    written = judou("input", file, "--from", kind)
     assert written != file
     kept = "".join("[，。？]*" + (" ?" if each == " " else re.escape(each)) for each in file)
     assert re.fullmatch(kept, written)
-    assert real_judou("input", written, "--from", kind) == written
+    assert judou("input", written, "--from", kind) == written
 
 
 @pytest.mark.parametrize("kind", ["srt", "vtt", "whisper", "funasr", "sherpa-onnx", "vosk"])
-def test_timed_speech_gets_the_marks_of_its_plain_text(real_judou, plain, kind):
-    lines = real_judou("input", FILES[kind], "--from", kind, "--to", "text").splitlines()
+def test_timed_speech_gets_the_marks_of_its_plain_text(judou, plain, kind):
+    lines = judou("input", FILES[kind], "--from", kind, "--to", "text").splitlines()
     assert lines == [sentence.text for sentence in plain.sentences]
 
 
-def test_ctm_sentences_cover_its_words_and_their_time(real_judou, plain):
+def test_ctm_sentences_cover_its_words_and_their_time(judou, plain):
     ctm = "".join(f"call A {word['start']} 0.25 {word['word']} 0.9\n" for word in WORDS)
-    rows = [row.split() for row in real_judou("a.ctm", ctm).splitlines()]
+    rows = [row.split() for row in judou("a.ctm", ctm).splitlines()]
     assert "".join(row[4] for row in rows) == plain.text
     assert rows[0][:3] == ["call", "A", "0.000"]
     assert sum(float(row[3]) for row in rows) == 3

@@ -157,3 +157,108 @@ FRAGMENTS = [*"喂呀啦好1-「」♪ \n<>{}", "well", "<i>", "</i>", "&lt;", "
 def test_any_cues_only_gain_marks(judou, cues):
     written = judou("a.srt", srt(*cues))
     assert only_gained_marks(srt(*cues), written)
+
+
+@pytest.mark.parametrize(
+    "speech",
+    [
+        "会议 9:00 --> 10:30 大家记住",
+        "9:00 --> 10:30",
+        "00:00:01,000 先开始",
+        "我看过<Harry Potter>",
+        "假设a<b而且c>d",
+        "if a<b and c>d",
+        "C:\\new\\home",
+        "D:\\Notes\\h",
+    ],
+)
+@pytest.mark.parametrize(("name", "header"), [("a.srt", ""), ("a.vtt", "WEBVTT\n\n")])
+def test_only_real_timings_and_tags_are_not_speech(judou, speech, name, header):
+    written = judou(name, header + srt("走啦", speech, "好"), "--to", "text")
+    assert speech.replace(" ", "") in written.replace(" ", "")
+
+
+def test_text_on_a_line_of_times_or_before_the_first_cue_is_not_lost(judou):
+    assert judou("a.srt", "1\n00:00:01,000 --> 00:00:02,000 走啦\n", "--to", "text") == "走啦。\n"
+    assert "line 1: this text is in no cue" in judou.refusal("a.srt", "好" + srt("走啦")[1:])
+
+
+def test_a_cue_that_is_cut_inside_a_character_spares_the_rest(judou):
+    result = judou.run("a.srt", srt("好呀", "走啦").encode()[:-3], "--to", "text")
+    assert (result.exit_code, result.stdout) == (1, "好呀？\n")
+    assert "line 7: some bytes are not text" in result.stderr
+
+
+def test_markup_stays_whole_whatever_is_done_to_the_speech(judou):
+    font = '<font face="思源黑体 粗体">{}</font>'
+    assert judou("a.srt", srt(font.format("你 好 呀")), "--tidy") == srt(font.format("你好呀？"))
+    escaped = srt("有&#20108;&#21313;&#20116;个人")
+    assert judou("a.srt", escaped, "--restore", "digits") == srt("有25个人。")
+
+
+def test_a_line_that_is_shown_again_for_each_highlighted_word_is_said_once(judou):
+    once = [
+        "<u>你听日</u>得闲呀{0}",
+        "你听日得闲呀{0}",
+        "你听日<u>得闲</u>呀{0}",
+        "你听日得闲<u>呀{0}</u>",
+    ]
+    file = srt(*once, *once)
+    assert judou("a.srt", file.format("")) == file.format("？")
+    assert judou.sentences("a.srt", file.format("")) == [
+        ("你听日得闲呀？", 1, 5),
+        ("你听日得闲呀？", 5, 9),
+    ]
+
+
+def events(*rows):
+    return "[Events]\n" + "".join(
+        f"Dialogue: 0,0:00:0{start}.00,0:00:0{start + 1}.00,{style},,0,0,0,,{text}\n"
+        for start, style, text in rows
+    )
+
+
+CHINESE, ENGLISH = ["我哋听日", "先至走{0}"], ["We only leave", "tomorrow{1}"]
+
+
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [
+        ("a.srt", srt(*map("\n".join, zip(CHINESE, ENGLISH, strict=True)))),
+        ("a.srt", srt(*CHINESE) + srt(*ENGLISH)),
+        ("a.ass", events(*((at, "A", f"{CHINESE[at]}\\N{ENGLISH[at]}") for at in (0, 1)))),
+        (
+            "a.ass",
+            events(*((at, s, t[at]) for at in (0, 1) for s, t in [("A", CHINESE), ("B", ENGLISH)])),
+        ),
+    ],
+)
+def test_each_language_of_a_bilingual_file_runs_on_by_itself(judou, name, file):
+    bare = file.format("", "")
+    assert judou(name, bare) == file.format("。", ".")
+    said = ["我哋听日先至走。", "We only leave tomorrow."]
+    assert judou(name, bare, "--to", "text").splitlines() == said
+    assert [text for _, _, text in judou.cues(name, bare)] == said
+
+
+def test_a_name_on_its_own_line_is_no_second_language(judou):
+    assert (
+        judou("a.srt", srt("我用", "一部\niPhone", "影相"), "--to", "text")
+        == "我用一部iPhone影相。\n"
+    )
+
+
+def test_styles_that_take_turns_are_one_text_and_may_come_in_any_order(judou):
+    file = events((2, "A", "走{}"), (0, "A", "我哋"), (1, "B", "先至"))
+    assert judou("a.ass", file.format("")) == file.format("。")
+    assert judou("a.ass", file.format(""), "--to", "text") == "我哋先至走。\n"
+
+
+def test_two_files_that_were_joined_are_not_shuffled_together(judou):
+    file = srt("我哋", "先至", "走") + srt("你哋", "听日", "嚟")
+    assert judou("a.srt", file, "--to", "text") == "我哋先至走。\n你哋听日嚟。\n"
+
+
+def test_a_voice_ends_with_its_cue(judou):
+    file = "WEBVTT\n\n" + srt("<v 甲>好", "係", "<v 乙>走</v>嚟")
+    assert judou("a.vtt", file, "--to", "paragraphs") == "甲: 好。\n\n係。\n\n乙: 走。\n\n嚟。\n"

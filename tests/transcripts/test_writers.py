@@ -27,9 +27,9 @@ def test_webvtt_text_is_escaped(judou):
 
 def test_a_long_sentence_is_cut_and_wrapped_at_its_commas(judou):
     first, second, third = "好" * 9 + "喂", "走" * 14 + "喂", "去" * 19 + "啦"
-    assert cues(judou("a.json", segment(first + second + third, 0, 4.5), "--to", "srt")) == [
-        ["00:00:00,000 --> 00:00:02,500", f"{first}，", f"{second}，"],
-        ["00:00:02,500 --> 00:00:04,500", f"{third}。"],
+    assert cues(judou("a.json", segment(first + second + third, 0, 9), "--to", "srt")) == [
+        ["00:00:00,000 --> 00:00:05,000", f"{first}，", f"{second}，"],
+        ["00:00:05,000 --> 00:00:09,000", f"{third}。"],
     ]
 
 
@@ -66,7 +66,7 @@ def test_cues_fit_and_break_only_between_words(judou, words, width, lines, lengt
     assert max(map(len, shown)) * 2 <= width and max(map(len, found)) - 1 <= lines
     times = [[*map(seconds, clocks.split(" --> "))] for clocks, *_ in found]
     assert all(0 < end - start <= 7 for start, end in times)
-    assert (times[0][0], times[-1][1]) == (0, length)
+    assert times[0][0] == 0 and length <= times[-1][1] < length + 5 / 6
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_a_line_breaks_at_a_mark_or_else_a_pause_or_else_the_middle(judou, first
     assert found == [["00:00:00,000 --> 00:00:03,000", *lines]]
 
 
-@pytest.mark.parametrize(("end", "shown"), [(1, "01,600"), (60, "08,000")])
+@pytest.mark.parametrize(("end", "shown"), [(1, "01,834"), (60, "08,000")])
 def test_a_cue_is_on_screen_for_a_while_and_at_most_seven_seconds(judou, end, shown):
     found = cues(judou("a.json", segment("走啦", 1, end), "--to", "srt"))
     assert found == [[f"00:00:01,000 --> 00:00:{shown}", "走啦。"]]
@@ -124,7 +124,7 @@ def test_a_brief_sentence_joins_its_neighbour_or_else_stays_on_screen_longer(jud
     assert cues(judou("a.json", turns, "--to", "srt", "--no-speakers")) == [
         ["00:00:00,000 --> 00:00:02,000", "係啦。我哋走啦。"],
         ["00:00:02,000 --> 00:00:02,300", "好。"],
-        ["00:00:02,300 --> 00:00:02,800", "好。"],
+        ["00:00:02,300 --> 00:00:03,134", "好。"],
     ]
 
 

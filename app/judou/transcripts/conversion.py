@@ -1,21 +1,20 @@
 """One file's way through the pipeline: read its records, answer them in batches, write them."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import Path
-from typing import Any, TypeAlias
+from io import BytesIO
+from typing import Any, BinaryIO, NamedTuple, TypeAlias
 
 from pydantic import ValidationError
 
-from judou.errors import JudouError
-from judou.pipeline import Pipeline
-from judou.requests import PunctuateRequest, Restoration, UnderstandRequest
+from judou.errors import BundleError, DeviceError, JudouError, describe
+from judou.pipeline import Engine
+from judou.requests import PunctuateRequest, UnderstandRequest
 from judou.results import Punctuated
-from judou.text.modes import Mode
-from judou.transcripts.readers import JSON_DOCUMENTS, InputFormat, format_of, read
-from judou.transcripts.streams import STANDARD_STREAM, open_source, shows_progress, write_out
+from judou.transcripts.options import InputFormat, OutputFormat, TranscriptOptions
+from judou.transcripts.partials import pass_partials, settle_partials
+from judou.transcripts.readers import read, refuse_other_formats
+from judou.transcripts.sources import DAMAGED, decode_lines, is_damaged
 from judou.transcripts.transcript import (
     Answer,
     AnsweredRecord,
@@ -23,10 +22,8 @@ from judou.transcripts.transcript import (
     Record,
     Transcript,
     TranscriptError,
-    TranscriptFile,
 )
-from judou.transcripts.writers import OutputFormat, write
-from judou.transcripts.writers.line_breaks import CueSize
+from judou.transcripts.writers import write
 
 _BATCH_RECORDS = 64
 _BATCH_CHARACTERS = 4096
@@ -34,115 +31,177 @@ _DIALOGUE_FIELDS = UnderstandRequest.model_fields.keys() - {
     *PunctuateRequest.model_fields,
     "domain",
 }
-_SUBTITLES: dict[str, OutputFormat] = {".srt": "srt", ".vtt": "vtt"}
 
-_RunPipeline: TypeAlias = Callable[[Sequence[Transcript]], Sequence[Answer]]
+_PLAIN_TEXT = ("text/plain; charset=utf-8", ".txt")
+_JSON_LINES = ("application/x-ndjson", ".jsonl")
+_FILE_TYPES = {
+    **dict.fromkeys(("text", "paragraphs", "wrapped", "kaldi", "ctm"), _PLAIN_TEXT),
+    "srt": ("application/x-subrip; charset=utf-8", ".srt"),
+    "vtt": ("text/vtt; charset=utf-8", ".vtt"),
+    "ass": ("text/x-ssa; charset=utf-8", ".ass"),
+    "jsonl": _JSON_LINES,
+}
 
 
-@dataclass(kw_only=True)
+CheckRequests: TypeAlias = Callable[[Sequence[PunctuateRequest]], None]
+"""It sees each batch before the engine does, and may raise an error to end the conversion."""
+
+
+class Converted(NamedTuple):
+    text: str
+    media_type: str
+    extension: str
+
+
+class Understanding(NamedTuple):
+    """What `judou understand` adds to the options."""
+
+    domain: str
+    now: datetime | None
+
+
+def convert(
+    data: bytes, options: TranscriptOptions, engine: Engine, *, check: CheckRequests | None = None
+) -> Converted:
+    """Return the file that `judou punctuate` would write, or raise an error for a bad record."""
+
+    def refuse(record: BadRecord) -> None:
+        raise TranscriptError(f"{record.place}: {record.message}")
+
+    conversion = Conversion(engine, options, BytesIO(data), on_bad_record=refuse, check=check)
+    written_as = "jsonl" if options.output_format == "json" else options.output_format
+    file_type = _FILE_TYPES.get(
+        written_as or conversion.input_format, ("application/json", ".json")
+    )
+    return Converted("".join(conversion.chunks()), *file_type)
+
+
 class Conversion:
-    """Punctuates a file or, given a domain, understands it."""
+    """Punctuates one file or, given a domain, understands it."""
 
-    pipeline: Pipeline
-    file: Path
-    output: Path
-    input_format: InputFormat | None
-    encoding: str
-    mode: Mode
-    tidy: bool
-    restore: Sequence[Restoration] = ()
-    output_format: OutputFormat | None = None
-    cue_size: CueSize = field(default_factory=CueSize)
-    name_speakers: bool = True
-    domain: str | None = None
-    now: datetime | None = None
-    _all_good: bool = field(default=True, init=False)
+    def __init__(
+        self,
+        engine: Engine,
+        options: TranscriptOptions,
+        binary: BinaryIO,
+        *,
+        on_bad_record: Callable[[BadRecord], None],
+        on_progress: Callable[[float], None] = lambda share: None,
+        assumed_format: InputFormat = "text",
+        understanding: Understanding | None = None,
+        is_pipe: bool = False,
+        check: CheckRequests | None = None,
+    ) -> None:
+        self._engine = engine
+        self._check = check
+        self._options = options
+        self._fields = options.request_fields | (understanding._asdict() if understanding else {})
+        self._understanding = understanding
+        self._is_pipe = is_pipe
+        self._on_bad_record = on_bad_record
+        self._on_progress = on_progress
+        self._blank_request = self._check_options()
 
-    def run(self) -> bool:
-        """Return whether every record was good. The others are named on standard error."""
-        self._run_pipeline([Transcript("", "", str)])  # a bad option is no record's fault
+        self.input_format = options.input_format or assumed_format
+        lines = decode_lines(binary, options.encoding)
+        if self.input_format == "text" and not options.input_format:
+            lines = refuse_other_formats(lines)
+        self._file = read(self.input_format, lines)
+        self._output_format: OutputFormat | None = options.output_format
+        if understanding:
+            self._output_format = None if self._file.has_turns else "json"
+
+        self.is_complete = True
+        """Whether every record so far has been good."""
+        self.holds_input = (self.input_format, self._output_format) in (
+            ("text", "text"),
+            ("jsonl", "json"),
+        ) or (self._output_format is None and self.input_format != "ctm")
+        """Whether the result keeps all the ids, times and markup of the records so far."""
+
+    def chunks(self) -> Iterator[str]:
+        """Yield the result in pieces, each as soon as it is known."""
+        is_relayed = self._is_pipe and self._output_format is None
+        records = (pass_partials if is_relayed else settle_partials)(self._file.records)
+        answered = (each for batch in self._batches(records) for each in self._answer(batch))
         try:
-            input_format = self.input_format or format_of(self.file)
-            with open_source(
-                self.file,
-                self.encoding,
-                progress=shows_progress(self.output),
-                keep_bad_bytes=input_format in JSON_DOCUMENTS,
-            ) as source:
-                file = read(input_format, source.lines)
-                answered = answer(file.records, self._run_pipeline, one_by_one=source.is_pipe)
-                chunks = write(
-                    file,
-                    self._report(answered),
-                    self._output_format(input_format, file),
-                    self.cue_size,
-                    name_speakers=self.name_speakers,
-                )
-                write_out(chunks, self.output)
-        except TranscriptError as error:
-            raise TranscriptError(f"{self._name}: {error}") from None
+            yield from write(
+                self._file,
+                map(self._note, answered),
+                self._output_format,
+                self._options,
+                [self._engine.terms, self._blank_request.term_index],
+            )
         except RecursionError:  # writing JSON takes a deeper stack than reading it did
-            raise TranscriptError(f"{self._name}: the JSON is nested too deeply") from None
-        return self._all_good
+            raise TranscriptError("the JSON is nested too deeply") from None
 
-    @property
-    def _name(self) -> str:
-        return "standard input" if self.file == STANDARD_STREAM else str(self.file)
+    def _check_options(self) -> PunctuateRequest:
+        """Try the options on an empty text, so that a bad one is not blamed on every record."""
+        kind = UnderstandRequest if self._understanding else PunctuateRequest
+        try:
+            request = kind.model_validate(self._fields | {"text": ""})
+        except ValidationError as error:
+            raise JudouError(describe(error)) from None
+        self._engine.check(request)
+        return request
 
-    def _run_pipeline(self, transcripts: Sequence[Transcript]) -> list[Answer]:
-        fields = {"mode": self.mode, "tidy": self.tidy, "restore": self.restore}
-        results: Sequence[Punctuated]
-        if self.domain is None:
-            results = self.pipeline.punctuate([each.request for each in transcripts], **fields)
-        else:
-            requests = [{**each.request, **_dialogue_fields(each)} for each in transcripts]
-            results = self.pipeline.understand(requests, domain=self.domain, now=self.now, **fields)
-        return [Answer(*pair, tidied=self.tidy) for pair in zip(transcripts, results, strict=True)]
-
-    def _output_format(self, read_as: InputFormat, file: TranscriptFile) -> OutputFormat | None:
-        """None stands for the format that was read."""
-        if self.domain is not None:
-            return None if file.has_turns else "json"
-        extension = self.output.suffix.lower()
-        if extension in (".ass", ".ssa") and read_as != "ass":
-            raise TranscriptError(f"new subtitles can be .srt or .vtt, but not {extension}")
-        named = _SUBTITLES.get(extension)
-        return self.output_format or (None if named == read_as else named)
-
-    def _report(self, records: Iterable[AnsweredRecord]) -> Iterator[AnsweredRecord]:
+    def _batches(self, records: Iterable[Record]) -> Iterator[list[Record]]:
+        """A pipe is answered record by record, since its next one may wait for this answer."""
+        batch: list[Record] = []
+        characters = 0
         for record in records:
-            if isinstance(record, BadRecord):
-                print(f"judou: {self._name}: {record.place}: {record.message}", file=sys.stderr)
-                self._all_good = False
-            yield record
+            batch.append(record)
+            characters += len(record.text) if isinstance(record, Transcript) else 0
+            if self._is_pipe or len(batch) >= _BATCH_RECORDS or characters >= _BATCH_CHARACTERS:
+                yield batch
+                batch, characters = [], 0
+        yield batch
 
+    def _answer(self, batch: list[Record]) -> list[AnsweredRecord]:
+        """Answer a batch at once or, if that fails, each of its records alone."""
+        transcripts = [record for record in batch if isinstance(record, Transcript)]
+        try:
+            results = iter(self._run(transcripts) if transcripts else ())
+        except (BundleError, DeviceError):  # a model that fails to load is no record's fault
+            raise
+        except (JudouError, ValidationError) as error:
+            if len(batch) > 1:
+                return [answered for record in batch for answered in self._answer([record])]
+            [bad] = transcripts
+            cause = TranscriptError(DAMAGED) if is_damaged(bad.original) else error
+            return [BadRecord.from_error(cause, bad.place, bad.original)]
+        self._on_progress(1)
+        return [
+            Answer(each, next(results), self._options) if isinstance(each, Transcript) else each
+            for each in batch
+        ]
 
-def answer(
-    records: Iterable[Record], run: _RunPipeline, *, one_by_one: bool = False
-) -> Iterator[AnsweredRecord]:
-    """A pipe is answered `one_by_one`, since its next record may wait for this answer."""
-    batch: list[Record] = []
-    characters = 0
-    for record in records:
-        batch.append(record)
-        characters += len(record.text) if isinstance(record, Transcript) else 0
-        if one_by_one or len(batch) >= _BATCH_RECORDS or characters >= _BATCH_CHARACTERS:
-            yield from _answer_batch(batch, run)
-            batch, characters = [], 0
-    yield from _answer_batch(batch, run)
+    def _run(self, transcripts: Sequence[Transcript]) -> Sequence[Punctuated]:
+        if self._understanding:
+            turns = [self._fields | each.request | _dialogue_fields(each) for each in transcripts]
+            validate = UnderstandRequest.model_validate
+            return self._engine.understand([*map(validate, turns)], self._on_progress)
+        requests = [*map(self._request, transcripts)]
+        if self._check:
+            self._check(requests)
+        return self._engine.punctuate(requests, self._on_progress)
+
+    def _request(self, transcript: Transcript) -> PunctuateRequest:
+        fields = self._fields | transcript.request
+        if transcript.is_recording:
+            best = self._engine.punctuator_for_recording(transcript.text, self._blank_request)
+            fields["punctuator"] = best.name
+        return PunctuateRequest.model_validate(fields)
+
+    def _note(self, record: AnsweredRecord) -> AnsweredRecord:
+        if isinstance(record, BadRecord):
+            self.is_complete = False
+            self._on_bad_record(record)
+        elif self._output_format == "json":  # it keeps a plain record's fields, but no other's
+            self.holds_input &= isinstance(record, Answer) and bool(record.transcript.own_request)
+        return record
 
 
 def _dialogue_fields(transcript: Transcript) -> dict[str, Any]:
     labels = transcript.labels
     return {name: labels[name] for name in _DIALOGUE_FIELDS if labels.get(name) is not None}
-
-
-def _answer_batch(batch: list[Record], run: _RunPipeline) -> list[AnsweredRecord]:
-    transcripts = [record for record in batch if isinstance(record, Transcript)]
-    try:
-        answers = iter(run(transcripts) if transcripts else ())
-    except (JudouError, ValidationError) as error:
-        if len(batch) == 1:
-            return [BadRecord.from_error(error, transcripts[0].place, transcripts[0].original)]
-        return [answered for record in batch for answered in _answer_batch([record], run)]
-    return [next(answers) if isinstance(each, Transcript) else each for each in batch]

@@ -14,7 +14,7 @@ _SLOW_UNIT = 0.3  # seconds
 
 
 class Segment(NamedTuple):
-    """A cue, a phrase or a word, with its times in seconds as the file gives them."""
+    """A cue, a phrase or a word, with whichever of its times the file gives."""
 
     text: str
     start: float | None = None
@@ -24,6 +24,8 @@ class Segment(NamedTuple):
     """Its words, if they have times or speakers of their own."""
     rough: bool = False
     """Whether the times may belong to a neighbouring word, so that a pause proves nothing."""
+    is_sound: bool = False
+    """Whether the file says that it describes a sound, and is not speech."""
 
 
 class Letter(NamedTuple):
@@ -32,11 +34,11 @@ class Letter(NamedTuple):
     end: float
     speaker: Speaker = None
     stretch: int = -1
-    """Goes up wherever the file gives a time. Times within a stretch are estimates."""
+    """A number that goes up at each time that the file gives. Other times are estimates."""
 
 
 def speaking_time(text: str) -> float:
-    """The longest that a text is likely to take."""
+    """Return the longest that a text is likely to take."""
     return _SLOW_UNIT * max(len(find_units(text)), 1)
 
 
@@ -48,7 +50,7 @@ def has_times(segments: Sequence[Segment]) -> bool:
 
 def time_letters(segments: Sequence[Segment]) -> Iterator[Letter]:
     """Share the time between two given times equally among the letters spoken in it."""
-    stretches = _stretches([word for segment in segments for word in _finest(segment)])
+    stretches = _stretches(finest_parts(segments))
     end = 0.0
     for number, (words, following) in enumerate(pairwise([*stretches, [Segment("")]])):
         start, end = _bounds(words, end, following[0])
@@ -59,12 +61,16 @@ def time_letters(segments: Sequence[Segment]) -> Iterator[Letter]:
             yield Letter(word.text[at], round(begins, 3), round(ends, 3), word.speaker, stretch)
 
 
+def finest_parts(segments: Sequence[Segment]) -> list[Segment]:
+    """Return the spoken words of each segment that has any, and otherwise the segment itself."""
+    return [part for segment in segments for part in _finest(segment)]
+
+
 def _finest(segment: Segment) -> list[Segment]:
-    """Words take from their segment what they lack."""
+    """Words take from their segment the speaker and the times that they lack."""
     words = [
         word._replace(speaker=segment.speaker) if word.speaker is None else word
-        for word in segment.words
-        if letter_offsets(word.text)
+        for word in finest_parts(segment.words)
     ]
     if not words:
         return [segment] if letter_offsets(segment.text) else []

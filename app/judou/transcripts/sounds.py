@@ -29,5 +29,7 @@ def find_sounds(text: str, segments: Sequence[Segment]) -> Iterator[Sound]:
         if (left := text.find(said, right, right + len(said) + _MOST_SKIPPED)) < 0:
             continue
         right = left + len(said)
-        if start is not None and end and 0 <= start <= end - _SHORTEST and _SOUND.fullmatch(said):
+        if not said or start is None or end is None or not 0 <= start <= end:
+            continue
+        if segment.is_sound or (end - start >= _SHORTEST and _SOUND.fullmatch(said)):
             yield Sound(left, right, start, end, bool(letter_offsets(said)))

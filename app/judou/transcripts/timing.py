@@ -8,9 +8,12 @@ from typing import NamedTuple
 from judou.requests import Word
 from judou.text.markup import unspace
 from judou.text.passages import Passage, split_passages
+from judou.text.word_times import Span, clamp_jitter
 from judou.transcripts.alignment import letter_offsets, match_letters
 from judou.transcripts.segments import Letter, Segment, Speaker, time_letters
 from judou.transcripts.sounds import find_sounds
+
+_SLOWEST_UNIT = 30  # seconds; a request with slower words is refused, as being in milliseconds
 
 
 class TimedUnit(NamedTuple):
@@ -18,11 +21,13 @@ class TimedUnit(NamedTuple):
 
     left: int
     right: int
+    letter: int
+    """The offset of its first letter."""
     start: float
     end: float
     speaker: Speaker
     turn: int
-    """Goes up where a sentence must end: a line break, a sound, a new speaker, a step back."""
+    """A number that goes up at a line break, a sound, a new speaker or a step back in time."""
     stretch: int
 
 
@@ -33,15 +38,12 @@ class Timing:
         self._text = text
         self.sounds = list(find_sounds(text, segments))
         breaks = [at for each in self.sounds if each.has_units for at in (each.left, each.right)]
-        self.units = list(_time_units(text, list(time_letters(segments)), breaks))
+        self.units = list(_number_turns(list(_time_units(text, segments, breaks))))
         self._lefts = [unit.left for unit in self.units]
 
     def units_in(self, left: int, right: int) -> list[TimedUnit]:
-        return self.units[bisect_right(self._lefts, left) - 1 : bisect_left(self._lefts, right)]
-
-    def times(self, left: int, right: int) -> tuple[float, float]:
-        units = self.units_in(left, right)
-        return units[0].start, units[-1].end
+        first = max(bisect_right(self._lefts, left) - 1, 0)
+        return self.units[first : bisect_left(self._lefts, right)]
 
     def request_words(self) -> list[Word]:
         """Cut the text only where the file gives a time, or a turn ends."""
@@ -49,31 +51,42 @@ class Timing:
         for (turn, _), group in groupby(self.units, lambda unit: (unit.turn, unit.stretch)):
             units = list(group)
             text = unspace(self._text[units[0].left : units[-1].right])
-            words.append(Word(word=text, start=units[0].start, end=units[-1].end, speaker=turn))
+            end = min(units[-1].end, units[0].start + _SLOWEST_UNIT * len(units))
+            words.append(Word(word=text, start=units[0].start, end=end, speaker=turn))
         return words
 
     def text_offsets(self, request_text: str) -> Sequence[int]:
-        """Where each character of the joined `request_words` is in the text. Only spaces differ."""
+        """Find each character of the joined `request_words` in the text. Only spaces differ."""
         every = (at for unit in self.units for at in range(unit.left, unit.right))
         filled = (at for at in every if not self._text[at].isspace())
         offset = 0
         return [offset := offset if each.isspace() else next(filled) for each in request_text]
 
 
-def _time_units(text: str, letters: list[Letter], breaks: list[int]) -> Iterator[TimedUnit]:
-    offsets = letter_offsets(text)
+def _time_units(text: str, segments: Sequence[Segment], breaks: list[int]) -> Iterator[TimedUnit]:
+    """Yield units whose `turn` counts only passages, so far."""
+    letters, offsets = list(time_letters(segments)), letter_offsets(text)
     counterparts = match_letters([text[at] for at in offsets], [each.letter for each in letters])
-    turn = 0
     last = letters[0]._replace(end=letters[0].start) if letters else Letter("", 0, 0)
-    for passage in split_passages(text, breaks):
-        turn += 1
-        for left, right in _unit_ranges(passage):
+    for turn, passage in enumerate(split_passages(text, breaks)):
+        for letter, (left, right) in zip(passage.starts, _unit_ranges(passage), strict=True):
             own = range(bisect_left(offsets, left), bisect_left(offsets, right))
             timed = [letters[index] for at in own for index in counterparts.get(at, ())]
             first, final = (timed[0], timed[-1]) if timed else (last._replace(start=last.end),) * 2
-            turn += first.speaker != last.speaker or first.start < last.start
             last = first._replace(end=max(first.start, final.end))
-            yield TimedUnit(left, right, last.start, last.end, last.speaker, turn, last.stretch)
+            yield TimedUnit(
+                left, right, letter, last.start, last.end, last.speaker, turn, last.stretch
+            )
+
+
+def _number_turns(units: list[TimedUnit]) -> Iterator[TimedUnit]:
+    """Start a turn at each new speaker, and at each step back in time that is more than jitter."""
+    spans = clamp_jitter(Span(unit.start, unit.end, unit.speaker) for unit in units)
+    changes, before = 0, Span(0, 0)
+    for unit, span in zip(units, spans, strict=True):
+        changes += span.speaker != before.speaker or span.start < before.start
+        yield unit._replace(start=span.start, end=span.end, turn=unit.turn + changes)
+        before = span
 
 
 def _unit_ranges(passage: Passage) -> Iterator[tuple[int, int]]:

@@ -1,32 +1,17 @@
 """The formats that can be read, by name and by extension."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Literal, TypeAlias
 
+import regex
+
+from judou.transcripts.options import InputFormat
 from judou.transcripts.readers.ctm import read_ctm
 from judou.transcripts.readers.json_files import read_json, read_json_lines
 from judou.transcripts.readers.lines import read_kaldi, read_text, read_wrapped
 from judou.transcripts.readers.subtitles import read_subtitles
+from judou.transcripts.sources import check_encoding
 from judou.transcripts.transcript import TranscriptError, TranscriptFile
-
-InputFormat: TypeAlias = Literal[
-    "text",
-    "wrapped",
-    "kaldi",
-    "jsonl",
-    "srt",
-    "vtt",
-    "ass",
-    "ctm",
-    "json",
-    "whisper",
-    "funasr",
-    "sherpa-onnx",
-    "vosk",
-]
-
-JSON_DOCUMENTS = ("json", "whisper", "funasr", "sherpa-onnx", "vosk")
 
 _BY_EXTENSION: dict[str, InputFormat] = {
     "": "text",
@@ -42,6 +27,10 @@ _BY_EXTENSION: dict[str, InputFormat] = {
     ".ctm": "ctm",
     ".json": "json",
 }
+_OPENINGS = regex.compile(
+    r'\s*+(?:(?P<json>[\[\s]*+\{\s*+(?:"|$)|\[\s*+$)|(?P<vtt>WEBVTT)|(?P<ass>\[Script Info\])'
+    r"|(?P<srt>\d+:\d\d:\d\d,\d+\s*+-->))"
+)
 
 
 def format_of(file: Path) -> InputFormat:
@@ -52,20 +41,31 @@ def format_of(file: Path) -> InputFormat:
     return _BY_EXTENSION[extension]
 
 
+def refuse_other_formats(lines: Iterable[str]) -> Iterator[str]:
+    """Pass on lines that were only assumed to be plain text, unless they open as something else."""
+    may_open = True
+    for line in lines:
+        if may_open and (found := _OPENINGS.match(line)):
+            name = found.lastgroup
+            raise TranscriptError(f"this looks like {name}; use --from {name}, or else --from text")
+        may_open = may_open and line.strip() in ("", "0", "1")  # an SRT starts with a cue's number
+        yield line
+
+
 def read(input_format: InputFormat, lines: Iterable[str]) -> TranscriptFile:
-    """`lines` have no line ends."""
+    """Read lines that have no line ends."""
     match input_format:
         case "text":
-            return read_text(lines)
+            return read_text(check_encoding(lines))
         case "wrapped":
-            return read_wrapped(lines)
+            return read_wrapped(check_encoding(lines))
         case "kaldi":
-            return read_kaldi(lines)
+            return read_kaldi(check_encoding(lines))
         case "ctm":
-            return read_ctm(lines)
+            return read_ctm(check_encoding(lines))
         case "srt" | "vtt" | "ass":
-            return read_subtitles(lines, input_format)
+            return read_subtitles(check_encoding(lines), input_format)
         case "jsonl":
-            return read_json_lines(lines)
+            return read_json_lines(lines, input_format)
         case _:
-            return read_json(lines)
+            return read_json(lines, input_format)

@@ -7,6 +7,7 @@ import regex
 
 from judou.results import Sentence
 from judou.transcripts.segments import Segment
+from judou.transcripts.sources import DAMAGED, is_damaged
 from judou.transcripts.transcript import (
     Answer,
     BadRecord,
@@ -66,7 +67,9 @@ def _records(lines: Iterable[str]) -> Iterator[Record]:
     recording = _Recording()
     in_later_alternative = False
     for number, line in enumerate(lines, 1):
-        if line.lstrip().startswith(";;"):
+        if is_damaged(line):
+            recording.asides.append(BadRecord(f"line {number}", DAMAGED, f"{line}\n"))
+        elif line.lstrip().startswith(";;"):
             recording.asides.append(Verbatim(f"{line}\n"))
         elif tag := _ALTERNATIVE.match(line):
             in_later_alternative = tag[1].upper() == "ALT"

@@ -10,11 +10,19 @@ from typing import NamedTuple
 
 import regex
 
+from judou.transcripts.sources import DAMAGED, is_damaged
 from judou.transcripts.transcript import BadRecord
 
-_TIME = r"-?(?:\d{1,4}:){1,2}\d{1,4}(?:[,.:]\d{1,9})?"
-_TIMING = regex.compile(rf"({_TIME})\s*-->\s*({_TIME})")
-_BROKEN_TIMING = regex.compile(r"^\s*+(?:\d+:\d+:\d+[,.]\d|(?=.*?-->).*?\d:\d)")
+TIME = r"-?(?:\d{1,4}:){1,2}\d{1,4}(?:[,.:]\d{1,9})?"
+
+_TIMES = rf"(?P<start>{TIME})\s*+-->\s*+(?P<end>{TIME})"
+_SETTINGS = r"(?:\s++[A-Za-z]\w*+:\S++)*+\s*+"
+# Careless tools put a cue's number before its times, or its text after them.
+_TIMING = regex.compile(rf"\s*+(?:\d++\s++)?{_TIMES}{_SETTINGS}")
+_EXACT_TIME = r"-?[\d:]{4,12}[,.:]\d++"
+_BARE_TIMING = regex.compile(rf"\s*+{_EXACT_TIME}\s*+[-–—]*+>\s*+{_EXACT_TIME}{_SETTINGS}")
+_BROKEN_TIMING = regex.compile(r"\s*+(?:\d+:\d+:\d+[,.]\d|(?=.*?-->)\W*+\w{0,4}:\w)", regex.ASCII)
+_EVENT_TIMES = regex.compile(rf"\s*+{_TIMES}\s*+")
 _VTT_BLOCK = regex.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 
 _ASS_ROW = regex.compile(r"\s*+(?:\[(?P<section>[^\]]*+)\]\s*+$|(?P<kind>Format|Dialogue):)")
@@ -34,6 +42,7 @@ class Cue:
     end: float
     lines: list[LinePlace] = field(default_factory=list)
     speaker: str | None = None
+    style: str = ""
 
 
 def find_cues(lines: Sequence[str], *, webvtt: bool) -> tuple[list[Cue], list[BadRecord]]:
@@ -42,11 +51,16 @@ def find_cues(lines: Sequence[str], *, webvtt: bool) -> tuple[list[Cue], list[Ba
     bad = []
     in_cue = in_other_block = False
     for row, line in enumerate(lines):
-        if timing := _TIMING.search(line):
-            cues.append(Cue(parse_time(timing[1]), parse_time(timing[2])))
+        is_timing = _is_timing(lines, row, in_cue=in_cue)
+        if is_damaged(line):
+            bad.append(_bad_row(lines, row, DAMAGED))
+        elif is_timing and (timing := _TIMING.match(line)):
+            cues.append(Cue(parse_time(timing["start"]), parse_time(timing["end"])))
+            if timing.end() < len(line):
+                cues[-1].lines.append(LinePlace(row, timing.end(), len(line)))
             in_cue = True
-        elif _BROKEN_TIMING.match(line) and not in_other_block:
-            bad.append(BadRecord(f"line {row + 1}", "expected a cue's times, `START --> END`"))
+        elif is_timing and not in_other_block:
+            bad.append(_bad_row(lines, row, "expected a cue's times, `START --> END`"))
             follows = cues[-1].end if cues else 0
             cues.append(Cue(follows, follows))
             in_cue = True
@@ -59,8 +73,9 @@ def find_cues(lines: Sequence[str], *, webvtt: bool) -> tuple[list[Cue], list[Ba
                 cues[-1].lines.append(LinePlace(row, 0, len(line)))
         elif not in_other_block:
             in_other_block = bool(webvtt and _VTT_BLOCK.match(line))
-            if not in_other_block and not _is_timing(lines, _next_filled(lines, row)):
-                bad.append(BadRecord(f"line {row + 1}", "this text is in no cue"))
+            is_label = _is_timing(lines, _next_filled(lines, row), in_cue=False)
+            if not in_other_block and not (is_label and (webvtt or line.strip().isdecimal())):
+                bad.append(_bad_row(lines, row, "this text is in no cue"))
                 in_other_block = True
     return cues, bad
 
@@ -70,6 +85,9 @@ def find_events(lines: Sequence[str]) -> tuple[list[Cue], list[BadRecord]]:
     cues, bad = [], []
     names, section = _ASS_FIELDS.split(","), ""
     for row, line in enumerate(lines):
+        if is_damaged(line):
+            bad.append(_bad_row(lines, row, DAMAGED))
+            continue
         if not (head := _ASS_ROW.match(line)):
             continue
         section = (head["section"] or section).lower()
@@ -77,18 +95,23 @@ def find_events(lines: Sequence[str]) -> tuple[list[Cue], list[BadRecord]]:
             names = [name.strip() for name in line[head.end() :].lower().split(",")[:50]]
         elif head["kind"] == "Dialogue":
             fields = dict(zip(names, line[head.end() :].split(",", len(names) - 1), strict=False))
-            times = _TIMING.fullmatch(f"{fields.get('start')}-->{fields.get('end')}".strip())
+            times = _EVENT_TIMES.fullmatch(f"{fields.get('start')}-->{fields.get('end')}")
             if not times or names[-1] != "text" or "text" not in fields:
                 message = "expected the fields of the `Format` row, with Start, End and a last Text"
-                bad.append(BadRecord(f"line {row + 1}", message))
+                bad.append(_bad_row(lines, row, message))
                 continue
             texts = _ASS_LINE.finditer(line.replace("\\N", "\n\n"), len(line) - len(fields["text"]))
             places = [LinePlace(row, *text.span()) for text in texts]
             speaker = fields.get("name", fields.get("actor", "")).strip() or None
-            cues.append(Cue(parse_time(times[1]), parse_time(times[2]), places, speaker))
+            start, end = map(parse_time, times.groups())
+            cues.append(Cue(start, end, places, speaker, fields.get("style", "").strip()))
     if not section and not cues and not bad and any(map(str.strip, lines)):
-        bad.append(BadRecord("line 1", "expected ASS subtitles, with an [Events] section"))
+        bad.append(_bad_row(lines, 0, "expected ASS subtitles, with an [Events] section"))
     return cues, bad
+
+
+def _bad_row(lines: Sequence[str], row: int, message: str) -> BadRecord:
+    return BadRecord(f"line {row + 1}", message, f"{lines[row]}\n")
 
 
 def _is_cue_number(lines: Sequence[str], row: int) -> bool:
@@ -96,15 +119,22 @@ def _is_cue_number(lines: Sequence[str], row: int) -> bool:
     if not lines[row].strip().isdecimal():
         return False
     following = _next_filled(lines, row)
-    return _is_timing(lines, following) and (following == row + 1 or not lines[row - 1].strip())
+    is_placed = following == row + 1 or not lines[row - 1].strip()
+    return is_placed and _is_timing(lines, following, in_cue=True)
 
 
 def _next_filled(lines: Sequence[str], row: int) -> int:
     return next((at for at in range(row + 1, len(lines)) if lines[at].strip()), len(lines))
 
 
-def _is_timing(lines: Sequence[str], row: int) -> bool:
-    return row < len(lines) and bool(_TIMING.search(lines[row]) or _BROKEN_TIMING.match(lines[row]))
+def _is_timing(lines: Sequence[str], row: int, *, in_cue: bool) -> bool:
+    """Tell a cue's times, even broken ones, from speech such as `9:00 --> 10:30 开会`."""
+    if row >= len(lines) or not (_TIMING.match(lines[row]) or _BROKEN_TIMING.match(lines[row])):
+        return False
+    if not in_cue or _BARE_TIMING.fullmatch(lines[row]):
+        return True
+    above = lines[row - 1].strip()
+    return not above or (above.isdecimal() and not _TIMING.match(lines[row - 2]))
 
 
 def parse_time(time: str) -> float:

@@ -9,12 +9,14 @@ import regex
 from judou.text.marks import KIND_OF_MARK
 from judou.text.markup import blank_tags
 from judou.text.units import find_units
-from judou.transcripts.edits import copy_edits
-from judou.transcripts.readers.layouts import Json, get, read_time, select, text_of
+from judou.transcripts.changes import copy_changes
+from judou.transcripts.readers.clock import read_time
+from judou.transcripts.readers.paths import Json, get, put, select, text_of
 from judou.transcripts.segments import Segment
 from judou.transcripts.timing import Timing
 from judou.transcripts.transcript import Answer, TranscriptError
 
+_TIMES = "timestamp|timestamps"
 _SPACED_WORD = regex.compile(r"[^\s，。？！、]++")  # a mark may have replaced a space
 
 
@@ -41,30 +43,35 @@ def read_words(result: Json) -> list[Segment]:
     return [Segment(word, *pair) for word, pair in zip(words, times, strict=True)]
 
 
-def update_times_and_marks(result: Json, answer: Answer) -> None:
-    """Keep one time for each word when digits take the place of several, and fill in `punc`."""
+def update_times_and_marks(result: Json, answer: Answer, per_second: float) -> None:
+    """Keep one time for each word when words are merged or dropped, and fill in `punc`."""
     sentences = [each for each in select(result, "stamp_sents.*") if get(each, "punc") == ""]
     texts = [str(each.get("text_seg")) for each in sentences]
-    marked = copy_edits(answer.marks, answer.transcript.text, texts)
+    marked = copy_changes(answer.marks, answer.transcript.text, texts)
     for sentence, old, new in zip(sentences, texts, marked, strict=True):
         if new.text[-1:] in KIND_OF_MARK and new.text[-1:] != old[-1:]:
             sentence["punc"] = new.text[-1]
-    if any(edit.end - edit.start > 1 for edit in answer.edits):
-        _retime([result], answer)
-        _retime(select(result, "sentence_info.*"), answer)
+    if any(end - start > 1 or not new for start, end, new in answer.replacements):
+        text = answer.transcript.text
+        kept = [
+            Segment(text[unit.left : unit.right], unit.start, unit.end)
+            for unit in answer.kept_units(0, len(text))
+        ]
+        _retime([result], kept, per_second)
+        _retime(select(result, "sentence_info.*"), kept, per_second)
 
 
 def _read_times(result: Json) -> list[tuple[float, float]]:
-    pairs = result.get("timestamp") or select(result, "stamp_sents.*.ts_list.*")
+    pairs = get(result, _TIMES) or select(result, "stamp_sents.*.ts_list.*")
     try:
         listed = json.loads(pairs) if isinstance(pairs, str) else pairs
-        return [(_seconds(start), _seconds(end)) for start, end in listed]
+        return [(_time(start), _time(end)) for start, end in listed]
     except (TypeError, ValueError, RecursionError):
         raise TranscriptError("timestamp: expected pairs of times") from None
 
 
-def _seconds(milliseconds: object) -> float:
-    return read_time(milliseconds, 1000, "timestamp") or 0
+def _time(value: object) -> float:
+    return read_time(value, "timestamp") or 0
 
 
 def _share_times(words: list[str], times: list[tuple[float, float]]) -> list[Segment]:
@@ -88,12 +95,13 @@ def _share_times(words: list[str], times: list[tuple[float, float]]) -> list[Seg
     ]
 
 
-def _retime(holders: list[Json], answer: Answer) -> None:
+def _retime(holders: list[Json], kept: list[Segment], per_second: float) -> None:
     texts = [text_of(holder, "text|sentence") for holder in holders]
-    units = iter(Timing("\n".join(texts), answer.transcript.segments).units)
+    units = iter(Timing("\n".join(texts), kept).units)
+    digits = 3 if per_second == 1 else None
     for holder, text in zip(holders, texts, strict=True):
         own = islice(units, len(find_units(blank_tags(text))))
-        times = [[round(unit.start * 1000), round(unit.end * 1000)] for unit in own]
-        if (old := holder.get("timestamp")) and "words" not in holder:
+        times = [[round(time * per_second, digits) for time in (u.start, u.end)] for u in own]
+        if (old := get(holder, _TIMES)) and "words" not in holder:
             as_string = json.dumps(times, separators=(",", ":"))
-            holder["timestamp"] = as_string if isinstance(old, str) else times
+            put(holder, _TIMES, as_string if isinstance(old, str) else times)

@@ -6,38 +6,41 @@ from typing import Any
 
 import regex
 
-from judou.requests import PunctuateRequest
 from judou.results import Understood
-from judou.text.timeline import Timeline
+from judou.text.markup import unspace
 from judou.text.units import find_units
-from judou.transcripts.readers.layouts import (
-    Json,
-    Layout,
-    get,
-    read_segments,
-    text_of,
+from judou.text.word_times import JITTER
+from judou.transcripts.options import InputFormat
+from judou.transcripts.readers import iflytek
+from judou.transcripts.readers.clock import Clock
+from judou.transcripts.readers.layouts import Layout
+from judou.transcripts.readers.paths import Json, get, name_of, put
+from judou.transcripts.readers.recognisers import (
+    TEXT,
+    TIMED_WORDS,
+    VENDOR_UNITS,
+    WORD_LIST,
+    Recognised,
+    find_layout,
 )
-from judou.transcripts.readers.recognisers import LAYOUTS, TEXT, TIMED_WORDS, WORD_LIST, find_layout
+from judou.transcripts.readers.speech import Speech, read_speech
 from judou.transcripts.readers.spellings import Spelling, find_spellings, write_spellings
-from judou.transcripts.segments import Segment, has_times
+from judou.transcripts.readers.unknown_times import END_KEY, START_KEY, find_unread_times
 from judou.transcripts.transcript import Answer, Transcript, TranscriptError
 
 TURN_TEXT = "asr_1best"
 
+_TURN = Layout(None, sign=[TURN_TEXT], text=TURN_TEXT)
 _LONGEST_WORD = 3  # units, at the median; longer items are utterances
-_SLOWEST_WORD = 20  # seconds, at the median
-_START_KEY = regex.compile(r"(?i)start|begin|offset|^bg$")
-_END_KEY = regex.compile(r"(?i)(?:\b|_)end|duration|^ed$")
 _UTTERANCE_KEY = regex.compile(
     r"hints|expect|words|segments|tokens|timestamp|key|(?:audio|wav|file|utt).*"
 )
+_FINAL_FLAGS = ("is_final", "sentence_end", "utterances.-1.definite")
 
 
-def is_partial(value: Any) -> bool:
-    """Whether it is a recogniser's guess so far, which a later result replaces."""
-    if not isinstance(value, dict):
-        return False
-    return ("partial" in value and "text" not in value) or value.get("mode") == "2pass-online"
+def is_fragment(value: Any) -> bool:
+    """Tell whether it is some words from FunASR's first pass, which its second pass says again."""
+    return isinstance(value, dict) and value.get("mode") == "2pass-online"
 
 
 def is_word_list(values: list[Any]) -> bool:
@@ -47,74 +50,94 @@ def is_word_list(values: list[Any]) -> bool:
         return False
     keys = {key for value in values for key in value}
     return (
-        all(any(map(name.search, keys)) for name in (_START_KEY, _END_KEY))
+        all(any(map(name.search, keys)) for name in (START_KEY, END_KEY))
         and not any(map(_UTTERANCE_KEY.fullmatch, keys))
         and ("word" in keys or len(values) > 1)
         and median(len(find_units(text)) for text in texts) <= _LONGEST_WORD
     )
 
 
-def read_record(value: Any, place: str, write: Callable[[], str], original: str) -> Transcript:
-    """Writing the transcript back changes `value` in place, and then calls `write`."""
-    layout, result = _recognise(value)
-    segments, words = read_segments(layout, result)
-    text = text_of(result, layout.text) or _join(layout, segments, words)
-    timed = next(filter(has_times, (words, segments)), [])
-    request: Json | None = None
-    if layout is WORD_LIST:
-        _check_word_list(value, words)
-    elif layout is TIMED_WORDS and result.get("text") is None:
-        request = {"words": PunctuateRequest.model_validate({"words": result["words"]}).words}
-        text = Timeline(request["words"]).text
-    elif layout is TEXT:
-        timed = _own_times(result, text)
-        request = {"text": text, "final": not _is_unfinished(result)}
-    spellings = find_spellings(layout, result)
+class RecordReader:
+    """Reads the records of one file, which share a format and usually a unit of time."""
 
-    def write_back(answer: Answer) -> str:
-        if isinstance(answer.result, Understood):
-            value["pred"] = [[t.action, t.slot, t.value] for t in answer.result.semantics]
-        else:
-            _write(layout, result, spellings, answer)
-        return write()
+    def __init__(self, input_format: InputFormat) -> None:
+        self._format = input_format
+        self.clock = Clock(VENDOR_UNITS.get(input_format))
 
-    labels = _labels(value, layout, result, spellings) if isinstance(value, dict) else {}
-    return Transcript(place, text, write_back, timed, labels, original, request)
+    def read(self, value: Any, place: str, write: Callable[[], str], original: str) -> Transcript:
+        """Writing the transcript back changes `value` in place, and then calls `write`."""
+        is_packed = isinstance(value, dict) and iflytek.is_packed(value)
+        opened = iflytek.unpack(value) if is_packed else value
+        layout, result, wrapper = self._recognise(opened)
+        speech = read_speech(layout, result, self.clock)
+        self._check(opened, layout, speech)
+        spellings = find_spellings(layout, result, speech.word_order)
+
+        def write_back(answer: Answer) -> str:
+            if not isinstance(answer.result, Understood):
+                _write(layout, result, speech, spellings, answer)
+                if is_packed:
+                    value.update(iflytek.pack(opened, value))
+            elif isinstance(value, dict):
+                value["pred"] = [[t.action, t.slot, t.value] for t in answer.result.semantics]
+            return write()
+
+        is_utterance = layout is TEXT and not wrapper
+        return Transcript(
+            place,
+            speech.text,
+            write_back,
+            speech.segments,
+            _labels(opened, layout, wrapper, spellings) if isinstance(value, dict) else {},
+            original,
+            {"text": speech.text, "final": not _is_unfinished(result)} if is_utterance else None,
+            is_partial=_is_partial(opened, layout, result),
+        )
+
+    def _recognise(self, value: Any) -> Recognised:
+        if isinstance(value, list):
+            return Recognised(WORD_LIST, {"words": value})
+        if not isinstance(value, dict):
+            raise TranscriptError("expected a JSON object")
+        if TURN_TEXT in value:
+            return Recognised(_TURN, value)
+        if found := find_layout(value, self._format):
+            return found
+        whose = self._format if self._format in VENDOR_UNITS else "a known recogniser"
+        raise TranscriptError(f"expected a `text`, or a result of {whose}; found {_keys(value)}")
+
+    def _check(self, value: Any, layout: Layout, speech: Speech) -> None:
+        if layout is WORD_LIST and not speech.segments:
+            raise TranscriptError(
+                f"a list of words needs `start` and `end`; found {_keys(value[0])}"
+            )
+        if layout is TIMED_WORDS and value.get("text") is None:
+            _check_request(speech)
+        is_plain = not speech.segments or layout is TEXT
+        may_be_timed = is_plain and layout is not _TURN and self._format != "json-text"
+        if may_be_timed and (path := find_unread_times(value, speech.text)):
+            raise TranscriptError(
+                f"`{path}` seems to hold times, in a layout that is not known; "
+                "to punctuate only the `text`, use --from json-text"
+            )
 
 
-def _recognise(value: Any) -> tuple[Layout, Json]:
-    if isinstance(value, list):
-        return WORD_LIST, {"words": value}
-    if not isinstance(value, dict):
-        raise TranscriptError("expected a JSON object")
-    if TURN_TEXT in value:
-        return Layout("a dialogue turn", sign=[TURN_TEXT], text=TURN_TEXT), value
-    if found := find_layout(value):
-        return found
-    names = ", ".join(dict.fromkeys(layout.name for layout in LAYOUTS[:-1]))
-    raise TranscriptError(f"expected a `text`, or a result of {names}; found {_keys(value)}")
+def _check_request(speech: Speech) -> None:
+    """A record that is a request is held to the rules of one."""
+    for index, word in enumerate(speech.segments):
+        if (word.start or 0) - JITTER > (word.end or word.start or 0):
+            raise TranscriptError(f"words.{index} ({word.text[:40]!r}) ends before it starts")
 
 
 def _keys(value: Json) -> str:
     return "the keys " + repr([key[:40] for key in list(value)[:10]])[1:-1] if value else "no keys"
 
 
-def _check_word_list(values: list[Json], words: list[Segment]) -> None:
-    lengths = [w.end - w.start for w in words if w.start is not None and w.end is not None]
-    if not lengths:
-        raise TranscriptError(f"a list of words needs `start` and `end`; found {_keys(values[0])}")
-    if median(lengths) >= _SLOWEST_WORD:
-        raise TranscriptError(
-            "a list of words needs times in seconds; these look like milliseconds"
-        )
-
-
-def _own_times(result: Json, text: str) -> list[Segment]:
-    """An utterance's `start` and `end` can time its subtitles, but may be anything else too."""
-    start, end, speaker = (result.get(key) for key in ("start", "end", "speaker"))
-    if isinstance(start, int | float) and isinstance(end, int | float) and 0 <= start < end < 1e6:
-        return [Segment(text, start, end, speaker if isinstance(speaker, str | int) else None)]
-    return []
+def _is_partial(value: Any, layout: Layout, result: Json) -> bool:
+    if "mode" in result:  # FunASR's `is_final` speaks of the whole recording
+        return False
+    is_open = any(get(each, flag) is False for each in (value, result) for flag in _FINAL_FLAGS)
+    return is_open or layout.text == "partial"
 
 
 def _is_unfinished(result: Json) -> bool:
@@ -122,26 +145,26 @@ def _is_unfinished(result: Json) -> bool:
     return result.get("mode") == "online" and result.get("is_final") is False
 
 
-def _join(layout: Layout, segments: list[Segment], words: list[Segment]) -> str:
-    if any(segment.text for segment in segments):
-        return layout.separator.join(segment.text for segment in segments)
-    texts = [word.text for word in words or [word for each in segments for word in each.words]]
-    return ("" if any(text.startswith(" ") for text in texts) else " ").join(texts)
-
-
-def _write(layout: Layout, result: Json, spellings: list[Spelling], answer: Answer) -> None:
+def _write(
+    layout: Layout, result: Json, speech: Speech, spellings: list[Spelling], answer: Answer
+) -> None:
     if layout is TEXT and result.keys().isdisjoint({"key", "wav_name", "start"}):
         result["text"] = answer.result.text  # a request, whose spaces are the user's own
         return
+    lacked_text = layout.text == "text" and not result.get("text")
     write_spellings(spellings, answer)
-    if layout.text == "text" and not result.get("text"):
+    if lacked_text:
         result["text"] = answer.result.text
+    if speech.is_mixed and layout.text:
+        sentences = (each.text for each in answer.sentences_in_time_order())
+        put(result, layout.text, unspace(" ".join(sentences)))
     if layout.finish:
-        layout.finish(result, answer)
+        layout.finish(result, answer, speech.per_second)
 
 
-def _labels(value: Json, layout: Layout, result: Json, spellings: list[Spelling]) -> Json:
+def _labels(value: Json, layout: Layout, wrapper: str, spellings: list[Spelling]) -> Json:
+    """Return the fields that say something other than the speech and its times."""
     paths = [each.items.path for each in spellings if each.holders[0] is value]
-    paths += [layout.text if "." in layout.text else "", "" if result is value else layout.root]
-    known = {path.partition(".")[0] for path in paths if path} | {*layout.other_keys}
-    return {key: field for key, field in value.items() if key not in known}
+    paths += [layout.text if "." in layout.text else "", wrapper]
+    read = {name_of(value, path.partition(".")[0]) for path in paths if path}
+    return {key: field for key, field in value.items() if key not in {*read, *layout.other_keys}}

@@ -1,24 +1,24 @@
-"""Descriptions of where a recogniser's JSON keeps its text and times, and how to follow them.
-
-A path is keys joined by dots. A number indexes a list, `*` stands for every item of one, and `a|b`
-for the first of those keys that has a value.
-"""
+"""Descriptions of where a recogniser's JSON keeps its text and times, and how to follow them."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, Literal, TypeAlias
 
+from judou.transcripts.options import Vendor
+from judou.transcripts.readers.clock import in_seconds, read_time
+from judou.transcripts.readers.paths import Json, get, name_of, select, text_of
 from judou.transcripts.segments import Segment, Speaker
 from judou.transcripts.transcript import Answer, TranscriptError
 
-Json: TypeAlias = dict[str, Any]
 WordReader: TypeAlias = Callable[[Json], list[Segment]]
-"""For words that are not objects, such as a list of tokens beside a list of times."""
+"""A reader of words that are not objects, such as a list of tokens beside a list of times."""
 
 POSITION = "#"
-_LATEST = 1e9  # seconds
+START = "start|start_time|startTime|begin_time|beginTime|begin|start_ms|start_sec|start_seconds"
+END = "end|end_time|endTime|end_ms|end_sec|end_seconds"
+SPEAKER = "speaker|speaker_id|speakerId|speaker_label|spk"
 
 
 @dataclass(frozen=True)
@@ -27,25 +27,34 @@ class Items:
 
     path: str
     text: str = "text"
-    start: str = "start"
-    end: str = "end"
+    start: str = START
+    end: str = END
     duration: str = ""
-    speaker: str = "speaker"
+    speaker: str = SPEAKER
     channel: str = ""
     """A path, or `POSITION` if each item is a channel."""
+    mark: str = ""
+    """Where the mark after a word is kept, if that is apart from its text."""
     words: Sequence["Items | WordReader"] = ()
     """Where a segment's words may be. The first place that has any gives the times."""
     gets: Literal["marks", "edits", "nothing"] = "marks"
     """What is written back. A list that the recogniser never punctuates gets only edits."""
     are_words: bool = False
-    """Whether items merge when an edit spans them, as 二十 and 五 do in 25."""
+    """Whether items merge when an edit spans them, as 二十 and 五 do in 25, and go if dropped."""
+    are_relative: bool = False
+    """Whether the times count from the start of the segment."""
+    per_unit: float = 1
+    """How many of these items' ticks make one unit of the layout's other times."""
 
 
 @dataclass(frozen=True)
 class Layout:
-    name: str
+    vendor: Vendor | None
+    """Whose layout it is, or None if many programs write it."""
     sign: Sequence[str] | Callable[[Json], bool]
     """The paths that its results have, and no others'."""
+    per_second: float | None = None
+    """The unit of its times, or None if that differs from file to file."""
     root: str = ""
     """Where the other paths start, if a result has that wrapper."""
     text: str = "text"
@@ -56,114 +65,111 @@ class Layout:
     """Words that are listed apart from the segments."""
     copies: Sequence[Items] = ()
     """Further spellings of the speech, which are only written to."""
-    per_second: float = 1
     other_keys: Sequence[str] = ()
     """The keys that a `WordReader` reads."""
-    finish: Callable[[Json, Answer], None] | None = None
-    """Any last changes to a result whose text has been edited."""
-
-
-def select(value: Any, path: str) -> list[Any]:
-    found = [value]
-    for step in path.split(".") if path else ():
-        if step == "*":
-            found = [item for each in found if isinstance(each, list) for item in each]
-        else:
-            found = [each[key] for each in found if (key := key_for(each, step)) is not None]
-    return found
-
-
-def get(value: Any, path: str) -> Any:
-    return next(iter(select(value, path)), None) if path else None
-
-
-def put(value: Any, path: str, new: Any) -> None:
-    """Replace the value at a path, if there is one."""
-    parent, _, step = path.rpartition(".")
-    for holder in select(value, parent)[:1]:
-        if (key := key_for(holder, step)) is not None:
-            holder[key] = new
-
-
-def key_for(holder: Any, step: str) -> str | int | None:
-    if isinstance(holder, dict):
-        keys = [key for key in step.split("|") if holder.get(key) is not None]
-        return next((key for key in keys if holder[key] != []), keys[0] if keys else None)
-    if isinstance(holder, list) and holder and step.removeprefix("-").isdecimal():
-        return int(step) if int(step) < len(holder) and holder[int(step)] is not None else None
-    return None
+    finish: Callable[[Json, Answer, float], None] | None = None
+    """Any last changes to a result whose text has been edited, given the unit of its times."""
 
 
 def find_items(items: Items, holders: Sequence[Json]) -> list[Json]:
     """Channels come one after another, so that overlapping talk does not shred sentences."""
-    found = [item for holder in holders for item in select(holder, items.path)]
-    for item in found:
-        if not isinstance(item, dict):
-            raise TranscriptError(f"{items.path}: expected objects")
-    return sorted(found, key=lambda item: str(get(item, items.channel))) if items.channel else found
+    return [item for _, item in _by_channel(items, holders)]
 
 
-def text_of(item: Json, path: str) -> str:
-    text = get(item, path)
-    if not isinstance(text, str | None):
-        raise TranscriptError(f"`{path}` must be a string")
-    return text or ""
+def has_channels(items: Items | WordReader | None, result: Json) -> bool:
+    if not isinstance(items, Items) or not items.channel:
+        return False
+    return len({channel for channel, _ in _by_channel(items, [result])}) > 1
 
 
 def read_segments(layout: Layout, result: Json) -> tuple[list[Segment], list[Segment]]:
-    """Give the segments, and any words listed apart from them, with their segments' speakers."""
+    """Give the segments, and any words listed apart from them, in the file's own unit of time."""
     segments, words = (
-        _read(place, result, layout.per_second) if place else []
-        for place in (layout.segments, layout.words)
+        _read(place, result) if place else [] for place in (layout.segments, layout.words)
     )
     return segments, list(_with_speakers(words, segments))
 
 
-def read_time(value: Any, per_second: float, name: str) -> float | None:
-    """Read a number, a string such as `1.2` or `1.2s`, or protobuf's `seconds` and `nanos`."""
-    if value is None:
-        return None
-    with suppress(TypeError, ValueError, OverflowError):
-        if isinstance(value, dict):
-            value = float(value.get("seconds", 0)) + float(value.get("nanos", 0)) / 1e9
-        time = float(value.removesuffix("s") if isinstance(value, str) else value) / per_second
-        if abs(time) <= _LATEST:
-            return time
-    raise TranscriptError(f"{name}: expected a time")
+def read_speaker(value: Any, name: str) -> Speaker:
+    """A table's column of numbers turns into floats once it has a gap, so 1.0 is speaker 1."""
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else None if value != value else str(value)
+    if isinstance(value, str):
+        return value.encode(errors="replace").decode() or None
+    if isinstance(value, int | None):
+        return value
+    raise TranscriptError(f"{name}: expected a name or a number")
 
 
-def _read(items: Items | WordReader, holder: Json, per_second: float) -> list[Segment]:
+def _by_channel(items: Items, holders: Sequence[Json]) -> list[tuple[str, Json]]:
+    found = [item for holder in holders for item in select(holder, items.path)]
+    if not all(isinstance(item, dict) for item in found):
+        raise TranscriptError(f"{items.path.split('|')[0].removesuffix('.*')}: expected objects")
+    if items.channel == POSITION:
+        return [(str(index), item) for index, item in enumerate(found)]
+    # A mark that is an item of its own names no channel, and belongs with the word before it.
+    named = (get(item, items.channel) for item in found)
+    channels = accumulate(named, lambda last, own: last if own is None else own)
+    return sorted(zip(map(str, channels), found, strict=True), key=lambda pair: pair[0])
+
+
+def _read(items: Items | WordReader, holder: Json, origin: Segment | None = None) -> list[Segment]:
     if not isinstance(items, Items):
         return items(holder)
-    found = find_items(items, [holder])
-    channels = [
-        index if items.channel == POSITION else get(item, items.channel)
-        for index, item in enumerate(found)
+    found = _by_channel(items, [holder])
+    first_step, dot, rest = items.path.partition(".")
+    path = name_of(holder, first_step) + dot + rest
+    segments = [
+        _read_item(items, item, path.replace("*", str(index), 1))
+        for index, (_, item) in enumerate(found)
     ]
-    has_channels = len(set(map(str, channels))) > 1
-    segments = []
-    for index, (item, channel) in enumerate(zip(found, channels, strict=True)):
-        place = items.path.replace("*", str(index), 1)
-        start, end, duration = (
-            read_time(get(item, path), per_second, f"{place}.{path}")
-            for path in (items.start, items.end, items.duration)
-        )
-        if start is not None and duration is not None:
-            end = start + duration
-        words = next(filter(None, (_read(each, item, per_second) for each in items.words)), [])
-        speaker = get(item, items.speaker)
-        if not isinstance(speaker, Speaker):
-            raise TranscriptError(f"{place}.{items.speaker}: expected a name or a number")
-        segment = Segment(text_of(item, items.text), start, end, speaker, words)
-        segments.append(_on_channel(segment, channel) if has_channels else segment)
+    if items.per_unit != 1:
+        segments = in_seconds(segments, items.per_unit)
+    if items.are_relative and origin:
+        segments = _counted_from(origin, segments)
+    if found and found[0][0] != found[-1][0]:
+        return [_on_channel(each, own) for each, (own, _) in zip(segments, found, strict=True)]
     return segments
 
 
-def _on_channel(segment: Segment, channel: object) -> Segment:
-    """Each channel numbers its speakers afresh."""
-    speaker = "" if segment.speaker is None else f", speaker {segment.speaker}"
+def _read_item(items: Items, item: Json, place: str) -> Segment:
+    start, end, duration = (
+        read_time(get(item, path), f"{place}.{name_of(item, path)}")
+        for path in (items.start, items.end, items.duration)
+    )
+    if start is not None and duration is not None:
+        end = start + duration
+    segment = Segment(
+        text_of(item, items.text) + text_of(item, items.mark),
+        start,
+        end,
+        read_speaker(get(item, items.speaker), f"{place}.{name_of(item, items.speaker)}"),
+        is_sound=item.get("type") == "audio_event",
+    )
+    words = next(filter(None, (_read(each, item, segment) for each in items.words)), None)
+    return segment._replace(words=words) if words else segment
+
+
+def _counted_from(origin: Segment, words: list[Segment]) -> list[Segment]:
+    """Some of Tencent's engines count from the start of the recording after all."""
+    start, end = origin.start or 0, origin.end or 0
+    if not words or ((words[0].start or 0) >= start and (words[-1].end or 0) > end - start):
+        return words
+    return [
+        word._replace(start=start + (word.start or 0), end=start + (word.end or 0))
+        for word in words
+    ]
+
+
+def _on_channel(segment: Segment, channel: str) -> Segment:
+    """Each channel numbers its speakers afresh, unless their names begin with the channel's."""
+    name = f"Channel {channel:.40}" if channel.isdecimal() else channel[:40]
+    if isinstance(segment.speaker, str) and segment.speaker.startswith(channel):
+        name = segment.speaker
+    elif segment.speaker is not None:
+        name += f", speaker {segment.speaker}"
     words = [word if word.speaker is None else _on_channel(word, channel) for word in segment.words]
-    return segment._replace(speaker=f"Channel {channel!s:.40}{speaker}", words=words)
+    return segment._replace(speaker=name, words=words)
 
 
 def _with_speakers(words: list[Segment], segments: list[Segment]) -> Iterator[Segment]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 import regex
 
 from judou.text.markup import WIDE, tidy
-from judou.transcripts.edits import apply_edits
+from judou.transcripts.changes import apply_changes
 from judou.transcripts.transcript import Answer, Record, Transcript, TranscriptFile, Verbatim
 
 _UTTERANCE_ID = regex.compile(r"\s*(\S+)\s*")
@@ -16,9 +16,13 @@ _WIDE = regex.compile(WIDE)
 def read_text(lines: Iterable[str]) -> TranscriptFile:
     """Blank lines are answered too, so that output lines pair up with input lines."""
     return TranscriptFile(
-        Transcript(f"line {number}", line, lambda answer: f"{answer.result.text}\n")
+        Transcript(f"line {number}", line, _as_line, original=f"{line}\n")
         for number, line in enumerate(lines, 1)
     )
+
+
+def _as_line(answer: Answer) -> str:
+    return f"{answer.result.text}\n"
 
 
 def read_wrapped(lines: Iterable[str]) -> TranscriptFile:
@@ -52,9 +56,9 @@ def _paragraph(lines: list[str], number: int) -> Transcript:
         pieces += [line, " " if is_spaced else ""]
 
     def write_back(answer: Answer) -> str:
-        edited = zip(lines, apply_edits(answer.edits, pieces)[::2], strict=True)
+        edited = zip(lines, apply_changes(answer.changes, pieces)[::2], strict=True)
         text = "".join(f"{line[: _indent(line)]}{new.lstrip()}\n" for line, new in edited if new)
-        return tidy(text) if answer.tidied else text
+        return tidy(text) if answer.options.tidy else text
 
     return Transcript(
         f"line {number}", "".join(pieces), write_back, original="\n".join([*lines, ""])
@@ -75,4 +79,5 @@ def _utterance(place: str, head: regex.Match[str]) -> Transcript:
         head.string[head.end() :],
         lambda answer: f"{head[0]}{answer.result.text}\n",
         labels={"utt_id": head[1]},
+        original=f"{head.string}\n",
     )

@@ -1,13 +1,48 @@
 """The layout of each recogniser's JSON. The first whose sign a result has is the one used."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
-from judou.transcripts.readers import funasr, sherpa
-from judou.transcripts.readers.layouts import POSITION, Items, Json, Layout, get, select
+from judou.transcripts.options import InputFormat
+from judou.transcripts.readers import funasr, sherpa, tencent
+from judou.transcripts.readers.clock import MILLISECONDS, SECONDS
+from judou.transcripts.readers.layouts import POSITION, START, Items, Layout
+from judou.transcripts.readers.paths import Json, get, select
+from judou.transcripts.readers.unknown_times import are_offsets, is_own_result
 
-_WORDS = Items("words.*", text="word|text", are_words=True)
+VENDOR_UNITS: dict[InputFormat, float] = {
+    **dict.fromkeys(("whisper", "sherpa-onnx", "vosk", "amazon", "deepgram"), SECONDS),
+    **dict.fromkeys(("elevenlabs", "google"), SECONDS),
+    **dict.fromkeys(("funasr", "dashscope", "volcengine", "tencent", "iflytek"), MILLISECONDS),
+    **dict.fromkeys(("assemblyai", "azure"), MILLISECONDS),
+}
+"""The unit that each vendor uses in the layouts that it shares with others."""
+
+_CHANNEL = "channel|channel_id"
+_WORDS = Items(
+    "words|word_list.*", "word|text", channel=_CHANNEL, mark="punctuation", are_words=True
+)
 _BARE_WORDS = replace(_WORDS, gets="edits")
+_SEGMENT_LISTS = "segments|sentences|utterances|sentence_list|results|result|data"
+_SEGMENTS = Items(
+    f"{_SEGMENT_LISTS}.*", "text|sentence|transcript|content", channel=_CHANNEL, words=[_WORDS]
+)
 _DEEPGRAM_WORDS = (_BARE_WORDS, replace(_WORDS, text="punctuated_word"))
+_AMAZON_ITEMS = Items(
+    "results.items.*",
+    text="alternatives.0.content",
+    channel="channel_label",
+    gets="nothing",  # other lists refer to items by their ids
+)
+_AMAZON = Layout(
+    "amazon",
+    sign=["results.transcripts.0.transcript"],
+    per_second=SECONDS,
+    text="results.transcripts.0.transcript",
+    segments=Items("results.speaker_labels.segments.*", text=""),
+    words=_AMAZON_ITEMS,
+    copies=[Items("results.audio_segments.*", text="transcript", channel="channel_label")],
+)
 _AZURE_TICKS = Items("", start="offsetInTicks", duration="durationInTicks")
 _AZURE_MILLISECONDS = Items("", start="offsetMilliseconds", duration="durationMilliseconds")
 _GOOGLE_WORDS = Items(
@@ -33,87 +68,183 @@ def _repeats_words_with_speakers(response: Json) -> bool:
     return bool(get(last, _GOOGLE_WORDS.speaker)) and starts_over
 
 
-WORD_LIST = Layout("a list of timed words", sign=["words.0.word"], words=_WORDS, text="")
-TIMED_WORDS = Layout("OpenAI", sign=["words.0.word"], words=_BARE_WORDS)
-TEXT = Layout("a plain `text`", sign=["text"])
+def _is_googles(response: Json) -> bool:
+    """Where there was no speech, a result has its end time and no text."""
+    paths = (_GOOGLE_RESULTS.text, _GOOGLE_RESULTS.end)
+    results = select(response, "results.*")
+    return any(select(results, f"*.{path}") for path in paths) or {"alternatives": [{}]} in results
 
-LAYOUTS = [
+
+def _has_segments(result: Json) -> bool:
+    segments = select(result, _SEGMENTS.path)
+    is_timed = bool(select(segments, f"*.{START}")) or bool(select(result, "segments.0.text"))
+    are_foreign = not is_own_result(result) and not are_offsets(segments, result.get("text"))
+    return is_timed and bool(select(segments, f"0.{_SEGMENTS.text}")) and are_foreign
+
+
+WORD_LIST = Layout(None, sign=["words.0.word"], words=_WORDS, text="")
+TIMED_WORDS = Layout(None, sign=["words.0.word"], words=_BARE_WORDS)  # OpenAI, or a request
+TEXT = Layout(None, sign=["text"])
+
+_LAYOUTS = [
     Layout(
-        "FunASR",
+        "funasr",
         sign=funasr.is_timed,
-        segments=Items(
-            "sentence_info.*", text="text|sentence", speaker="spk", words=[funasr.read_words]
-        ),
+        per_second=MILLISECONDS,
+        segments=Items("sentence_info.*", text="text|sentence", words=[funasr.read_words]),
         words=funasr.read_words,
-        per_second=1000,
         other_keys=["timestamp", "stamp_sents", "words"],
         finish=funasr.update_times_and_marks,
     ),
     Layout(
-        "Fun-ASR-Nano",
+        None,  # FunASR's command, among others
+        sign=["timestamps.0.1"],
+        segments=_SEGMENTS,
+        words=funasr.read_words,
+        other_keys=["timestamps", "words"],
+        finish=funasr.update_times_and_marks,
+    ),
+    Layout(
+        "funasr",  # Fun-ASR-Nano
         sign=["timestamps.0.token"],
-        words=Items("timestamps.*", "token", "start_time", "end_time", gets="nothing"),
+        per_second=SECONDS,
+        segments=Items("segments|sentence_info.*", "text|sentence", per_unit=MILLISECONDS),
+        words=Items("timestamps.*", text="token", gets="nothing"),
     ),
     Layout(
         "sherpa-onnx",
         sign=sherpa.is_timed,
+        per_second=SECONDS,
         words=sherpa.read_words,
         other_keys=["tokens", "timestamps", "durations", "start_time"],
     ),
     Layout(
-        "Whisper",
-        sign=["segments.0.text"],
-        segments=Items("segments.*", words=[_WORDS]),
-        words=_BARE_WORDS,
-        copies=[replace(_BARE_WORDS, path="word_segments.*")],  # WhisperX
-    ),
-    TIMED_WORDS,
-    Layout(
-        "transformers",
-        sign=["chunks.0.text"],
+        "whisper",  # transformers
+        sign=["chunks.0.text", "chunks.0.timestamp"],
+        per_second=SECONDS,
         segments=Items("chunks.*", start="timestamp.0", end="timestamp.1", are_words=True),
     ),
     Layout(
-        "whisper.cpp",
+        "whisper",  # whisper.cpp
         sign=["transcription.0.offsets"],
+        per_second=MILLISECONDS,
         separator="",
         segments=Items("transcription.*", start="offsets.from", end="offsets.to"),
-        per_second=1000,
     ),
     Layout(
-        "Vosk",
-        root="alternatives.0",
+        "vosk",
         sign=["result.0.word"],
+        root="alternatives.0",
         words=replace(_BARE_WORDS, path="result.*"),
     ),
-    Layout("Vosk", sign=["alternatives.0.text"], text="alternatives.0.text"),
+    Layout("vosk", sign=["alternatives.0.text"], text="alternatives.0.text"),
     Layout(
-        "AssemblyAI",
-        sign=["words.0.text", "audio_url|audio_duration|utterances"],
-        words=_WORDS,
-        copies=[Items("utterances.*", words=[_WORDS])],
-        per_second=1000,
+        "vosk",
+        sign=lambda result: isinstance(result.get("partial"), str) and "text" not in result,
+        per_second=SECONDS,
+        text="partial",
+        words=replace(_BARE_WORDS, path="partial_result.*"),
     ),
     Layout(
-        "Amazon Transcribe",
-        sign=["results.transcripts.0.transcript"],
-        text="results.transcripts.0.transcript",
+        "dashscope",
+        sign=["transcripts.0.channel_id"],
+        per_second=MILLISECONDS,
+        text="",
+        segments=Items("transcripts.*", channel="channel_id", words=[_SEGMENTS]),
+    ),
+    Layout(
+        "volcengine",
+        sign=["utterances.0.start_time", "utterances.0.definite|additions"],
+        per_second=MILLISECONDS,
+        segments=Items("utterances.*", speaker="additions.speaker", words=[_BARE_WORDS]),
+    ),
+    Layout(
+        "tencent",
+        sign=["ResultDetail.0.FinalSentence"],
+        per_second=MILLISECONDS,
+        text="",
         segments=Items(
-            "results.speaker_labels.segments.*", "", "start_time", speaker="speaker_label"
+            "ResultDetail.*",
+            "FinalSentence",
+            "StartMs",
+            "EndMs",
+            speaker="SpeakerId",
+            words=[
+                Items(
+                    "Words.*",
+                    "Word",
+                    "OffsetStartMs",
+                    "OffsetEndMs",
+                    gets="nothing",  # `WordsNum` and `SliceSentence` count them
+                    are_relative=True,
+                )
+            ],
         ),
-        words=Items(
-            "results.items.*",
-            text="alternatives.0.content",
-            start="start_time",
-            end="end_time",
-            speaker="speaker_label|channel_label",
-            gets="nothing",  # other lists refer to items by their ids
-        ),
-        copies=[Items("results.audio_segments.*", text="transcript")],
+        copies=[Items("", text="Result")],
     ),
     Layout(
-        "Azure",
+        "tencent",
+        sign=tencent.has_timed_lines,
+        per_second=SECONDS,
+        text="",
+        words=tencent.read_lines,
+        copies=[Items("", text="Result")],
+    ),
+    Layout(
+        "tencent",  # one sentence
+        sign=["Result", "WordList.0.Word"],
+        per_second=MILLISECONDS,
+        text="Result",
+        words=Items("WordList.*", "Word", "StartTime", "EndTime", gets="nothing"),
+    ),
+    Layout(
+        "tencent",  # flash
+        sign=["flash_result.0.text"],
+        per_second=MILLISECONDS,
+        text="",
+        segments=Items("flash_result.*", channel="channel_id", words=[_SEGMENTS]),
+    ),
+    Layout(
+        "iflytek",
+        sign=["lattice.0.json_1best.st"],
+        per_second=MILLISECONDS,
+        text="",
+        segments=Items(
+            "lattice.*.json_1best.st",
+            "",
+            "bg",
+            "ed",
+            speaker="rl",
+            words=[
+                Items(
+                    "rt.*.ws.*",
+                    "cw.0.w",
+                    "wb",
+                    "we",
+                    are_words=True,
+                    are_relative=True,
+                    per_unit=0.1,  # a frame is 10 ms
+                )
+            ],
+        ),
+        other_keys=["lattice2"],
+    ),
+    replace(
+        _AMAZON,
+        sign=["results.channel_labels.channels.1.items"],
+        segments=Items(
+            "results.channel_labels.channels.*",
+            text="",
+            channel="channel_label",
+            words=[replace(_AMAZON_ITEMS, path="items.*", channel="")],
+        ),
+        words=None,
+    ),
+    _AMAZON,
+    Layout(
+        "azure",
         sign=["recognizedPhrases"],
+        per_second=10_000_000,
         text="",
         segments=replace(
             _AZURE_TICKS,
@@ -128,11 +259,11 @@ LAYOUTS = [
             ],
         ),
         copies=[Items("combinedRecognizedPhrases.*", text="display", channel="channel")],
-        per_second=10_000_000,
     ),
     Layout(
-        "Azure",  # fast transcription
+        "azure",  # fast transcription
         sign=["combinedPhrases", "phrases"],
+        per_second=MILLISECONDS,
         text="",
         segments=replace(
             _AZURE_MILLISECONDS,
@@ -141,26 +272,26 @@ LAYOUTS = [
             words=[replace(_AZURE_MILLISECONDS, path="words.*", are_words=True)],
         ),
         copies=[Items("combinedPhrases.*", channel="channel")],
-        per_second=1000,
     ),
     Layout(
-        "Google",
-        root="response",
+        "google",
         sign=_repeats_words_with_speakers,
+        per_second=SECONDS,
         text="",
         segments=_GOOGLE_RESULTS,
         words=replace(_GOOGLE_WORDS, path="results.-1.alternatives.0.words.*"),
     ),
     Layout(
-        "Google",
-        root="response",
-        sign=["results.*.alternatives.0.transcript"],
+        "google",
+        sign=_is_googles,
+        per_second=SECONDS,
         text="",
         segments=replace(_GOOGLE_RESULTS, words=[_GOOGLE_WORDS]),
     ),
     Layout(
-        "Deepgram",
+        "deepgram",
         sign=["results.channels.0.alternatives"],
+        per_second=SECONDS,
         text="",
         segments=Items(
             "results.channels.*.alternatives.0",
@@ -174,21 +305,67 @@ LAYOUTS = [
             Items("results.channels.*.alternatives.0.paragraphs", "transcript"),
         ],
     ),
+    Layout(
+        "elevenlabs",  # several channels
+        sign=["transcripts.0.words"],
+        per_second=SECONDS,
+        text="",
+        segments=Items("transcripts.*", channel=POSITION, words=[_WORDS]),
+    ),
+    Layout(
+        None,  # AssemblyAI and ElevenLabs, among others
+        sign=lambda result: bool(select(result, "words.0.text")) and "segments" not in result,
+        words=_WORDS,
+        copies=[_SEGMENTS],
+    ),
+    Layout(
+        None,  # Whisper and its many relatives
+        sign=_has_segments,
+        segments=_SEGMENTS,
+        words=_BARE_WORDS,
+        copies=[replace(_BARE_WORDS, path="word_segments.*")],  # WhisperX
+    ),
+    TIMED_WORDS,
     TEXT,
 ]
-_EMPTY_LISTS = ("segments", "words", "chunks", "transcription", "results")
-_SILENCE = Layout("no speech", sign=[], text="")
+_SILENCE = Layout(None, sign=[], text="")
+_EMPTY_LISTS = (
+    *("segments", "sentences", "utterances", "words", "chunks", "results"),
+    *("transcription", "transcripts", "lattice", "flash_result"),
+)
+# Services put their results inside these keys, beside a status.
+_WRAPPERS = (
+    *("result", "response", "data", "output", "payload", "sentence", "content", "orderResult"),
+    *("Response", "Data"),
+)
+_DEEPEST_WRAPPER = 3
 
 
-def find_layout(value: Json) -> tuple[Layout, Json] | None:
-    """Give a value's layout, and the result within any wrapper."""
-    for layout in LAYOUTS:
+class Recognised(NamedTuple):
+    layout: Layout
+    result: Json
+    wrapper: str = ""
+    """The record's key that holds the result, unless the record is the result."""
+
+
+def find_layout(
+    value: Json, input_format: InputFormat, depth: int = _DEEPEST_WRAPPER
+) -> Recognised | None:
+    """Find a record's layout. If the format names a vendor, no other vendor's is considered."""
+    for layout in [TEXT] if input_format == "json-text" else _LAYOUTS:
+        if input_format in VENDOR_UNITS and layout.vendor not in (None, input_format):
+            continue
         wrapped = get(value, layout.root)
-        result = wrapped if isinstance(wrapped, dict) else value
+        result, wrapper = (wrapped, layout.root) if isinstance(wrapped, dict) else (value, "")
         sign = layout.sign
         if sign(result) if callable(sign) else all(select(result, path) for path in sign):
-            return layout, result
-    return (_SILENCE, value) if _is_silent(value) else None
+            return Recognised(layout, result, wrapper)
+    for key in _WRAPPERS if depth else ():
+        inner = value.get(key)
+        inner = inner[0] if isinstance(inner, list) and len(inner) == 1 else inner
+        if isinstance(inner, dict) and (found := find_layout(inner, input_format, depth - 1)):
+            return found._replace(wrapper=key)
+    return Recognised(_SILENCE, value) if _is_silent(value) else None
 
 
 def _is_silent(result: Json) -> bool:

@@ -5,7 +5,8 @@ import unicodedata
 
 import regex
 
-from judou.transcripts.readers.layouts import Json, get, read_time, select, text_of
+from judou.transcripts.readers.clock import read_time
+from judou.transcripts.readers.paths import Json, get, select, text_of
 from judou.transcripts.segments import Segment
 from judou.transcripts.transcript import TranscriptError
 
@@ -26,12 +27,12 @@ def is_timed(result: Json) -> bool:
 def read_words(result: Json) -> list[Segment]:
     tokens = [str(token) for token in select(result, "tokens.*")]
     starts, durations = (
-        [read_time(time, 1, key) or 0 for time in select(result, f"{key}.*")]
+        [read_time(time, key) or 0 for time in select(result, f"{key}.*")]
         for key in ("timestamps", "durations")
     )
     if len(starts) != len(tokens) or len(durations) not in (0, len(tokens)):
         raise TranscriptError("tokens, timestamps and any durations must be equally many")
-    offset = read_time(result.get("start_time"), 1, "start_time") or 0
+    offset = read_time(result.get("start_time"), "start_time") or 0
     decoder = codecs.getincrementaldecoder("utf-8")("ignore")
     words = []
     first, text = 0, ""

@@ -1,18 +1,25 @@
 """Results as a file: in the format that was read, or as text, JSON Lines or new subtitles."""
 
-from collections.abc import Iterable, Iterator
-from typing import Literal, TypeAlias
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from pydantic import TypeAdapter
 
 from judou.results import Punctuated, Understood
+from judou.text.terms import Terms
+from judou.transcripts.options import OutputFormat, TranscriptOptions
 from judou.transcripts.readers.json_files import dump
-from judou.transcripts.transcript import Answer, AnsweredRecord, BadRecord, TranscriptFile
-from judou.transcripts.writers.line_breaks import CueSize
+from judou.transcripts.readers.paths import Json
+from judou.transcripts.transcript import (
+    Answer,
+    AnsweredRecord,
+    BadRecord,
+    TranscriptError,
+    TranscriptFile,
+)
+from judou.transcripts.writers.speakers import given_name
 from judou.transcripts.writers.subtitles import write_subtitles
 from judou.transcripts.writers.text import write_lines, write_paragraphs
-
-OutputFormat: TypeAlias = Literal["text", "paragraphs", "json", "srt", "vtt"]
 
 _ADAPTERS = {kind: TypeAdapter(kind) for kind in (Punctuated, Understood)}
 
@@ -21,10 +28,12 @@ def write(
     file: TranscriptFile,
     records: Iterable[AnsweredRecord],
     output_format: OutputFormat | None,
-    cue_size: CueSize,
-    *,
-    name_speakers: bool,
+    options: TranscriptOptions,
+    terms: Sequence[Terms],
 ) -> Iterator[str]:
+    """Write records in a format or, given None, in the one that they were read from."""
+    if options.speaker and output_format in (None, "text"):
+        raise TranscriptError("--speaker needs --to srt, vtt, paragraphs or json")
     answers = (record for record in records if isinstance(record, Answer))
     match output_format:
         case None:
@@ -32,26 +41,45 @@ def write(
         case "text":
             return write_lines(answers)
         case "paragraphs":
-            return write_paragraphs(answers, named=name_speakers)
+            return write_paragraphs(answers, options)
         case "json":
             return _write_json_lines(records)
         case "srt" | "vtt":
-            return write_subtitles(
-                answers, cue_size, webvtt=output_format == "vtt", named=name_speakers
-            )
+            return write_subtitles(answers, options, terms, webvtt=output_format == "vtt")
 
 
 def _write_back(file: TranscriptFile, records: Iterable[AnsweredRecord]) -> Iterator[str]:
     for each in records:
-        yield each.transcript.write_back(each) if isinstance(each, Answer) else each.original
-    yield file.ending()
+        text = each.transcript.write_back(each) if isinstance(each, Answer) else each.original
+        if not file.whole:
+            yield text
+    if file.whole:
+        yield file.whole()
 
 
 def _write_json_lines(records: Iterable[AnsweredRecord]) -> Iterator[str]:
     for each in records:
         if isinstance(each, Answer):
-            reply = _ADAPTERS[type(each.result)].dump_python(each.result)
-            yield dump({**each.transcript.labels, **reply})
+            yield dump(_beside(each.transcript.labels, _reply(each)))
         elif isinstance(each, BadRecord):
-            kept = {"input": each.original.removesuffix("\n")} if each.original else {}
-            yield dump({"error": f"{each.place}: {each.message}", **kept})
+            original = each.original.removesuffix("\n")
+            yield dump({"error": f"{each.place}: {each.message}", "input": original})
+
+
+def _reply(answer: Answer) -> Json:
+    reply: Json = _ADAPTERS[type(answer.result)].dump_python(answer.result)
+    for sentence in reply["sentences"]:
+        if name := given_name(sentence.get("speaker"), answer.options):
+            sentence["speaker"] = name
+    return reply
+
+
+def _beside(labels: Mapping[str, Any], reply: Json) -> Json:
+    """Merge a record's fields with its reply's. Its own `intent`, say, becomes `input_intent`."""
+    kept = {}
+    for key, field in labels.items():
+        if key != "text" and reply.get(key, field) != field:
+            while key in labels or key in kept:
+                key = f"input_{key}"
+        kept[key] = field
+    return kept | reply

@@ -1,30 +1,21 @@
 """Breaking a sentence into cues and lines: at marks, then at pauses, then between words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from judou.transcripts.options import TranscriptOptions
+from judou.transcripts.writers.cue_times import LONGEST_CUE, SHORTEST_CUE, reading_time
 from judou.transcripts.writers.words import SILENCE, Line, Piece, find_words, width
 
-LINE_WIDTH = 42
-MAX_LINES = 2
-LONGEST_CUE = 7.0  # seconds
-_SHORTEST_CUE = 0.8
 _FEWEST_UNITS = 3  # so few are not spread over cues, however slow; their cue is cut short
 _MOST_WORDS = 100
 
 # Costs, on the scale of those of the breaks.
 _PER_CUE = 6
 _PER_BRIEF_CUE = 8
+_PER_SECOND_LACKING = 10  # of the time that it takes to read a cue
 _PER_EMPTY_LINE = 3  # times the square of the share that is empty, which evens lines out
-
-
-@dataclass(frozen=True, slots=True)
-class CueSize:
-    line_width: int = LINE_WIDTH
-    """In columns, of which a Han character takes two."""
-    lines: int = MAX_LINES
 
 
 class _Plan(NamedTuple):
@@ -33,19 +24,27 @@ class _Plan(NamedTuple):
     """The first word of each line of the last cue."""
 
 
-def break_into_cues(pieces: Sequence[Piece], size: CueSize, indent: int) -> list[list[Line]]:
-    """Find the cheapest breaks. `indent` is the room for a speaker's name in a cue's first line."""
-    spoken = pieces[-1].end - pieces[0].start
-    if spoken < SILENCE and indent + sum(width(each.text) for each in pieces) <= size.line_width:
+def break_into_cues(
+    pieces: Sequence[Piece], options: TranscriptOptions, indent: int, until: float
+) -> list[list[Line]]:
+    """Find the cheapest breaks.
+
+    `indent` is the room for a speaker's name in a cue's first line, and `until` is when the next
+    sentence starts.
+    """
+    is_quick = pieces[-1].end - pieces[0].start < SILENCE
+    if is_quick and indent + sum(width(each.text) for each in pieces) <= options.line_width:
         return [[pieces]]
-    words, costs = find_words(pieces, size.line_width - indent)
+    words, costs = find_words(pieces, options.line_width - indent)
     edges = list(accumulate((sum(width(each.text) for each in word) for word in words), initial=0))
+    starts = [*(word[0].start for word in words), max(until, pieces[-1].end)]
     best = {0: _Plan(0, ())}
     for first in range(len(words)):
-        for stop, lines in _wrap(edges, costs, range(first, _reach(words, first)), size, indent):
-            is_brief = words[stop - 1][-1].end - words[first][0].start < _SHORTEST_CUE
-            cost = best[first].cost + lines.cost + costs[stop] + _PER_CUE
-            cost = round(cost + is_brief * _PER_BRIEF_CUE, 6)
+        for stop, lines in _wrap(edges, costs, range(first, _reach(words, first)), options, indent):
+            room = min(starts[stop] - starts[first], LONGEST_CUE)
+            lack = max(reading_time(edges[stop] - edges[first], options.reading_speed) - room, 0)
+            hurry = (room < SHORTEST_CUE) * _PER_BRIEF_CUE + lack * _PER_SECOND_LACKING
+            cost = round(best[first].cost + lines.cost + costs[stop] + _PER_CUE + hurry, 6)
             if stop not in best or cost <= best[stop].cost:  # in a tie, earlier cues are fuller
                 best[stop] = _Plan(cost, lines.starts)
     cues: list[list[Line]] = []
@@ -70,11 +69,13 @@ def _reach(words: list[Line], first: int) -> int:
 
 
 def _wrap(
-    edges: list[int], costs: list[float], words: range, size: CueSize, indent: int
+    edges: list[int], costs: list[float], words: range, options: TranscriptOptions, indent: int
 ) -> Iterator[tuple[int, _Plan]]:
     """Yield each word that a cue could stop before, with the best lines up to there."""
     plans = {words.start: _Plan(0, ())}
-    for room in [max(size.line_width - indent, 1)] + [size.line_width] * (size.lines - 1):
+    for room in [max(options.line_width - indent, 1)] + [options.line_width] * (
+        options.max_lines - 1
+    ):
         longer: dict[int, _Plan] = {}
         for start, plan in plans.items():
             for stop in range(start + 1, words.stop + 1):

@@ -1,7 +1,10 @@
-"""Which answers belong to one recording, and who speaks in it."""
+"""Which answers belong to one recording."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
 
+from judou.results import Sentence
+from judou.text.word_times import JITTER, Span
 from judou.transcripts.segments import Speaker
 from judou.transcripts.transcript import Answer
 
@@ -9,41 +12,44 @@ LATE_MARKS = "，。？！、"
 """FunASR's two-pass server starts a result with the mark that ends the one before."""
 
 _RECORDING_LABELS = ("file", "key", "wav_name")
-_LONGEST_NAME = 60  # characters; it is repeated in each cue
+
+Voice: TypeAlias = tuple[int, str, Speaker]
+"""A track, a channel and a speaker. Different voices may be heard at the same time."""
+
+
+def voice_of(answer: Answer, speaker: Speaker) -> Voice:
+    return answer.transcript.track, str(answer.transcript.labels.get("channel")), speaker
 
 
 def split_recordings(answers: Iterable[Answer]) -> Iterator[list[Answer]]:
     """A recording ends where its name changes or its time starts again. Untimed text is its own."""
     recording: list[Answer] = []
-    latest_starts: dict[str, float] = {}
+    heard: dict[Voice, tuple[float, Span]] = {}
     for answer in (each for each in answers if each.result.sentences):
-        channel = str(answer.transcript.labels.get("channel"))
-        first, last = (answer.result.sentences[at].start_time for at in (0, -1))
+        first = answer.result.sentences[0]
+        so_far = heard.get(voice_of(answer, first.speaker))
         if recording and (
             _name(answer) != _name(recording[0])
             or not recording[-1].transcript.segments
-            or (first is not None and first <= latest_starts.get(channel, -1))
+            or (so_far and _starts_again(_span(first), *so_far))
         ):
             yield recording
-            recording, latest_starts = [], {}
+            recording, heard = [], {}
         recording.append(answer)
-        latest_starts[channel] = last or 0
+        for sentence in answer.result.sentences:
+            voice, span = voice_of(answer, sentence.speaker), _span(sentence)
+            heard[voice] = (heard[voice][0] if voice in heard else span.start, span)
     if recording:
         yield recording
 
 
-def speaker_names(recording: Sequence[Answer]) -> dict[Speaker, str]:
-    """A lone speaker needs no name."""
-    speakers = {
-        speaker
-        for answer in recording
-        for sentence in answer.result.sentences
-        if (speaker := answer.speaker(sentence)) is not None
-    }
-    names = {
-        each: " ".join(str(each).split())[:_LONGEST_NAME] for each in speakers if len(speakers) > 1
-    }
-    return {each: f"Speaker {name}" if name.isdecimal() else name for each, name in names.items()}
+def _starts_again(span: Span, earliest: float, latest: Span) -> bool:
+    """Tell a new recording, which starts near the beginning, from talk that only overlaps."""
+    return span.start <= (earliest + latest.start) / 2 and span.start < latest.end - JITTER
+
+
+def _span(sentence: Sentence) -> Span:
+    return Span(sentence.start_time or 0, sentence.end_time or 0)
 
 
 def _name(answer: Answer) -> list[object]:

@@ -1,0 +1,116 @@
+"""The speech in one recogniser's result: its text, in an order that can be read, and its times."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import NamedTuple
+
+import regex
+
+from judou.text.timeline import needs_space
+from judou.text.word_times import Span, order_turns
+from judou.transcripts.readers.clock import SECONDS, Clock, in_seconds, read_time
+from judou.transcripts.readers.layouts import (
+    END,
+    SPEAKER,
+    START,
+    Layout,
+    has_channels,
+    read_segments,
+    read_speaker,
+)
+from judou.transcripts.readers.paths import Json, get, text_of
+from judou.transcripts.segments import Segment, Speaker, has_times
+from judou.transcripts.transcript import TranscriptError
+
+_LATEST_OWN_TIME = 1e9  # a later `start` is a date, counted from 1970
+_NAME_BEFORE_TEXT = regex.compile(r"\s*+([^:：\n]{1,60})[:：]")
+
+
+class Speech(NamedTuple):
+    text: str
+    segments: list[Segment]
+    """In seconds, or empty if the result has no times."""
+    per_second: float
+    """The unit of the result's own times."""
+    word_order: Sequence[int]
+    """The index in the result of each word that is listed apart from the segments."""
+    is_mixed: bool
+    """Whether people talk at once, so that the result's whole text shuffles their words."""
+
+
+def read_speech(layout: Layout, result: Json, clock: Clock) -> Speech:
+    segments, words = read_segments(layout, result)
+    whole = text_of(result, layout.text)
+    text = (
+        whole if whole and not _names_speakers(whole, segments) else _join(layout, segments, words)
+    )
+    timed = next(filter(has_times, (words, segments)), None) or _own_times(result, text)
+    order: Sequence[int] = range(len(words))
+    if not timed:
+        return Speech(text, [], SECONDS, order, is_mixed=False)
+
+    are_words = timed is words
+    per_second = layout.per_second or clock.per_second(timed)
+    timed = _said_by(_own_speaker(result), in_seconds(timed, per_second))
+    if are_words:
+        order = order_turns(_spans(timed))
+        timed = [timed[index] for index in order]
+    is_mixed = has_channels(layout.words if are_words else layout.segments, result) or any(
+        later < earlier for earlier, later in pairwise(order)
+    )
+    if is_mixed:
+        text = _join(layout, [], timed) if are_words else _join(layout, timed, [])
+    return Speech(text, timed, per_second, order, is_mixed)
+
+
+def _names_speakers(text: str, segments: Sequence[Segment]) -> bool:
+    """OpenAI's diarised text has `A: ` before each turn, though nobody said it."""
+    name = _NAME_BEFORE_TEXT.match(text)
+    first = next((segment for segment in segments if segment.text.strip()), None)
+    if not name or not first or first.speaker is None:
+        return False
+    return str(first.speaker) in name[1] and not first.text.lstrip().startswith(name[1])
+
+
+def _join(layout: Layout, segments: Sequence[Segment], words: Sequence[Segment]) -> str:
+    if any(segment.text for segment in segments):
+        return layout.separator.join(segment.text for segment in segments)
+    texts = [word.text for word in words or [word for each in segments for word in each.words]]
+    if any(text.startswith(" ") and text.strip() for text in texts):
+        return "".join(texts)
+    filled = [text for text in map(str.strip, texts) if text]
+    spaces = [" " if needs_space(*pair) else "" for pair in pairwise(filled)]
+    return "".join(text + space for text, space in zip(filled, [*spaces, ""], strict=False))
+
+
+def _own_times(result: Json, text: str) -> list[Segment]:
+    """An utterance's `start` and `end` can time its subtitles, but may be anything else too."""
+    with suppress(TranscriptError):
+        start, end = (read_time(get(result, path), path) for path in (START, END))
+        if start is not None and end is not None and 0 <= min(start, end) <= end < _LATEST_OWN_TIME:
+            return [Segment(text, start, end)]
+    return []
+
+
+def _own_speaker(result: Json) -> Speaker:
+    with suppress(TranscriptError):
+        return read_speaker(get(result, SPEAKER), "speaker")
+    return None
+
+
+def _said_by(speaker: Speaker, segments: list[Segment]) -> list[Segment]:
+    if speaker is None:
+        return segments
+    return [each._replace(speaker=speaker) if each.speaker is None else each for each in segments]
+
+
+def _spans(words: Sequence[Segment]) -> list[Span]:
+    """A word without times, such as a mark, stays with the one before it."""
+    spans = [Span(0, 0)]
+    for word in words:
+        if word.start is None:
+            spans.append(spans[-1])
+        else:
+            spans.append(Span(word.start, word.end or word.start, word.speaker))
+    return spans[1:]

@@ -1,0 +1,85 @@
+"""Noticing times that no layout has read, so that timed speech is not taken for plain text."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import regex
+
+from judou.transcripts.readers.paths import Json
+
+START_KEY = regex.compile(r"(?i:start|begin|offset|onset)|^(?:bg|from|t0|s|st)$")
+END_KEY = regex.compile(r"(?i:(?:\b|_)(?:end|stop)|duration)|End|^(?:ed|to|t1|e|et|d|dur)$")
+
+_TIME_KEY = regex.compile(rf"(?i:time|stamp)|^ts$|{START_KEY.pattern}")
+_FIGURE = regex.compile(r"\d")
+_DEEPEST = 6
+_ITEMS_SAMPLED = 1000
+
+
+def find_unread_times(value: Json, text: str) -> str | None:
+    """Return the path of a list that seems to time the text, if there is one."""
+    if is_own_result(value):
+        return None
+    letters = _letters(text)
+    timed = (
+        path for path, items in _lists(value, "", _DEEPEST) if _times(path, items, text, letters)
+    )
+    return next(timed, None) if letters else None
+
+
+def is_own_result(value: Json) -> bool:
+    """Tell whether judou wrote a record, whose `sentences` have offsets where others have times."""
+    return "marks" in value and "models" in value
+
+
+def are_offsets(items: list[Any], text: Any) -> bool:
+    """Tell whether `start` and `end` index the text, as they do in a list of entities."""
+    return isinstance(text, str) and all(
+        isinstance(item, dict)
+        and isinstance(item.get("start"), int)
+        and isinstance(item.get("end"), int)
+        and text[item["start"] : item["end"]] in item.values()
+        and item["end"] <= len(text)
+        for item in items
+    )
+
+
+def _lists(value: Any, path: str, depth: int) -> Iterator[tuple[str, list[Any]]]:
+    if depth and isinstance(value, dict):
+        for key, field in value.items():
+            yield from _lists(field, f"{path}.{key[:40]}".removeprefix("."), depth - 1)
+    elif depth and isinstance(value, list) and value:
+        yield path, value[:_ITEMS_SAMPLED]
+        yield from _lists(value[0], f"{path}.0", depth - 1)
+
+
+def _times(path: str, items: list[Any], text: str, letters: list[str]) -> bool:
+    """Tell whether a list is of times alone, or spells much of the text with times beside it."""
+    if all(map(_is_numeric, items)):
+        is_long = len(items) > 2 or isinstance(items[0], list)
+        return is_long and bool(_TIME_KEY.search(path.rpartition(".")[2]))
+    known = set(letters)
+    said = [piece for item in items if _has_time(item) for piece in _strings(item)]
+    spelled = sum(len(own) for piece in said if known.issuperset(own := _letters(piece)))
+    return spelled >= min(len(letters), _ITEMS_SAMPLED) / 2 and not are_offsets(items, text)
+
+
+def _is_numeric(value: Any) -> bool:
+    parts = value if isinstance(value, list) else [value]
+    return bool(parts) and all(isinstance(part, int | float) for part in parts)
+
+
+def _has_time(item: Any) -> bool:
+    if isinstance(item, list):
+        return any(map(_is_numeric, item))
+    fields = item.items() if isinstance(item, dict) else ()
+    return any(_TIME_KEY.search(key) and _FIGURE.search(str(time)[:100]) for key, time in fields)
+
+
+def _strings(item: Json | list[Any]) -> list[str]:
+    fields = item.values() if isinstance(item, dict) else item
+    return [field for field in fields if isinstance(field, str)]
+
+
+def _letters(text: str) -> list[str]:
+    return [each for each in text.lower() if each.isalnum()]

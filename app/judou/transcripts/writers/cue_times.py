@@ -1,0 +1,59 @@
+"""How long each new cue stays on screen.
+
+The limits follow Netflix's Timed Text Style Guide, which docs/files.md cites.
+"""
+
+from collections.abc import Iterator, Sequence
+from math import inf
+from typing import NamedTuple
+
+from judou.text.word_times import JITTER
+from judou.transcripts.segments import speaking_time
+from judou.transcripts.writers.recordings import Voice
+from judou.transcripts.writers.words import width
+
+SHORTEST_CUE = 0.834  # seconds; five sixths, rounded up to a whole millisecond
+LONGEST_CUE = 7.0
+_LEAST_HEAD_START = 0.1  # a cue needs this much before the next, or it would never be drawn
+
+
+class NewCue(NamedTuple):
+    start: float
+    end: float
+    text: str
+    voice: Voice
+    is_sound: bool = False
+
+
+def reading_time(columns: int, reading_speed: float) -> float:
+    """Return the seconds that a text of some width needs. Two Latin letters read as one Han."""
+    return max(columns / 2 / reading_speed, SHORTEST_CUE)
+
+
+def time_cues(cues: Sequence[NewCue], reading_speed: float) -> list[NewCue]:
+    """Sort cues, and keep each on screen until it can be read or the next one needs the room."""
+    timed = []
+    next_of_voice: dict[Voice, float] = {}
+    next_of_track: dict[int, float] = {}
+    for cue in sorted(_spread_out(cues), key=lambda each: each.start)[::-1]:
+        track = cue.voice[0]
+        limit = next_of_track.get(track, inf)
+        if limit < cue.end - JITTER or limit < cue.start + _LEAST_HEAD_START:
+            limit = next_of_voice.get(cue.voice, inf)  # two people who talk at once both stay
+        timed.append(cue._replace(end=min(_wanted_end(cue, reading_speed), limit)))
+        next_of_voice[cue.voice] = next_of_track[track] = cue.start
+    return timed[::-1]
+
+
+def _spread_out(cues: Sequence[NewCue]) -> Iterator[NewCue]:
+    """Delay a cue that starts together with the last one of its voice."""
+    latest: dict[Voice, float] = {}
+    for cue in sorted(cues, key=lambda each: each.start):
+        start = latest[cue.voice] = max(cue.start, latest.get(cue.voice, -inf) + _LEAST_HEAD_START)
+        yield cue._replace(start=start)
+
+
+def _wanted_end(cue: NewCue, reading_speed: float) -> float:
+    spoken = cue.end - cue.start if cue.end > cue.start else speaking_time(cue.text)
+    needed = reading_time(width(cue.text.replace("\n", "")), reading_speed)
+    return cue.start + min(max(spoken, needed), LONGEST_CUE)
