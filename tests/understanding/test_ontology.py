@@ -29,6 +29,7 @@ def listed(ontology, slot, name):
         ("a.txt", "旺角\nTower 1, Lippo Centre"),
         ("a.txt", "\ufeff旺角\r\n\r\n \u3000Tower 1, Lippo Centre \r\n"),
         ("a", "# Hong Kong\r旺角\t\rTower 1, Lippo Centre\t\r"),
+        ("a.txt", "```text\n#\xa0Hong Kong\n旺角\nTower 1, Lippo Centre\n```"),
         ("a.CSV", '"旺角",,\r\n,,\r\n"Tower 1, Lippo Centre",,\r\n'),
         ("a.csv", '旺角;\n"Tower 1, Lippo Centre"\n'),
         ("a.csv", 'sep=,\n旺角\n"Tower 1, Lippo Centre"\n'),

@@ -8,6 +8,7 @@ import regex
 
 from judou.errors import OntologyError
 
+_NOT_A_VALUE = regex.compile(r"#\s|sep=|```")
 # Names have commas too (Tower 1, Lippo Centre), so only an id after one shows a second column.
 _ID = r"[a-z]+(?:[-_]\w+)+|[a-z]+[0-9]+|[A-Z]+[-_]?[0-9]{2,}"
 _SECOND_COLUMN = regex.compile(
@@ -59,7 +60,7 @@ def _values(text: str, path: Path) -> Iterator[tuple[int, str]]:
         except csv.Error as error:
             raise OntologyError(f"{path}, line {number} is not valid CSV: {error}") from error
         values = [value for cell in cells if (value := cell.strip())]
-        if not values or values[0].startswith(("# ", "sep=")):
+        if not values or _NOT_A_VALUE.match(values[0]):
             continue
         if len(values) > 1:
             raise OntologyError(f"{path}, line {number}: {len(values)} columns, {_COLUMNS}")
