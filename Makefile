@@ -12,7 +12,7 @@ serve-gpu: .venv-gpu/serve-gpu.installed
 	exec .venv-gpu/bin/judou serve --port $(PORT) --device cuda
 
 check-gpu: .venv-gpu/check-gpu.installed
-	.venv-gpu/bin/python -m benchmarks.check_gpu
+	.venv-gpu/bin/python -m benchmarks gpu
 
 screenshot: .venv/dev.installed
 	.venv/bin/python -m scripts.screenshot
