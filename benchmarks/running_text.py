@@ -9,7 +9,7 @@ import typer
 from judou_export.corpora.sources import Sources
 from judou_export.corpora.store import CorpusStore
 from judou_export.punctuation.evaluation import run_together
-from judou_export.recipe import load_recipe
+from judou_export.recipe_draft import load_recipe
 from judou_export.task import hold_out
 
 # Each corpus, and how many of its lines make a text. A line of VCSum is a speaker's whole turn.
@@ -29,7 +29,7 @@ def load_texts(
 ) -> dict[str, list[str]]:
     """By corpus: Cantonese, Mandarin and English."""
     sources = Sources(CorpusStore(corpora), for_training=False)
-    shares = load_recipe("punctuation-speech").held_out
+    shares = load_recipe("punctuation").held_out
     texts = {}
     for name, join in (_VALIDATION if validation else _TEST).items():
         documents = sources.documents(name)

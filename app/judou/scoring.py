@@ -20,6 +20,10 @@ NEXT_MARK, TAGS, INTENT = "next_mark", "tags", "intent"
 
 FLUENCY_LABELS = ["keep", "drop"]
 
+REPEAT = "repeat"
+"""An input that follows from the units themselves, so that no caller has to give it."""
+LONGEST_REPEAT = 8
+
 _TEXTS_AT_ONCE = 1024
 
 
@@ -71,6 +75,18 @@ def score_in_chunks(
     """Bounds the memory for very many short lines, if each chunk is let go once it is read."""
     while chunk := [*islice(texts, _TEXTS_AT_ONCE)]:
         yield score_whole(scorer, chunk, boundaries)
+
+
+def repeat_distances(keys: Sequence[str]) -> list[int]:
+    """Return how far ahead each unit comes again, or 0 if not soon. 这个这个好 gives 2 2 0 0 0."""
+    distances = [0] * len(keys)
+    seen: dict[str, int] = {}
+    for index, key in enumerate(keys):
+        earlier = seen.get(key)
+        if earlier is not None and index - earlier <= LONGEST_REPEAT:
+            distances[earlier] = index - earlier
+        seen[key] = index
+    return distances
 
 
 def _join(parts: list[Scores], plans: list[WindowPlan]) -> Scores:

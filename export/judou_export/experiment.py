@@ -1,15 +1,17 @@
-"""A recipe with its data loaded: from here to a trained model."""
+"""Takes a recipe, with its data loaded, through its stages to a trained model."""
 
 import hashlib
 import json
 import logging
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 
 from judou.errors import JudouError
+from judou.runtime.bundle import Bundle
+from judou.runtime.manifest import TrainingRecord
 from judou.runtime.models import Model
 from judou.text.units import unit_keys
 from judou_export.corpora.sources import Sources
@@ -17,7 +19,8 @@ from judou_export.curves import draw_curves
 from judou_export.models.kinds import NETWORKS
 from judou_export.models.network import Network, TrainingKeys
 from judou_export.punctuation.task import PunctuationTask
-from judou_export.recipe import Recipe, RecipeError, Stage, built_in_bundle
+from judou_export.recipe import Recipe, RecipeError, Stage
+from judou_export.recipe_draft import named_bundle
 from judou_export.task import ExampleSource
 from judou_export.training import Trainer, load_best
 from judou_export.understanding.denoising import DenoisingTask, denoising_head
@@ -26,47 +29,73 @@ from judou_export.understanding.task import UnderstandingTask
 logger = logging.getLogger(__name__)
 
 
+class Trained(NamedTuple):
+    network: Network[Any]
+    score: float
+    """Its score on the validation data."""
+    record: TrainingRecord
+
+
+class _Step(NamedTuple):
+    stage: Stage
+    folder: Path
+    seed: str
+
+
 class Experiment:
     """Each stage's folder is named after all that leads up to it.
 
-    So running a command again resumes it, and recipes that begin alike share that work.
+    So running a command again resumes it, and recipes that begin alike share that work. Without
+    those folders, a run can go on from `unfinished`, the bundle of its first stages.
     """
 
     def __init__(
-        self, recipe: Recipe, sources: Sources, runs: Path, teacher: Model | None = None
+        self,
+        recipe: Recipe,
+        sources: Sources,
+        runs: Path,
+        teacher: Model | None = None,
+        unfinished: Bundle | None = None,
     ) -> None:
         self._sources, self._runs, self._teacher = sources, runs, teacher
+        self._unfinished = unfinished
+        self._done = _finished_part(recipe, unfinished) if unfinished else TrainingRecord()
+        self.start = unfinished or (
+            named_bundle(recipe.start_from, sources.model_store) if recipe.start_from else None
+        )
         kind = PunctuationTask if recipe.task == "punctuation" else UnderstandingTask
         self.task = kind(recipe, sources)
-        if recipe.start_from:
-            inherited = built_in_bundle(recipe.start_from).manifest.corpora
+        if self.start:
+            inherited = self.start.manifest.corpora
             self.task.credits += [each for each in inherited if each not in self.task.credits]
         if teacher and not self.task.signature.can_learn_from(teacher.bundle.manifest):
             raise RecipeError(f"the teacher {teacher.bundle.folder} has other labels")
 
     def untrained(self, recipe: Recipe) -> Network[Any]:
-        """Built on the CPU, so that a seed gives the same start on any device."""
+        """Build the model on the CPU, so that a seed gives the same start on any device."""
         torch.manual_seed(recipe.seed)
         settings, signature = recipe.model, self.task.signature
         kind = NETWORKS[settings.kind]
-        if recipe.start_from:
+        if self.start:
             # A tagger's new words, such as "yes", can decide a turn. A punctuator's are too many.
             keys = TrainingKeys(self.task.keys() if recipe.task == "understanding" else ())
-            network = kind.from_bundle(
-                settings, signature, built_in_bundle(recipe.start_from), keys
-            )
+            network = kind.from_bundle(settings, signature, self.start, keys)
         else:
             characters = self._sources.documents(settings.characters) if settings.characters else []
-            keys = TrainingKeys(self.task.keys(), unit_keys(" ".join(characters)))
+            required = unit_keys(" ".join(characters))
+            keys = TrainingKeys(self.task.keys(), required, self._sources.model_store)
             network = kind.build(settings, signature, keys)
         network.window_size = recipe.window_size
         return network.to("cuda" if torch.cuda.is_available() else "cpu")
 
-    def train(self, recipe: Recipe) -> tuple[Network[Any], float]:
-        """Return the model and its validation score. `recipe` may vary the model and stages."""
+    def train(self, recipe: Recipe, stages: int | None = None) -> Trained:
+        """Run the recipe's first `stages`, or all. `recipe` may vary the model and the stages."""
         network = self.untrained(recipe)
-        score = 0.0
-        for stage, folder, seed in self._plan(recipe, network):
+        count = len(recipe.stages[:stages])
+        if count <= self._done.stages:
+            raise RecipeError(f"{count} stages are finished already, so there is nothing to train")
+        score, minutes, units = 0.0, self._done.core_minutes, self._done.units
+        for stage, folder, seed in self._plan(recipe, network, count):
             logger.info("training on %s in %s", network.device, folder)
             task: ExampleSource = self.task
             teacher = self._teacher.scorer if self._teacher else None
@@ -78,11 +107,14 @@ class Experiment:
                 state = trainer.train()
             draw_curves(state.history, folder / "curves.png")
             score = state.best_score
-        return network, score
+            minutes += state.core_seconds / 60
+            units += state.units
+        record = TrainingRecord(stages=count, core_minutes=round(minutes, 1), units=units)
+        return Trained(network, score, record)
 
     def best_so_far(self, recipe: Recipe) -> Network[Any]:
         network = self.untrained(recipe)
-        for stage, folder, _ in reversed(self._plan(recipe, network)):
+        for stage, folder, _ in reversed(self._plan(recipe, network, len(recipe.stages))):
             if stage is not recipe.denoising and load_best(network, folder):
                 return network
         raise JudouError(f"{self._runs} holds no finished epoch of this recipe on this data")
@@ -92,22 +124,39 @@ class Experiment:
             raise RecipeError("only a tagger can be denoised")
         return DenoisingTask(self.task.data.turns, self.task.data.validation, recipe.window_size)
 
-    def _plan(self, recipe: Recipe, network: Network[Any]) -> list[tuple[Stage, Path, str]]:
-        """List each stage with its folder and its seed."""
+    def _plan(self, recipe: Recipe, network: Network[Any], count: int) -> list[_Step]:
+        """List what is left to run of the first `count` stages."""
         start = [
             recipe.model_dump(
                 exclude={"description", "denoising", "stages"}, exclude_defaults=True
             ),
             [credit.source for credit in self.task.credits],
             {name: head.labels for name, head in self.task.signature.heads.items()},
-            sorted(network.encoder.tokenizer.get_vocab().items()),
-            self._teacher and self._teacher.bundle.manifest.graphs[self._teacher.precision].sha256,
+            sorted(network.tokenizer.vocabulary.get_vocab().items()),
+            _identity(self._teacher.bundle if self._teacher else None),
+            _identity(self.start),
         ]
         digest = hashlib.sha256(json.dumps(start).encode())
         plan = []
-        for index, stage in enumerate(filter(None, [recipe.denoising, *recipe.stages])):
+        for index, stage in enumerate(filter(None, [recipe.denoising, *recipe.stages[:count]])):
             settings = stage.model_dump_json(exclude_defaults=True)
             digest.update(f"{stage is recipe.denoising}{settings}".encode())
             folder = self._runs / f"{recipe.name}-{digest.hexdigest()[:10]}"
-            plan.append((stage, folder, f"{recipe.seed}/{index}"))
-        return plan
+            plan.append(_Step(stage, folder, f"{recipe.seed}/{index}"))
+        return plan[self._done.stages - count :] if self._unfinished else plan
+
+
+def _finished_part(recipe: Recipe, bundle: Bundle) -> TrainingRecord:
+    """Check that the bundle holds the first stages of this very recipe, and return its record."""
+    record = bundle.manifest.training
+    if record:
+        ours, theirs = recipe, Recipe.model_validate(bundle.manifest.recipe)
+        same_stages = ours.stages[: record.stages] == theirs.stages[: record.stages]
+        if same_stages and (ours.model, ours.held_out) == (theirs.model, theirs.held_out):
+            return record
+    raise RecipeError(f"{bundle.folder} does not hold the first stages of this recipe")
+
+
+def _identity(bundle: Bundle | None) -> list[str]:
+    files = [*bundle.manifest.graphs.values(), bundle.manifest.weights] if bundle else []
+    return [file.sha256 for file in files if file]

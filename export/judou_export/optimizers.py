@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from judou_export.models.network import Network
 from judou_export.recipe import Stage
 
 _MOMENTUM = 0.9
@@ -30,11 +31,11 @@ class Muon(torch.optim.Optimizer):
                 weight.sub_(update, alpha=group["lr"] * _ADAM_STEP_SIZE * max(weight.shape) ** 0.5)
 
 
-def make_optimizers(network: nn.Module, stage: Stage) -> list[torch.optim.Optimizer]:
+def make_optimizers(network: Network[Any], stage: Stage) -> list[torch.optim.Optimizer]:
     """Each parameter group's `boost` multiplies the stage's learning rate."""
-    heads = [*network.get_submodule("heads").parameters()]
+    heads = [*network.head_parameters()]
     tables = [module.weight for module in network.modules() if isinstance(module, nn.Embedding)]
-    tables = [table for table in tables if table.requires_grad]
+    tables = [table for table in tables if table.requires_grad and table not in {*heads}]
     apart = {*heads, *tables}
     body = [each for each in network.parameters() if each.requires_grad and each not in apart]
     muon = stage.optimizer == "muon"

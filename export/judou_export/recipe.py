@@ -1,30 +1,17 @@
-"""Recipes: the TOML files that say what to train."""
+"""The fields of a recipe, which is a TOML file that says what to train."""
 
-import tomllib
-from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import (
-    BaseModel,
-    Field,
-    PositiveFloat,
-    PositiveInt,
-    SerializeAsAny,
-    ValidationError,
-    field_validator,
-    model_validator,
-)
+from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, model_validator
 
-from judou.errors import JudouError, describe
-from judou.runtime.bundle import Bundle
+from judou.errors import JudouError
 from judou.runtime.manifest import Task
-from judou.runtime.store import DEFAULT_PUNCTUATOR, list_bundles
+from judou.runtime.store import DEFAULT_PUNCTUATOR
+from judou_export.network_settings import ModelSettings, Share
 
-BUILT_IN_RECIPES = Path(__file__).parent / "recipes"
 USER_DATA = "data"
 """The corpus name that stands for the file given with `--data`."""
 
-Share = Annotated[float, Field(ge=0, le=1)]
 Times = Annotated[float, Field(ge=0)]
 
 
@@ -36,20 +23,15 @@ class Section(BaseModel, frozen=True, extra="forbid"):
     pass
 
 
-class NetworkSettings(Section, frozen=True):
-    """The `[model]` table. Each kind of network adds its own fields."""
-
-    kind: str
-    dropout: Share = 0.1
-    characters: str | None = None
-    """A corpus of characters to add to the vocabulary, beyond those of the training text."""
-
-
 class Stage(Section):
     corpora: Annotated[dict[str, PositiveFloat], Field(min_length=1)]
     """How many times over each corpus is read in an epoch."""
+    epoch_units: PositiveInt | None = None
+    """A punctuator's epoch has this many units, and `corpora` then gives their proportions."""
     epochs: PositiveInt
     learning_rate: PositiveFloat
+    decay: Annotated[float, Field(ge=0, le=0.97)] = 0.97
+    """The learning rate falls to zero over this last share of the stage."""
     head_boost: PositiveFloat = 1.0
     """How many times faster the head learns. It starts untrained, which holds a short run back."""
     embedding_boost: PositiveFloat = 1.0
@@ -71,6 +53,8 @@ class Stage(Section):
     """A budget for all epochs together. The schedule shrinks to fit it."""
     minutes: PositiveFloat | None = None
     """The same in time, which makes a run unrepeatable."""
+    core_minutes: PositiveFloat | None = None
+    """The same in processor time, summed over the cores."""
 
 
 class Augmentation(Section):
@@ -88,6 +72,16 @@ class Augmentation(Section):
     other_topics: Times = 0.0
     """Built-in requests on topics that the domain is not about, as out-of-domain turns."""
     fillers: Times = 0.0
+    corrected: Times = 0.0
+    """Turns in which the speaker takes a value back and gives another."""
+    negated: Times = 0.0
+    """Turns that refuse a value."""
+    bare: Times = 0.0
+    """A value alone, as the answer to a question."""
+    noise: Times = 0.0
+    """Strings of unrelated characters, as out-of-domain turns."""
+    typed: Share = 0.0
+    """The share of all examples that show where the grammar reads a time, number or amount."""
     listed: Share = 0.0
     """The share of all examples that show which names a client's lists hold."""
 
@@ -99,9 +93,11 @@ class Recipe(Section):
     """Added to the model card."""
     seed: int = 1
     window_size: Annotated[int, Field(ge=12, le=160)] = 128
-    model: SerializeAsAny[NetworkSettings]
+    model: ModelSettings
     start_from: str | None = None
-    """A built-in bundle, NAME or NAME@VERSION, to go on from. Only its dropouts may be changed."""
+    """A bundle, NAME or NAME@VERSION, to go on from. Only its dropouts may be changed."""
+    rehearsed: list[str] = []
+    """Corpora on which a punctuator keeps that bundle's answers, so that it does not forget."""
     denoising: Stage | None = None
     """Before tagging, learn to write the manual transcript from the ASR text."""
     stages: Annotated[list[Stage], Field(min_length=1)]
@@ -109,8 +105,14 @@ class Recipe(Section):
     """Corpora used only to pick checkpoints and thresholds."""
     held_out: dict[str, Share] = {}
     """The share of a training corpus that is set aside for the same purpose."""
+    folds: Annotated[int, Field(ge=2)] | None = None
+    """Instead of `held_out`, score and calibrate a tagger by cross-validation."""
     readable: bool = False
     """Also teach a punctuator 、, ！ and capitals."""
+    fluency: bool = False
+    """Also teach a punctuator which units are hesitations, stutters or abandoned starts."""
+    verbatim: Share = 0.0
+    """The share of a punctuator's text that is given such disfluencies, and homophones."""
     single_utterances: bool = False
     """Show a punctuator no running text, as the paper does."""
     single_share: Share = 0.78
@@ -118,16 +120,6 @@ class Recipe(Section):
     domain: str | None = None
     """A tagger's domain file: a built-in name or a path."""
     augmentation: Augmentation = Augmentation()
-
-    @field_validator("model", mode="before")
-    @classmethod
-    def _read_settings_of_kind(cls, table: Any) -> Any:
-        from judou_export.models.kinds import NETWORKS  # torch takes seconds to import
-
-        kind = str(table.get("kind")) if isinstance(table, dict) else None
-        if kind not in NETWORKS:
-            raise ValueError(f"its kind must be one of: {', '.join(NETWORKS)}")
-        return NETWORKS[kind].settings_type.model_validate(table)
 
     @model_validator(mode="after")
     def _check_name(self) -> Self:
@@ -139,40 +131,3 @@ class Recipe(Section):
     def corpora(self) -> list[str]:
         stages = filter(None, [self.denoising, *self.stages])
         return list(dict.fromkeys(name for stage in stages for name in stage.corpora))
-
-
-def read_toml(name: str, built_in: Path) -> dict[str, object]:
-    """Read a built-in file by its name, or any other by its path."""
-    known = {file.stem: file for file in built_in.glob("*.toml")}
-    try:
-        return tomllib.loads(known.get(name, Path(name)).read_text("utf-8-sig"))
-    except FileNotFoundError as error:
-        choices = ", ".join(sorted(known))
-        raise RecipeError(f"{name} is neither a file nor one of: {choices}") from error
-    except (OSError, ValueError, RecursionError) as error:
-        raise RecipeError(f"{name}: {error}") from error
-
-
-def load_recipe(source: str, **overrides: object) -> Recipe:
-    fields = read_toml(source, BUILT_IN_RECIPES) | overrides
-    if parent := fields.get("start_from"):
-        inherited = built_in_bundle(str(parent)).manifest.recipe
-        own = fields.get("model")
-        dropouts = {k: v for k, v in own.items() if "dropout" in k} if isinstance(own, dict) else {}
-        fields["model"] = inherited["model"] | dropouts
-        fields["readable"] = inherited.get("readable", False)
-    try:
-        return Recipe.model_validate(fields)
-    except ValidationError as error:
-        raise RecipeError(f"{source}: {describe(error)}") from error
-
-
-def built_in_bundle(reference: str) -> Bundle:
-    """Find NAME@VERSION, or the highest version of NAME."""
-    name, _, version = reference.partition("@")
-    if version and not version.isdecimal():
-        raise RecipeError(f"{reference!r} does not end in a version number")
-    bundles = list_bundles(None, {name: int(version)} if version else {})
-    if name not in bundles:
-        raise RecipeError(f"{name!r} is not one of the built-in bundles: {', '.join(bundles)}")
-    return bundles[name]

@@ -33,6 +33,8 @@ class RunState:
     batch: int = 0
     batches_in_all: int = 0
     seconds: float = 0.0
+    core_seconds: float = 0.0
+    units: int = 0
     losses: list[float] = field(default_factory=list)
     """Of this epoch's batches."""
     history: list[dict[str, float]] = field(default_factory=list)
@@ -79,7 +81,8 @@ class Trainer:
         random = Random(f"{self._seed}/{state.epoch}")
         batches: list[list[Example]] = []
         while len(batches) < stage.least_batches:
-            batches += make_batches(self._task.examples(stage, random), stage, random)
+            examples = self._task.examples(stage, random)
+            batches += make_batches(examples, stage, self._model.tokenizer.cost, random)
         label = f"epoch {state.epoch + 1} of {stage.epochs}"
         bar = self._progress.add_task(label, total=len(batches), completed=state.batch)
         self._model.train()
@@ -87,14 +90,17 @@ class Trainer:
             done = self._share_done(state.epoch + (state.batch + 0.5) / len(batches))
             if done >= 1:
                 break
-            started = time.monotonic()
-            rate = stage.learning_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+            started, core_started = time.monotonic(), time.process_time()
+            falling = (1 - done) / stage.decay if stage.decay else 1
+            rate = stage.learning_rate * min(done / _WARM_UP, 1, falling)
             for group in chain(*(each.param_groups for each in self._optimizers)):
                 group["lr"] = rate * group["boost"]
             state.losses.append(self._step(batch))
             state.batch += 1
             state.batches_in_all += 1
             state.seconds += time.monotonic() - started
+            state.core_seconds += time.process_time() - core_started
+            state.units += sum(len(example.window.keys) for example in batch)
             self._progress.advance(bar)
             if time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS:
                 self._save()
@@ -106,6 +112,7 @@ class Trainer:
             epochs / stage.epochs,
             state.batches_in_all / (stage.batches or inf),
             state.seconds / 60 / (stage.minutes or inf),
+            state.core_seconds / 60 / (stage.core_minutes or inf),
         )
 
     def _step(self, batch: list[Example]) -> float:

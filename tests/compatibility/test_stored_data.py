@@ -25,7 +25,7 @@ from judou_export.corpora.punctuated import read_user_lines
 from judou_export.corpora.registry import REGISTRY
 from judou_export.corpora.turn_readers.files import read_user_turns
 from judou_export.corpora.user_files import UserFile
-from judou_export.recipe import load_recipe
+from judou_export.recipe_draft import load_recipe
 
 HERE = Path(__file__).parent
 # The tiny networks know these by heart.
@@ -178,9 +178,8 @@ def archive(tmp_path_factory):
 
 
 @pytest.mark.parametrize("file", sorted(RECIPES), ids=lambda file: str(file.relative_to(HERE)))
-def test_a_recipe_loads_whole(file, archive, monkeypatch):
-    monkeypatch.setattr("judou.runtime.store.BUILT_IN_STORE", archive)
-    recipe = load_recipe(str(file))
+def test_a_recipe_loads_whole(file, archive):
+    recipe = load_recipe(str(file), archive)
     assert_keeps(recipe.model_dump(), tomllib.loads(file.read_text("utf-8")))
     given_by_the_user = {"data", "wikipedia", "youtube"}
     assert {*recipe.corpora, *recipe.validation} <= REGISTRY.keys() | given_by_the_user
@@ -206,8 +205,7 @@ def write_continuation(bundle):
 
 
 @pytest.mark.usefixtures("workshop")
-def test_training_starts_from_a_punctuator_and_a_tagger(release, monkeypatch):
-    monkeypatch.setattr("judou.runtime.store.BUILT_IN_STORE", release.store)
+def test_training_starts_from_a_punctuator_and_a_tagger(release):
     written = set()
     for name, data in (("punctuation", "punctuated.txt"), ("drinks", "turns.jsonl")):
         write_continuation(release.bundle(name))

@@ -27,7 +27,7 @@ def write_recipe(name: str, model: str = BILSTM, *, sections=("[[stages]]",)) ->
 def write_checkpoint(family: str) -> str:
     """Random weights, and a vocabulary that lacks most characters. Returns the `[model]` table."""
     torch.manual_seed(0)
-    tokens = ["<s>", "<pad>", "</s>", "<unk>", "▁", "▁ok", "a", "我", "茶", "ж"]
+    tokens = ["<s>", "<pad>", "</s>", "<unk>", "▁", "▁ok", "a", "我", "茶", "我想", "ж"]
     tokenizer = transformers.PreTrainedTokenizerFast(
         tokenizer_object=Tokenizer(models.Unigram([(token, -1.0) for token in tokens], 3)),
         cls_token="<s>",

@@ -11,8 +11,7 @@ from judou_export.corpora.punctuated import read_documents
 from judou_export.corpora.registry import REGISTRY, CorpusError
 from judou_export.corpora.sources import Sources
 from judou_export.corpora.store import CorpusStore
-from judou_export.recipe import BUILT_IN_RECIPES, load_recipe
-from judou_export.variations import openly_licensed
+from judou_export.recipe_draft import BUILT_IN_RECIPES, RecipeDraft, load_recipe
 
 SUBTITLES = """1
 00:00:01,000 --> 00:00:02,000
@@ -103,8 +102,11 @@ def test_built_in_recipes_name_known_corpora(name):
 
 def test_open_only_drops_corpora_without_an_open_licence():
     recipe = load_recipe("punctuation")
-    dropped = set(recipe.corpora) - set(openly_licensed(recipe).corpora)
-    assert dropped == {"cantocaptions", "ctcpc", "ted-en-train"}
+    dropped = set(recipe.corpora) - set(
+        RecipeDraft.read("punctuation").openly_licensed().build().corpora
+    )
+    assert "cantocaptions" in dropped
+    assert dropped == {name for name in recipe.corpora if not REGISTRY[name].open}
 
 
 def test_the_open_punctuator_reads_only_open_corpora():

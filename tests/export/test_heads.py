@@ -13,7 +13,7 @@ from judou.scoring import Window, score_whole
 from judou_export.bundling import write_bundle
 from judou_export.models.kinds import NETWORKS
 from judou_export.models.network import TrainingKeys
-from judou_export.recipe import load_recipe
+from judou_export.recipe_draft import load_recipe
 from judou_export.task import Example, Signature
 from judou_export.training import Trainer
 

@@ -96,7 +96,9 @@ def test_the_model_is_chosen_and_named(
     file = tmp_path / "turns.jsonl"
     file.write_text((json.dumps({"text": "好", "intent": "affirm"}) + "\n") * turns)
     sources = Sources(CorpusStore(), {"data": UserFile(file)})
-    assert own_domain.own_domain_recipe("cafe", sources, None, model, None).model.kind == kind
+    assert (
+        own_domain.own_domain_recipe("cafe", sources, None, model, None).build().model.kind == kind
+    )
     assert ("the compact model" in caplog.text) == (kind == "bilstm")
 
 
@@ -105,7 +107,7 @@ def test_more_turns_get_more_batches(tmp_path):
         file = tmp_path / "turns.csv"
         file.write_text("text,intent\n" + "好,affirm\n" * turns, "utf-8")
         sources = Sources(CorpusStore(), {"data": UserFile(file)})
-        recipe = own_domain.own_domain_recipe("cafe", sources, None, "pretrained", None)
+        recipe = own_domain.own_domain_recipe("cafe", sources, None, "pretrained", None).build()
         return sum(stage.batches for stage in recipe.stages)
 
     assert batches(20) == batches(100) == batches(400) / 4

@@ -20,7 +20,7 @@ from judou_export.punctuation.labels import Cases, Marks, label_documents, leave
 from judou_export.punctuation.leaks import LeakFilter
 from judou_export.punctuation.task import PunctuationTask
 from judou_export.punctuation.validation import Validation
-from judou_export.recipe import load_recipe
+from judou_export.recipe_draft import load_recipe
 
 EITHER_STOP = Marks.PERIOD | Marks.EXCLAMATION
 

@@ -1,20 +1,24 @@
 import json
+import re
+import shutil
 from pathlib import Path
 
 import httpx2
 import pytest
 import torch
-from tests.export.recipes import BILSTM, write_checkpoint, write_recipe
+from tests.export.recipes import BILSTM, STAGE, write_checkpoint, write_recipe
 from tests.servers import running_server
+from typer.testing import CliRunner
 
 from judou import JudouError, Pipeline
 from judou.runtime.bundle import open_bundle
 from judou.runtime.models import load_model
 from judou.scoring import Window
+from judou_export.cli import app
 from judou_export.models import bilstm_graph
 from judou_export.models.bilstm import BiLstm
 from judou_export.models.network import TrainingKeys
-from judou_export.recipe import built_in_bundle, load_recipe
+from judou_export.recipe_draft import load_recipe, named_bundle
 from judou_export.task import Signature
 from judou_export.training import Trainer
 
@@ -82,7 +86,6 @@ def test_every_kind_of_tagger_learns_and_exports(export, family):
     graphs = bundle_at(export(f"train {recipe} {ORDERS}")).manifest.graphs
     assert orders("我想走咗咖啡") == [("deny", "drink", "咖啡")]
     assert ("fp16" in graphs) == (family in ("bert", "xlm-roberta"))
-    assert "int8" not in graphs or not graphs["int8"].batchable
 
 
 def test_the_best_learning_rate_wins(export):
@@ -109,40 +112,72 @@ def test_a_domain_needs_only_a_file_and_a_name(export):
     assert json.loads(scores)["f1"] > 90
 
 
-def test_the_default_punctuator_adapts_to_a_house_style(export, pipeline):
-    lines = [
-        f"收到，請，回覆{thing}。" for thing in ["訊息", "電郵", "電話", "客人", "經理", "問題"] * 4
-    ]
-    Path("style.txt").write_text("\n".join(lines), "utf-8")
-    export("train --task punctuation --data style.txt --model-store store")
-    adapted = Pipeline(model_store="store")
-    assert "請，" not in pipeline.punctuate("收到請回覆同事").text
-    assert adapted.punctuate("收到請回覆同事").text == "收到，請，回覆同事。"
-    assert adapted.punctuate("where are you going").text == "where are you going?"
+def test_the_default_punctuator_adapts_to_a_house_style_and_forgets_little(export):
+    things = ["訊息", "電郵", "電話", "客人", "經理", "問題"] * 4
+    Path("style.txt").write_text("\n".join(f"收到，請，回覆{thing}。" for thing in things), "utf-8")
+    result = CliRunner().invoke(
+        app, "train --task punctuation --data style.txt --model-store store"
+    )
+    assert Pipeline(model_store="store").punctuate("收到請回覆同事").text == "收到，請，回覆同事。"
+    scores = re.findall(r"(\S+): ([\d.]+) -> ([\d.]+)", result.stderr)
+    gains = {corpus: float(after) - float(before) for corpus, before, after in scores}
+    assert gains.keys() == {"data", "common-voice", "reviews"}
+    assert gains["data"] > 0
+    assert min(gains.values()) > -5
 
 
-def test_a_recipe_can_start_from_one_version_of_a_built_in_bundle():
-    assert built_in_bundle("punctuation@1").id == "punctuation@1"
+def test_a_recipe_starts_from_a_version_in_the_model_store(export):
+    first = bundle_at(export(f"train {write_recipe('cafe')} {ORDERS}"))
+    head = f'name = "cafe"\ntask = "understanding"\nstart_from = "{first.id}"\n'
+    Path("more.toml").write_text(f"{head}held_out = {{ data = 0.1 }}\n[[stages]]{STAGE}")
+    export(f"train more.toml {ORDERS} --epochs 1 --learning-rate 1e-8")
+    assert orders("我想走咗咖啡") == [("deny", "drink", "咖啡")]
     with pytest.raises(JudouError, match="does not end in a version number"):
-        built_in_bundle("punctuation@latest")
+        named_bundle("cafe@latest")
 
 
-def test_a_tagger_that_gains_labels_and_words_starts_with_its_old_scores():
-    recipe, old = load_recipe("navigation"), built_in_bundle("navigation@1")
-    labels = old.manifest.heads["tags"].labels
+def test_a_tagger_that_gains_labels_and_words_starts_with_its_old_scores(export):
+    old = bundle_at(export(f"train {write_recipe('cafe')} {ORDERS}"))
+    settings, labels = load_recipe("cafe.toml").model, old.manifest.heads["tags"].labels
     signature = Signature.of(
-        inputs={"next_mark": old.manifest.inputs["next_mark"].labels},
-        unit_heads={"tags": ["B-deny-页码", *labels]},
+        inputs={name: each.labels for name, each in old.manifest.inputs.items()},
+        unit_heads={"tags": ["B-deny-size", *labels]},
         utterance_heads={"intent": ["affirm", "negate"]},
     )
-    grown = BiLstm.from_bundle(recipe.model, signature, old, TrainingKeys(["yes"] * 10 + ["rare"]))
-    assert {"yes", "rare"} & grown.encoder.tokenizer.get_vocab().keys() == {"yes"}
-    windows = [Window([*"导航去北京"], {})]
+    grown = BiLstm.from_bundle(settings, signature, old, TrainingKeys(["yes"] * 10 + ["rare"]))
+    assert {"yes", "rare"} & grown.tokenizer.vocabulary.get_vocab().keys() == {"yes"}
+    windows = [Window([*"我想走咗咖啡"], {})]
     [before], [after] = load_model(old).scorer.score(windows), grown.score(windows)
     assert after["tags"][:, 1:].argmax(axis=1).tolist() == before["tags"].argmax(axis=1).tolist()
     fewer = Signature.of(inputs={}, unit_heads={"tags": labels[:3]})
     with pytest.raises(JudouError, match="other labels"):
-        BiLstm.from_bundle(recipe.model, fewer, old, TrainingKeys([]))
+        BiLstm.from_bundle(settings, fewer, old, TrainingKeys([]))
+
+
+@pytest.mark.parametrize("family", ["bilstm", "xlm-roberta"])
+def test_a_run_goes_on_from_the_bundle_of_its_first_stage(export, family):
+    model = BILSTM if family == "bilstm" else f"{write_checkpoint(family)}\nint8_only = true"
+    recipe = write_recipe("cafe", model, sections=["[[stages]]", "[[stages]]\nbatches = 2"])
+    first = bundle_at(export(f"train {recipe} {ORDERS} --stages 1"))
+    shutil.rmtree("runs")
+    shutil.rmtree(family, ignore_errors=True)  # The bundle is enough, without the checkpoint.
+    resume = f"train {recipe} {ORDERS} --resume-from {first.folder}"
+    before, after = first.manifest.training, bundle_at(export(resume)).manifest.training
+    assert orders("我想走咗咖啡") == [("deny", "drink", "咖啡")]
+    assert (before.stages, after.stages) == (1, 2)
+    assert before.units < after.units < 1.1 * before.units
+    with pytest.raises(JudouError, match="does not hold the first stages"):
+        export(f"{resume} --epochs 9")
+    with pytest.raises(JudouError, match="nothing to train"):
+        export(f"{resume} --stages 1")
+
+
+def test_a_punctuator_learns_to_drop_the_fillers_that_training_inserts(export):
+    recipe = Path(write_recipe("punctuation"))
+    recipe.write_text(f"fluency = true\nverbatim = 1\n{recipe.read_text()}")
+    export(f"train {recipe} {CHAT} --epochs 6")
+    result = Pipeline(model_store="store").punctuate("喂唔該誒飲奶茶啦", fluent=True)
+    assert result.text == "喂，唔該飲奶茶啦。"
 
 
 def test_compare_prints_a_cell_for_each_order_of_data(export):

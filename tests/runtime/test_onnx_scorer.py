@@ -6,7 +6,7 @@ from tests.runtime.bundles import write_punctuator
 from tokenizers import Tokenizer, models
 
 from judou.runtime.bundle import open_bundle
-from judou.runtime.encoding import UnitEncoder
+from judou.runtime.encoding import UnitTokenizer
 from judou.runtime.manifest import Input, SpecialTokens
 from judou.runtime.models import load_models
 from judou.runtime.onnx_scorer import OnnxScorer, group_by_length
@@ -57,7 +57,7 @@ def test_padding_does_not_leak_into_the_built_in_bundles_scores():
 def test_a_unit_is_read_at_its_first_token_and_has_at_most_three():
     vocabulary = {"?": 1, "a": 4, "##a": 5, "好": 6}
     tokenizer = Tokenizer(models.WordPiece(vocabulary, unk_token="?"))
-    encoder = UnitEncoder(tokenizer, SpecialTokens(pad=0, unknown=1, start=2, end=3))
+    encoder = UnitTokenizer(tokenizer, SpecialTokens(pad=0, unknown=1, start=2, end=3))
     windows = [Window(["a" * 500, "好"], {"mode": [1, 2]}), Window(["嗱"], {"mode": [3]})]
     inputs, positions = encoder.encode(
         windows, {"mode": Input(labels=[*"abcd"], tensor="token_type_ids")}

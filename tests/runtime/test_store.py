@@ -87,7 +87,11 @@ def test_a_missing_or_corrupt_file(store, name):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [('{"format_version": 3}', "upgrade judou"), ("{}", "task: Field required"), ("[]", "corrupt")],
+    [
+        ('{"format_version": 99}', "upgrade judou"),
+        ("{}", "task: Field required"),
+        ("[]", "corrupt"),
+    ],
 )
 def test_a_manifest_that_is_newer_or_incomplete(store, content, cause):
     (file := store / "punctuation/1/manifest.json").write_text(content)

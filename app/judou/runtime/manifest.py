@@ -5,16 +5,17 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, model_validator
 
 from judou.scoring import MARKS, MODE, NEXT_MARK, TAGS
+from judou.text.languages import Language
 from judou.text.marks import KIND_LABELS
 from judou.text.modes import MODES, Mode
 from judou.values.typed import ValueType
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 Task: TypeAlias = Literal["punctuation", "understanding"]
 ScorerKind: TypeAlias = Literal["token-classifier", "generative"]
+Tokenisation: TypeAlias = Literal["unit", "subword"]
 Precision: TypeAlias = Literal["fp32", "fp16", "int8"]
-Language: TypeAlias = Literal["cantonese", "mandarin", "english"]
 GraphDevice: TypeAlias = Literal["any", "cpu", "cuda"]
 
 MAIN_HEADS: dict[Task, str] = {"punctuation": MARKS, "understanding": TAGS}
@@ -65,6 +66,15 @@ class CorpusCredit(BaseModel):
     credit: str
 
 
+class TrainingRecord(BaseModel, frozen=True):
+    """How much training the weights have had, over all runs that led to them."""
+
+    stages: int = 0
+    """How many of the recipe's stages are finished."""
+    core_minutes: float = 0.0
+    units: int = 0
+
+
 class Manifest(BaseModel):
     format_version: int = FORMAT_VERSION
     task: Task
@@ -73,8 +83,12 @@ class Manifest(BaseModel):
     heads: dict[str, Head]
     window_size: PositiveInt
     tokenizer: BundleFile
+    tokenisation: Tokenisation = "unit"
+    """With `subword`, a token may span several units, and the graph returns a row for each unit."""
     special_tokens: SpecialTokens
     graphs: Annotated[dict[Precision, Graph], Field(min_length=1)]
+    weights: BundleFile | None = None
+    """The file that holds the graphs' weights, if they share them."""
     mark_biases: dict[Mode, dict[str, float]] = {}
     """Added to a punctuator's log-probabilities, by label, before it chooses."""
     restraint: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 5.0
@@ -96,6 +110,7 @@ class Manifest(BaseModel):
     recipe: dict[str, Any]
     seed: int
     corpora: list[CorpusCredit]
+    training: TrainingRecord | None = None
     scores: dict[str, dict[str, float]] = {}
 
     @property
@@ -114,7 +129,7 @@ class Manifest(BaseModel):
 
 
 def upgrade(fields: dict[str, Any]) -> dict[str, Any]:
-    """Read a format-1 manifest as format 2: its graph has one input and one head."""
+    """Read a format-1 manifest, whose graph has one input and one head. Format 2 needs nothing."""
     if fields.get("format_version", 1) != 1:
         return fields
     punctuator = fields.get("task") == "punctuation"

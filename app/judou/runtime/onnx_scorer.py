@@ -6,9 +6,10 @@ from tokenizers import Tokenizer
 
 from judou.errors import BundleError
 from judou.runtime.bundle import Bundle
-from judou.runtime.encoding import UnitEncoder
+from judou.runtime.encoding import UnitTokenizer, WindowTokenizer
 from judou.runtime.generation import decode_greedily
 from judou.runtime.session import Session
+from judou.runtime.subwords import SubwordTokenizer
 from judou.scoring import HeadScores, Window
 
 # Both in units. A CPU pays in full for padding, and a GPU pays mostly for each run.
@@ -16,19 +17,20 @@ _LARGEST_BATCH = {"cpu": 1024, "cuda": 4096}
 _COST_OF_A_RUN = {"cpu": 24, "cuda": 4096}
 
 
-def load_encoder(bundle: Bundle) -> UnitEncoder:
+def load_tokenizer(bundle: Bundle) -> WindowTokenizer:
     file = bundle.verified(bundle.manifest.tokenizer)
     try:
         tokenizer = Tokenizer.from_file(str(file))
     except Exception as error:  # tokenizers raises nothing narrower
         raise BundleError(f"cannot load {file}: {error}") from error
-    return UnitEncoder(tokenizer, bundle.manifest.special_tokens)
+    kind = SubwordTokenizer if bundle.manifest.tokenisation == "subword" else UnitTokenizer
+    return kind(tokenizer, bundle.manifest.special_tokens)
 
 
 class OnnxScorer:
     def __init__(self, bundle: Bundle, session: Session) -> None:
         self.window_size = bundle.manifest.window_size
-        self._encoder = load_encoder(bundle)
+        self._tokenizer = load_tokenizer(bundle)
         self._session = session
         self._inputs = bundle.manifest.inputs
         generative = bundle.manifest.scorer == "generative"
@@ -37,7 +39,7 @@ class OnnxScorer:
     def score(self, windows: Sequence[Window]) -> list[HeadScores]:
         scores: dict[int, HeadScores] = {}
         for indices in self._batches(windows):
-            encoded = self._encoder.encode([windows[index] for index in indices], self._inputs)
+            encoded = self._tokenizer.encode([windows[index] for index in indices], self._inputs)
             if self._generated_head:
                 logits = decode_greedily(self._session.run, encoded, self._generated_head)
             else:

@@ -75,6 +75,8 @@ class Session:
         self.graph = bundle.manifest.graphs[self.precision]
         file = bundle.verified(self.graph)
         providers = [(_CUDA, _CUDA_OPTIONS), _CPU] if device == "cuda" else [_CPU]
+        if bundle.manifest.weights:
+            bundle.verified(bundle.manifest.weights)
         try:
             self._session = onnxruntime.InferenceSession(
                 file, _options(threads), providers, enable_fallback=False

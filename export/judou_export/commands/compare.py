@@ -11,8 +11,7 @@ from judou import Pipeline
 from judou_export.commands import options
 from judou_export.corpora.sources import Sources
 from judou_export.punctuation.evaluation import evaluate_punctuation
-from judou_export.recipe import load_recipe
-from judou_export.variations import with_encoder, with_stage_settings
+from judou_export.recipe_draft import RecipeDraft
 
 _PAPERS_ENCODERS = [
     "google-bert/bert-base-chinese",
@@ -41,7 +40,8 @@ def compare(
     from judou_export.bundling import write_bundle
     from judou_export.experiment import Experiment
 
-    base = with_stage_settings(load_recipe(recipe), minutes=minutes)
+    draft = RecipeDraft.read(recipe).with_stage_settings(minutes=minutes)
+    base = draft.build()
     if base.task != "punctuation" or len(base.stages) != 2:
         raise typer.BadParameter("the recipe must have a written and a spoken punctuation stage")
     sources = options.training_sources(corpora, data, encoding)
@@ -52,8 +52,8 @@ def compare(
     for checkpoint in encoder or _PAPERS_ENCODERS:
         row = [checkpoint]
         for order, stages in _ORDERS.items():
-            cell = with_encoder(base, checkpoint).model_copy(update={"stages": base.stages[stages]})
-            task, (trained, _) = experiment.task, experiment.train(cell)
+            cell = draft.with_encoder(checkpoint).with_fields(stages=draft.stages[stages]).build()
+            task, trained = experiment.task, experiment.train(cell).network
             with TemporaryDirectory() as store:
                 # Full precision and no tuned thresholds, so that cells differ only in training.
                 write_bundle(cell, task, trained, Path(store), validate=False, fp32_only=True)

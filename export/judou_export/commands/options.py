@@ -31,7 +31,9 @@ Runs = Annotated[Path, typer.Option(help="Where checkpoints and curves go.")]
 DEFAULT_RUNS = Path("runs")
 
 
-def training_sources(corpora: Path | None, data: list[str] | None, encoding: str) -> Sources:
+def training_sources(
+    corpora: Path | None, data: list[str] | None, encoding: str, model_store: Path | None = None
+) -> Sources:
     files = {}
     for option in data or ():
         named = "=" in option and not Path(option).exists()
@@ -39,4 +41,4 @@ def training_sources(corpora: Path | None, data: list[str] | None, encoding: str
         if name in files:
             raise typer.BadParameter(f"two files for the corpus {name!r}", param_hint="--data")
         files[name] = UserFile(Path(path), encoding)
-    return Sources(CorpusStore(corpora), files)
+    return Sources(CorpusStore(corpora), files, model_store=model_store)

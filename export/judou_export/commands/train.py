@@ -6,16 +6,17 @@ from typing import Annotated
 
 import typer
 
-from judou.runtime.bundle import open_bundle
+from judou.runtime.bundle import Bundle, open_bundle
 from judou.runtime.cpus import usable_cpus
 from judou.runtime.manifest import Task
 from judou.runtime.models import Model, load_model
 from judou_export.commands import options
 from judou_export.corpora.sources import Sources
-from judou_export.recipe import USER_DATA, Recipe, load_recipe
+from judou_export.punctuation.task import PunctuationTask
+from judou_export.recipe import USER_DATA, Recipe
+from judou_export.recipe_draft import RecipeDraft
 from judou_export.understanding.own_domain import ModelChoice, own_domain_recipe
 from judou_export.understanding.task import UnderstandingTask
-from judou_export.variations import openly_licensed, with_encoder, with_stage_settings
 
 
 def train(
@@ -42,6 +43,12 @@ def train(
     minutes: Annotated[
         float | None, typer.Option(min=0.001, help="A budget for each stage.")
     ] = None,
+    stages: Annotated[
+        int | None, typer.Option(min=1, help="Write the bundle after so many stages.")
+    ] = None,
+    resume_from: Annotated[
+        Path | None, typer.Option(help="Go on from such a bundle: STORE/NAME/VERSION.")
+    ] = None,
     open_only: Annotated[
         bool, typer.Option("--open-only", help="Leave out corpora without an open licence.")
     ] = False,
@@ -58,21 +65,23 @@ def train(
         raise typer.BadParameter("only --task understanding has a choice", param_hint="--model")
     if model == "compact" and encoder:
         raise typer.BadParameter("the compact model has no encoder", param_hint="--encoder")
+    files = _own_files(data, domain_file) if task == "understanding" else data
+    sources = options.training_sources(corpora, files, encoding, model_store)
     if task == "understanding" and name:
-        sources = options.training_sources(corpora, _own_files(data, domain_file), encoding)
-        chosen = own_domain_recipe(name, sources, domain_file, model, encoder)
+        draft = own_domain_recipe(name, sources, domain_file, model, encoder)
     else:
-        sources = options.training_sources(corpora, data, encoding)
-        chosen = _recipe(recipe or "punctuation-adapted", name, encoder)
-        chosen = chosen.model_copy(update={"domain": domain_file or chosen.domain})
+        draft = _draft(recipe or "punctuation-adapted", name, encoder)
+        draft = draft.with_fields(domain=domain_file) if domain_file else draft
     settings = {"epochs": epochs, "minutes": minutes, "head_boost": head_boost}
-    chosen = with_stage_settings(chosen, **{key: given for key, given in settings.items() if given})
-    if epochs and task == "understanding":  # they overrule the recipe's budget of batches
-        chosen = with_stage_settings(chosen, batches=None)
+    draft = draft.with_stage_settings(**{key: given for key, given in settings.items() if given})
+    if epochs and task == "understanding":  # They overrule the recipe's budget of batches.
+        draft = draft.with_stage_settings(batches=None)
     if open_only:
-        chosen = openly_licensed(chosen)
-    searched = [with_stage_settings(chosen, learning_rate=rate) for rate in learning_rate or ()]
-    _train(searched or [chosen], sources, runs, model_store)
+        draft = draft.openly_licensed()
+    searched = [draft.with_stage_settings(learning_rate=rate) for rate in learning_rate or ()]
+    candidates = [each.build(model_store) for each in searched or [draft]]
+    unfinished = open_bundle(resume_from) if resume_from else None
+    _train(candidates, sources, runs, model_store, stages=stages, unfinished=unfinished)
 
 
 def distil(
@@ -88,8 +97,8 @@ def distil(
 ) -> None:
     """Train on a teacher bundle's probabilities as well as on the labels."""
     model = load_model(open_bundle(teacher), threads=usable_cpus())
-    sources = options.training_sources(corpora, data, encoding)
-    _train([_recipe(recipe, name, None)], sources, runs, model_store, model)
+    sources = options.training_sources(corpora, data, encoding, model_store)
+    _train([_draft(recipe, name).build(model_store)], sources, runs, model_store, teacher=model)
 
 
 def onnx(
@@ -110,12 +119,14 @@ def onnx(
     from judou_export.bundling import write_bundle
     from judou_export.experiment import Experiment
 
-    chosen = _recipe(recipe, name, encoder)
-    experiment = Experiment(chosen, options.training_sources(corpora, data, encoding), runs)
-    model = experiment.untrained(chosen) if untrained else experiment.best_so_far(chosen)
+    draft = _draft(recipe, name, encoder)
     note = "It is untrained." if untrained else "Its training may have been cut short."
-    described = chosen.model_copy(update={"description": f"{chosen.description or ''} {note}"})
-    bundle = write_bundle(described, experiment.task, model, model_store, validate=not untrained)
+    description = f"{draft.fields.get('description', '')} {note}"
+    chosen = draft.with_fields(description=description).build(model_store)
+    sources = options.training_sources(corpora, data, encoding, model_store)
+    experiment = Experiment(chosen, sources, runs)
+    model = experiment.untrained(chosen) if untrained else experiment.best_so_far(chosen)
+    bundle = write_bundle(chosen, experiment.task, model, model_store, validate=not untrained)
     typer.echo(bundle.folder)
 
 
@@ -127,9 +138,10 @@ def _own_files(data: list[str] | None, domain_file: str | None) -> list[str]:
     return [first, *(f"{USER_DATA}-{number}={file}" for number, file in enumerate(others, 2))]
 
 
-def _recipe(source: str, name: str | None, encoder: str | None) -> Recipe:
-    recipe = load_recipe(source, **({"name": name} if name else {}))
-    return with_encoder(recipe, encoder) if encoder else recipe
+def _draft(source: str, name: str | None, encoder: str | None = None) -> RecipeDraft:
+    draft = RecipeDraft.read(source)
+    draft = draft.with_fields(name=name) if name else draft
+    return draft.with_encoder(encoder) if encoder else draft
 
 
 def _train(
@@ -137,29 +149,40 @@ def _train(
     sources: Sources,
     runs: Path,
     store: Path,
+    *,
     teacher: Model | None = None,
+    stages: int | None = None,
+    unfinished: Bundle | None = None,
 ) -> None:
+    """Train each candidate, and write the bundle of the one that scores best on validation data."""
     from judou_export.bundling import write_bundle
     from judou_export.experiment import Experiment
 
-    store.mkdir(parents=True, exist_ok=True)  # fail now, not after hours
-    experiment = Experiment(candidates[0], sources, runs, teacher)
-    results = ((*experiment.train(_scorable(each)), each) for each in candidates)
-    model, _, best = max(results, key=lambda result: result[1])
-    task = experiment.task
-    report = task.report(model) if isinstance(task, UnderstandingTask) else None
+    store.mkdir(parents=True, exist_ok=True)  # This should fail now, and not after hours.
+    experiment = Experiment(candidates[0], sources, runs, teacher, unfinished)
+    task, wanted = experiment.task, candidates[0].stages[:stages]
+    # Only the stages before any that learns the held-out turns can be scored on them.
+    scorable = len([*takewhile(lambda stage: not stage.with_held_out, wanted)]) or len(wanted)
+    results = ((experiment.train(each, scorable), each) for each in candidates)
+    trained, best = max(results, key=lambda result: result[0].score)
+    report = task.report(trained.network) if isinstance(task, UnderstandingTask) else None
+    if learns_all := scorable < len(wanted):
+        trained = experiment.train(best, stages)
     # With no turn left to check them on, a model gets no int8 or fp16 graph.
-    if learns_all := _scorable(best) != best:
-        model, _ = experiment.train(best)
-    bundle = write_bundle(best, task, model, store, fp32_only=learns_all)
+    bundle = write_bundle(
+        best, task, trained.network, store, record=trained.record, fp32_only=learns_all
+    )
     if report:
         later = " (the model then learnt them too)" if learns_all else ""
         typer.echo(f"On the held-out turns{later}:", err=True)
         report.show(errors=False, stderr=True)
+    if experiment.start and isinstance(task, PunctuationTask):
+        _show_change(task, experiment.start, bundle)
     typer.echo(bundle.folder)
 
 
-def _scorable(recipe: Recipe) -> Recipe:
-    """The stages before any that learns the held-out turns."""
-    stages = [*takewhile(lambda stage: not stage.with_held_out, recipe.stages)]
-    return recipe.model_copy(update={"stages": stages or recipe.stages})
+def _show_change(task: PunctuationTask, old: Bundle, new: Bundle) -> None:
+    before, after = (task.f1_by_corpus(load_model(bundle)) for bundle in (old, new))
+    typer.echo(f"F1 on held-out text, of {old.id} and then of {new.id}:", err=True)
+    for corpus in before:
+        typer.echo(f"  {corpus}: {before[corpus]:.1f} -> {after[corpus]:.1f}", err=True)

@@ -92,10 +92,22 @@ def _ted(marks: dict[str, str], space: str, data: bytes) -> Iterator[str]:
         yield "\n".join(sentences[start : start + _SENTENCES_PER_TALK])
 
 
+def read_disfluencies(data: bytes) -> Iterator[tuple[str, list[bool]]]:
+    """Yield each sentence of CS2W, with a flag on each character of a filler or a repeat."""
+    for row in map(json.loads, _lines(data)):
+        if len(row["content"]) == len(labels := row["disfluency_label"]):  # A few rows' are not.
+            yield row["content"], [label != "0" for label in labels]
+
+
+def _disfluent_sentences(data: bytes) -> Iterator[str]:
+    return (sentence for sentence, _ in read_disfluencies(data))
+
+
 _READERS: dict[str, Callable[[bytes], Iterable[str]]] = {
     "conllu": _conllu,
     "crosswoz": _crosswoz,
     "csv": _csv,
+    "disfluencies": _disfluent_sentences,
     "first-column": partial(_column, 0),
     "json-list": _json_list,
     "kdconv": _kdconv,

@@ -31,6 +31,8 @@ class Corpus(BaseModel, frozen=True, extra="forbid"):
     """A pattern for the paths to read, if the corpus is a whole repository's archive."""
     writes: list[Feature] = []
     """What its writers mark with care, beyond commas, full stops and question marks."""
+    verbatim: bool = False
+    """Whether it keeps speakers' fillers and repeats, without marking them."""
     copies_test_lines: bool = False
 
     def credited(self) -> CorpusCredit:

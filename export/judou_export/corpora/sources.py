@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from judou.runtime.manifest import CorpusCredit
 from judou_export.corpora.punctuated import read_documents, read_user_lines
@@ -19,6 +20,8 @@ class Sources:
     files: Mapping[str, UserFile] = field(default_factory=dict)
     for_training: bool = True
     """Refuse test sets, so that no recipe can learn from one."""
+    model_store: Path | None = None
+    """Where else to look for a bundle that the recipe names."""
 
     def credit(self, name: str) -> CorpusCredit:
         return (self.files.get(name) or self._corpus(name)).credited()

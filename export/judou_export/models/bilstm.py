@@ -1,48 +1,34 @@
 """The compact model: embeddings and a BiLSTM."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 import torch
-from pydantic import NonNegativeInt, PositiveInt
 from torch import Tensor, nn
 
 from judou.runtime.bundle import Bundle
-from judou.runtime.encoding import ATTENTION_MASK, TOKEN_IDS, UnitEncoder
-from judou.runtime.manifest import Graph, Precision
-from judou.runtime.onnx_scorer import load_encoder
-from judou_export.models.bilstm_graph import BIGRAM_MULTIPLIER, read_weights, write_graph
-from judou_export.models.network import (
-    GRAPH_FILE,
-    InputEmbeddings,
-    Network,
-    TrainingKeys,
-    describe_graph,
-)
-from judou_export.models.vocabulary import VocabularySettings, build_vocabulary, grow_vocabulary
-from judou_export.recipe import RecipeError, Share
+from judou.runtime.encoding import ATTENTION_MASK, TOKEN_IDS, WindowTokenizer
+from judou.runtime.manifest import Precision
+from judou.runtime.onnx_scorer import load_tokenizer
+from judou_export.models.bilstm_graph import BIGRAM_MULTIPLIER, build_graph, read_weights
+from judou_export.models.graph_files import GraphFiles, save_graphs
+from judou_export.models.network import InputEmbeddings, Network, TrainingKeys
+from judou_export.models.vocabulary import build_vocabulary, grow_vocabulary
+from judou_export.network_settings import BiLstmSettings
 from judou_export.task import Signature
 
 
-class BiLstmSettings(VocabularySettings, frozen=True):
-    hidden_size: PositiveInt = 160
-    layers: PositiveInt = 2
-    bigram_buckets: NonNegativeInt = 0
-    bigram_size: PositiveInt = 32
-    unit_dropout: Share = 0.0
-    """How often a unit's whole vector is withheld in training."""
-    bigram_dropout: Share = 0.25
-    """The same for a bigram. Rare ones would let the model recite its corpora."""
-
-
 class BiLstm(Network[BiLstmSettings]):
-    settings_type = BiLstmSettings
-
     def __init__(
-        self, settings: BiLstmSettings, signature: Signature, encoder: UnitEncoder, vectors: Tensor
+        self,
+        settings: BiLstmSettings,
+        signature: Signature,
+        tokenizer: WindowTokenizer,
+        vectors: Tensor,
     ) -> None:
-        super().__init__(settings, signature, encoder, width=2 * settings.hidden_size)
+        super().__init__(settings, signature, tokenizer, width=2 * settings.hidden_size)
         self.units = nn.Embedding.from_pretrained(vectors, freeze=settings.freeze_vectors)
         self.inputs = InputEmbeddings(signature, settings.embedding_size, spread=0.1)
         width = settings.embedding_size
@@ -64,19 +50,9 @@ class BiLstm(Network[BiLstmSettings]):
     def from_bundle(
         cls, settings: BiLstmSettings, signature: Signature, bundle: Bundle, keys: TrainingKeys
     ) -> Self:
-        """The bundle's weights, beside new ones for any further units, inputs, heads or labels."""
         weights = read_weights(bundle)
-        vocabulary = grow_vocabulary(load_encoder(bundle), weights.pop("units.weight"), keys)
-        network = cls(settings, signature, *vocabulary)
-        state = network.state_dict()
-        for name, head in bundle.manifest.heads.items():
-            labels = signature.heads[name].labels if name in signature.heads else []
-            if not {*head.labels} <= {*labels}:
-                raise RecipeError(f"cannot start from {bundle.id}, which has other labels")
-            for part in (f"heads.{name}.weight", f"heads.{name}.bias"):
-                state[part][[*map(labels.index, head.labels)]] = weights.pop(part)
-        network.load_state_dict(state | weights, strict=False)
-        return network
+        vocabulary = grow_vocabulary(load_tokenizer(bundle), weights.pop("units.weight"), keys)
+        return cls(settings, signature, *vocabulary).inherit(weights, bundle)
 
     def states(self, tensors: Mapping[str, Tensor]) -> Tensor:
         token_ids = tensors[TOKEN_IDS]
@@ -98,10 +74,11 @@ class BiLstm(Network[BiLstmSettings]):
         wide = 2 * self.width
         return nn.Sequential(nn.Linear(self.width, wide), nn.ReLU(), nn.Linear(wide, label_count))
 
-    def write_graphs(self, folder: Path, *, fp32_only: bool) -> dict[Precision, Graph]:
-        """There is no int8 graph, since a BiLSTM gains more from batching."""
-        write_graph(self.state_dict(), self.signature, len(self.layers), folder / GRAPH_FILE)
-        return {"fp32": describe_graph(folder / GRAPH_FILE)}
+    def write_graphs(self, folder: Path, *, fp32_only: bool) -> GraphFiles:
+        build = partial(build_graph, self.state_dict(), self.signature, len(self.layers))
+        precisions: list[Precision] = ["fp32"] if fp32_only else ["fp32", "int8"]
+        graphs = {precision: build(int8=precision == "int8") for precision in precisions}
+        return save_graphs(graphs, folder, int8_batchable=True)
 
 
 class BiLstmLayer(nn.Module):

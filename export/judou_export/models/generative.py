@@ -14,26 +14,30 @@ from judou.runtime.encoding import (
     EncodedWindows,
     Inputs,
     Logits,
-    UnitEncoder,
+    UnitTokenizer,
 )
 from judou.runtime.generation import WRITTEN_LABELS, decode_greedily
-from judou_export.models.checkpoints import CheckpointSettings, adapt_vocabulary, from_hub
+from judou_export.models.checkpoints import cut_to_characters, from_hub
 from judou_export.models.network import InputEmbeddings, Network, TrainingKeys
+from judou_export.network_settings import GenerativeSettings
 from judou_export.task import Signature
 
 
-class Generative(Network[CheckpointSettings]):
+class Generative(Network[GenerativeSettings]):
     """The first head's labels are the decoder's whole vocabulary, so it can write nothing else."""
 
-    settings_type = CheckpointSettings
     scorer_kind = "generative"
     overflows_in_fp16 = True
 
     def __init__(
-        self, settings: CheckpointSettings, signature: Signature, encoder: UnitEncoder, body: Any
+        self,
+        settings: GenerativeSettings,
+        signature: Signature,
+        tokenizer: UnitTokenizer,
+        body: Any,
     ) -> None:
         vectors = body.get_input_embeddings().weight.detach()
-        super().__init__(settings, signature, encoder, width=vectors.shape[1])
+        super().__init__(settings, signature, tokenizer, width=vectors.shape[1])
         self.body = body
         self.dropout = nn.Dropout(0)  # T5 has its own after the last layer
         self.inputs = InputEmbeddings(signature, self.width)
@@ -42,9 +46,11 @@ class Generative(Network[CheckpointSettings]):
         self.tags = nn.Embedding.from_pretrained(tags, freeze=False)
 
     @classmethod
-    def build(cls, settings: CheckpointSettings, signature: Signature, keys: TrainingKeys) -> Self:
+    def build(cls, settings: GenerativeSettings, signature: Signature, keys: TrainingKeys) -> Self:
         body = from_hub(AutoModel, settings.checkpoint, dropout_rate=settings.dropout)
-        return cls(settings, signature, adapt_vocabulary(settings, body, keys), body)
+        return cls(
+            settings, signature, UnitTokenizer(*cut_to_characters(settings, body, keys)), body
+        )
 
     def states(self, tensors: Mapping[str, Tensor]) -> Tensor:
         tokens = self.inputs(self.body.get_input_embeddings()(tensors[TOKEN_IDS]), tensors)

@@ -1,31 +1,35 @@
 """What every kind of trainable model shares: named inputs, heads, and scoring in torch."""
 
+import io
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar, Generic, NamedTuple, Self, TypeVar
 
+import onnx
 import torch
 from torch import Tensor, nn
 
-from judou.runtime.bundle import Bundle, checksum
+from judou.runtime.bundle import Bundle
 from judou.runtime.encoding import (
     ATTENTION_MASK,
     TOKEN_IDS,
     EncodedWindows,
     Inputs,
     Logits,
-    UnitEncoder,
+    WindowTokenizer,
 )
-from judou.runtime.manifest import Graph, GraphDevice, Precision, ScorerKind
+from judou.runtime.manifest import ScorerKind
 from judou.scoring import HeadScores, Window
-from judou_export.recipe import NetworkSettings, RecipeError
+from judou_export.models.graph_files import GraphFiles, save_graphs
+from judou_export.network_settings import NetworkSettings
+from judou_export.recipe import RecipeError
 from judou_export.task import Signature
 
 Settings = TypeVar("Settings", bound=NetworkSettings)
 
-GRAPH_FILE = "model.onnx"
+_TRACED_WINDOWS = [Window([*"今天好", "ok"], {}), Window(["好"], {})]
 _SCORING_BATCH = 32
 
 
@@ -35,22 +39,23 @@ class TrainingKeys(NamedTuple):
     seen: Iterable[str]
     """Every unit of the training text."""
     required: Sequence[str] = ()
+    model_store: Path | None = None
+    """Where else to look for a bundle that lends its vectors."""
 
 
 class Network(nn.Module, ABC, Generic[Settings]):
     """A kind of model says how to build itself, compute its states and write its graphs."""
 
-    settings_type: ClassVar[type[NetworkSettings]]
     scorer_kind: ClassVar[ScorerKind] = "token-classifier"
     overflows_in_fp16: ClassVar[bool] = False
 
     window_size: int
 
     def __init__(
-        self, settings: Settings, signature: Signature, encoder: UnitEncoder, *, width: int
+        self, settings: Settings, signature: Signature, tokenizer: WindowTokenizer, *, width: int
     ) -> None:
         super().__init__()
-        self.settings, self.encoder, self.width = settings, encoder, width
+        self.settings, self.tokenizer, self.width = settings, tokenizer, width
         self.signature = signature
         self.dropout = nn.Dropout(settings.dropout)
         self.heads = nn.ModuleDict(
@@ -71,6 +76,14 @@ class Network(nn.Module, ABC, Generic[Settings]):
     def states(self, tensors: Mapping[str, Tensor]) -> Tensor:
         """Map (batch, tokens) inputs, by tensor name, to (batch, tokens, width)."""
 
+    def mask(self, tensors: Mapping[str, Tensor]) -> Tensor:
+        """Return 1 for each of the (batch, positions) states, or 0 where it is padding."""
+        return tensors[ATTENTION_MASK]
+
+    def head_parameters(self) -> Iterator[nn.Parameter]:
+        """Yield the weights that start untrained, and so may learn faster."""
+        return self.heads.parameters()
+
     def pool(self, states: Tensor, mask: Tensor) -> Tensor:
         """Map (batch, tokens, width) to (batch, width), for an utterance-level head."""
         return (states * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
@@ -78,26 +91,47 @@ class Network(nn.Module, ABC, Generic[Settings]):
     def denoising_head(self, label_count: int) -> nn.Module:
         return nn.Linear(self.width, label_count)
 
-    def write_graphs(self, folder: Path, *, fp32_only: bool) -> dict[Precision, Graph]:
-        """Trace the model on the device that it is on."""
+    def write_graphs(self, folder: Path, *, fp32_only: bool) -> GraphFiles:
+        return save_graphs({"fp32": self.trace()}, folder)
+
+    def trace(self) -> onnx.ModelProto:
+        """Record the model as an ONNX graph, on the device that it is on."""
         names, heads = self.tensor_names(), self.signature.heads.values()
-        axes = {name: {0: "windows", 1: "tokens"} for name in [*names, *(h.tensor for h in heads)]}
-        axes |= {head.tensor: {0: "windows"} for head in heads if head.level == "utterance"}
-        sample = {
-            name: torch.zeros((2, 5), dtype=torch.int64, device=self.device) for name in names
-        }
+        axes = {name: {0: "windows", 1: self.axis_name(name)} for name in names}
+        for head in heads:
+            positions = {1: self.axis_name(head.tensor)} if head.level == "unit" else {}
+            axes[head.tensor] = {0: "windows"} | positions
+        encoded = self.tokenizer.encode(_TRACED_WINDOWS, self.signature.inputs).inputs
+        sample = self._tensors({name: encoded.get(name, 0 * encoded[TOKEN_IDS]) for name in names})
+        file = io.BytesIO()
         # Tracing warns about every Python condition; the parity check is the real test.
         with warnings.catch_warnings(action="ignore"):
             torch.onnx.export(
                 self.eval(),
                 (sample, {}),
-                folder / GRAPH_FILE,
+                file,  # type: ignore[arg-type]
                 input_names=names,
                 output_names=[head.tensor for head in heads],
                 dynamic_axes=axes,
                 dynamo=False,
             )
-        return {"fp32": describe_graph(folder / GRAPH_FILE)}
+        return onnx.load_from_string(file.getvalue())
+
+    def axis_name(self, tensor: str) -> str:
+        """Say what the second axis of one of the graph's inputs or outputs counts."""
+        return "tokens"
+
+    def inherit(self, weights: dict[str, Tensor], bundle: Bundle) -> Self:
+        """Take a bundle's weights, and keep new ones for any further inputs, heads or labels."""
+        state = self.state_dict()
+        for name, head in bundle.manifest.heads.items():
+            labels = self.signature.heads[name].labels if name in self.signature.heads else []
+            if not {*head.labels} <= {*labels}:
+                raise RecipeError(f"cannot start from {bundle.id}, which has other labels")
+            for part in (f"heads.{name}.weight", f"heads.{name}.bias"):
+                state[part][[*map(labels.index, head.labels)]] = weights.pop(part)
+        self.load_state_dict(state | weights, strict=False)
+        return self
 
     @property
     def device(self) -> torch.device:
@@ -111,7 +145,7 @@ class Network(nn.Module, ABC, Generic[Settings]):
         states = self.dropout(self.states(tensors))
         return {
             name: self.heads[name](
-                states if head.level == "unit" else self.pool(states, tensors[ATTENTION_MASK])
+                states if head.level == "unit" else self.pool(states, self.mask(tensors))
             )
             for name, head in self.signature.heads.items()
         }
@@ -120,8 +154,8 @@ class Network(nn.Module, ABC, Generic[Settings]):
         self, windows: Sequence[Window], labels: Mapping[str, Tensor]
     ) -> dict[str, Tensor]:
         """By head, a row for each unit of each window, or for each window."""
-        encoded = self.encoder.encode(windows, self.signature.inputs)
-        length = encoded.inputs[TOKEN_IDS].shape[1]
+        encoded = self.tokenizer.encode(windows, self.signature.inputs)
+        length = self.mask(self._tensors(encoded.inputs)).shape[1]
         units = [row * length + at for row, own in enumerate(encoded.positions) for at in own]
         logits = self(self._tensors(self.training_inputs(encoded.inputs, units, labels)))
         return {
@@ -141,7 +175,7 @@ class Network(nn.Module, ABC, Generic[Settings]):
         scores: dict[int, HeadScores] = {}
         for start in range(0, len(order), _SCORING_BATCH):
             indices = order[start : start + _SCORING_BATCH]
-            encoded = self.encoder.encode([windows[at] for at in indices], self.signature.inputs)
+            encoded = self.tokenizer.encode([windows[at] for at in indices], self.signature.inputs)
             scores.update(zip(indices, encoded.read_scores(self.predict(encoded)), strict=True))
         return [scores[index] for index in range(len(windows))]
 
@@ -172,7 +206,3 @@ class InputEmbeddings(nn.ModuleDict):
         for name, embedding in self.items():
             states = states + embedding(tensors[name]) * gain
         return states
-
-
-def describe_graph(file: Path, device: GraphDevice = "any", *, batchable: bool = True) -> Graph:
-    return Graph(file=file.name, sha256=checksum(file), device=device, batchable=batchable)

@@ -4,41 +4,31 @@ from collections import Counter
 from pathlib import Path
 
 import torch
-from pydantic import PositiveInt
 from tokenizers import Regex, Tokenizer, models, normalizers
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
 
-from judou.runtime.encoding import UnitEncoder
+from judou.runtime.encoding import UnitTokenizer, WindowTokenizer
 from judou.runtime.manifest import SpecialTokens
-from judou.runtime.onnx_scorer import load_encoder
+from judou.runtime.onnx_scorer import load_tokenizer
 from judou.runtime.store import BUILT_IN_STORE
 from judou_export.models.bilstm_graph import read_weights
 from judou_export.models.checkpoints import from_hub, han_rows
 from judou_export.models.network import TrainingKeys
-from judou_export.recipe import NetworkSettings, built_in_bundle
+from judou_export.network_settings import BiLstmSettings
+from judou_export.recipe_draft import named_bundle
 
 _SPECIAL = ["[PAD]", "[UNK]", "[START]", "[END]"]
 _NUMBER = "0"
 _COMMON = 10
 
 
-class VocabularySettings(NetworkSettings, frozen=True):
-    embedding_size: PositiveInt = 128
-    han_vectors: str | None = None
-    """A BERT checkpoint, or a built-in bundle, whose embeddings start Han characters off."""
-    word_vectors: str | None = None
-    """The same for Latin words."""
-    freeze_vectors: bool = False
-    vocabulary_size: PositiveInt = 12_000
-
-
 def build_vocabulary(
-    settings: VocabularySettings, keys: TrainingKeys
-) -> tuple[UnitEncoder, Tensor]:
-    """Return the encoder, and a (vocabulary, embedding_size) matrix to start from."""
+    settings: BiLstmSettings, keys: TrainingKeys
+) -> tuple[WindowTokenizer, Tensor]:
+    """Return the tokenizer, and a (vocabulary, embedding_size) matrix to start from."""
     counts = Counter(keys.seen)
-    pretrained = _pretrained(settings.han_vectors, han=True)
+    pretrained = _pretrained(settings.han_vectors, keys.model_store, han=True)
     # A unit seen once is left to train [UNK], unless it has a vector that means something.
     seen = [key for key, count in counts.most_common() if count > 1 and not key[0].isdigit()]
     unseen = list(pretrained) if settings.freeze_vectors else []
@@ -46,40 +36,40 @@ def build_vocabulary(
     del tokens[settings.vocabulary_size :]
 
     vectors = torch.randn(len(tokens), settings.embedding_size) * 0.5
-    for source in (pretrained, _pretrained(settings.word_vectors, han=False)):
+    for source in (pretrained, _pretrained(settings.word_vectors, keys.model_store, han=False)):
         if rows := [row for row, token in enumerate(tokens) if token in source]:
             reduced = _reduce(torch.stack([source[tokens[row]] for row in rows]), vectors.shape[1])
             vectors[rows, : reduced.shape[1]] = reduced
-    return _encoder(tokens), vectors
+    return _tokenizer(tokens), vectors
 
 
 def grow_vocabulary(
-    encoder: UnitEncoder, vectors: Tensor, keys: TrainingKeys
-) -> tuple[UnitEncoder, Tensor]:
+    tokenizer: WindowTokenizer, vectors: Tensor, keys: TrainingKeys
+) -> tuple[WindowTokenizer, Tensor]:
     """Add the common units that a trained model lacks."""
-    known = encoder.tokenizer.get_vocab()
+    known = tokenizer.vocabulary.get_vocab()
     counts = Counter(key for key in keys.seen if key not in known and not key[0].isdigit())
     if not (added := [key for key, count in counts.items() if count >= _COMMON]):
-        return encoder, vectors
+        return tokenizer, vectors
     fresh = torch.randn(len(added), vectors.shape[1]) * 0.5
-    return _encoder([*sorted(known, key=known.__getitem__), *added]), torch.cat([vectors, fresh])
+    return _tokenizer([*sorted(known, key=known.__getitem__), *added]), torch.cat([vectors, fresh])
 
 
-def _encoder(tokens: list[str]) -> UnitEncoder:
+def _tokenizer(tokens: list[str]) -> WindowTokenizer:
     tokenizer = Tokenizer(models.WordLevel({t: i for i, t in enumerate(tokens)}, "[UNK]"))
     tokenizer.normalizer = normalizers.Replace(Regex("^[0-9].*"), _NUMBER)
-    return UnitEncoder(tokenizer, SpecialTokens(pad=0, unknown=1, start=2, end=3))
+    return UnitTokenizer(tokenizer, SpecialTokens(pad=0, unknown=1, start=2, end=3))
 
 
-def _pretrained(checkpoint: str | None, *, han: bool) -> dict[str, Tensor]:
+def _pretrained(
+    checkpoint: str | None, model_store: Path | None, *, han: bool
+) -> dict[str, Tensor]:
     if checkpoint is None:
         return {}
-    if (BUILT_IN_STORE / checkpoint.partition("@")[0]).is_dir() and not Path(
-        checkpoint
-    ).is_absolute():
-        bundle = built_in_bundle(checkpoint)
+    if checkpoint.partition("@")[0] in {folder.name for folder in BUILT_IN_STORE.iterdir()}:
+        bundle = named_bundle(checkpoint, model_store)
         table = read_weights(bundle)["units.weight"]
-        vocabulary = load_encoder(bundle).tokenizer.get_vocab()
+        vocabulary = load_tokenizer(bundle).vocabulary.get_vocab()
     else:
         table = from_hub(AutoModel, checkpoint).get_input_embeddings().weight.detach()
         vocabulary = from_hub(AutoTokenizer, checkpoint).get_vocab()

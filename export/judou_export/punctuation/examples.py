@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from judou.scoring import CASES, MARKS, MODE, Window
+from judou.scoring import CASES, FLUENCY, FLUENCY_LABELS, MARKS, MODE, Window
 from judou.text.marks import CASE_LABELS, MARK_LABELS, MarkKind
 from judou.text.modes import LONGEST_AUTO, MODES, Mode
 from judou_export.punctuation.labels import LabelledText, Marks
@@ -26,6 +26,7 @@ class ExampleCutter:
         self._keys = text.keys()
         marks = _flags(text.marks, len(MARK_LABELS))
         self._labels = {MARKS: marks if readable else coarse_flags(marks)}
+        self._labels[FLUENCY] = _flags(text.fluency, len(FLUENCY_LABELS))
         if readable:
             self._labels[CASES] = _flags(text.cases, len(CASE_LABELS))
         # Within one utterance, a comma or a full stop can only be a comma.

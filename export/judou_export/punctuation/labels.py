@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from enum import IntFlag
 from functools import lru_cache
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -13,13 +14,15 @@ import regex
 from numpy.typing import NDArray
 
 from judou.files import atomic_write
+from judou.text.languages import Language, language_of
 from judou.text.markup import blank_tags
-from judou.text.units import find_units
-from judou_export.corpora.punctuated import read_documents
+from judou.text.units import find_units, unit_keys
+from judou_export.corpora.punctuated import read_disfluencies, read_documents
 from judou_export.corpora.registry import Corpus, Feature
 from judou_export.corpora.store import CorpusStore, cache_folder
 
-_CACHE_VERSION = 1  # raise it whenever a reader or a label changes
+_CACHE_VERSION = 2  # Raise it whenever a reader or a label changes.
+_UNITS_FOR_LANGUAGE = 5000
 
 
 class Marks(IntFlag):
@@ -42,6 +45,30 @@ class Cases(IntFlag):
     UPPER = 4
     ANY = LOWER | CAPITALISED | UPPER
 
+
+class Fluency(IntFlag):
+    """In the order of `FLUENCY_LABELS`."""
+
+    KEEP = 1
+    DROP = 2
+    ANY = KEEP | DROP
+
+
+FILLERS: dict[Language, dict[str, int]] = {
+    "mandarin": {
+        "嗯": 10,
+        "呃": 10,
+        "啊": 2,
+        "诶": 1,
+        "那个": 4,
+        "这个": 3,
+        "就是": 4,
+        "就是说": 1,
+    },
+    "cantonese": {"诶": 10, "嗯": 5, "呃": 3, "即系": 4},
+    "english": {"uh": 10, "um": 10, "er": 1, "you know": 3, "i mean": 1},
+}
+"""What speakers say while they think, each with a weight for how common it is."""
 
 # The first that is found between two units decides.
 _WRITTEN = [
@@ -71,6 +98,7 @@ class LabelledText:
     """Indices into `spellings`."""
     marks: NDArray[np.uint8]
     cases: NDArray[np.uint8]
+    fluency: NDArray[np.uint8]
     lengths: NDArray[np.int64]
     """Of each sentence."""
     documents: NDArray[np.int32]
@@ -84,8 +112,22 @@ class LabelledText:
         keys: list[str] = self.spellings.astype(object)[self.units].tolist()
         return keys
 
+    def language(self) -> Language:
+        spread = self.units[:: len(self.units) // _UNITS_FOR_LANGUAGE + 1]
+        return language_of(" ".join(self.spellings[spread]))
+
+    def has_disfluencies(self) -> bool:
+        """Whether the corpus says which of its units are disfluent."""
+        return bool((self.fluency == Fluency.DROP).any())
+
     def sentences_by_document(self) -> list[NDArray[np.int64]]:
         return np.split(np.arange(len(self.lengths)), np.flatnonzero(np.diff(self.documents)) + 1)
+
+    def cut_documents(self, sentences: int) -> Self:
+        """Cut each document into several, of at most so many sentences."""
+        starts = np.diff(self.documents, prepend=-1) != 0
+        position = np.arange(len(starts)) - np.flatnonzero(starts)[np.cumsum(starts) - 1]
+        return replace(self, documents=np.cumsum(position % sentences == 0, dtype=np.int32) - 1)
 
     def take(self, groups: Iterable[NDArray[np.int64]]) -> Self:
         """Keep the sentences with these indices, in this order."""
@@ -93,12 +135,14 @@ class LabelledText:
         lengths = self.lengths[sentences]
         shifts = self.starts[sentences] - (np.cumsum(lengths) - lengths)
         at = np.arange(lengths.sum()) + np.repeat(shifts, lengths)
-        by_unit = self.units[at], self.marks[at], self.cases[at]
+        by_unit = self.units[at], self.marks[at], self.cases[at], self.fluency[at]
         return type(self)(self.spellings, *by_unit, lengths, self.documents[sentences])
 
 
 def label_corpus(corpus: Corpus, store: CorpusStore) -> LabelledText:
     """The result is cached, because the larger corpora take minutes."""
+    if corpus.layout == "disfluencies":
+        return _label_disfluencies([*chain(*map(read_disfluencies, store.read(corpus)))])
     source = corpus.model_dump_json(include={"layout", "files", "members"})
     digest = hashlib.sha256(f"{_CACHE_VERSION}{source}".encode()).hexdigest()[:16]
     file = cache_folder() / "labelled" / f"{corpus.name}-{digest}.npz"
@@ -108,7 +152,9 @@ def label_corpus(corpus: Corpus, store: CorpusStore) -> LabelledText:
         with atomic_write(file) as draft, draft.open("wb") as output:
             np.savez(output, **asdict(text))
     with np.load(file) as arrays:
-        return leave_open(LabelledText(**arrays), corpus.writes)
+        text = LabelledText(**arrays)
+    text = leave_open(text, corpus.writes)
+    return leave_disfluencies_open(text) if corpus.verbatim else text
 
 
 def label_documents(documents: Iterable[str]) -> LabelledText:
@@ -133,6 +179,7 @@ def label_documents(documents: Iterable[str]) -> LabelledText:
         units=np.array(units, np.int32),
         marks=(flags := np.array(marks, np.uint8)),
         cases=np.array(cases, np.uint8),
+        fluency=np.full(len(units), Fluency.KEEP, np.uint8),
         lengths=np.diff(ends := np.flatnonzero(flags & int(~Marks.ENDS) == 0) + 1, prepend=0),
         documents=np.searchsorted(document_ends, ends).astype(np.int32),
     )
@@ -158,6 +205,33 @@ def leave_open(text: LabelledText, writes: Collection[Feature]) -> LabelledText:
             marks[marks & int(pair) > 0] |= int(pair)
     cases = text.cases if "capitals" in writes else np.full_like(text.cases, Cases.ANY)
     return replace(text, marks=marks, cases=cases)
+
+
+def leave_disfluencies_open(text: LabelledText) -> LabelledText:
+    """Verbatim text has fillers and repeats that nobody marked, so what may be one is left open."""
+    units, doubtful = text.units, np.zeros(len(text.units), bool)
+    indices = {key: index for index, key in enumerate(text.spellings.tolist())}
+
+    def doubt(matches: list[NDArray[np.bool_]]) -> None:
+        """Doubt the units at which the first array is true, then the second, and so on."""
+        count = max(min(len(own) - shift for shift, own in enumerate(matches)), 0)
+        found = np.all([own[shift : shift + count] for shift, own in enumerate(matches)], axis=0)
+        doubtful[np.flatnonzero(found)[:, None] + np.arange(len(matches))] = True
+
+    for filler in {*chain(*FILLERS.values())} - {"啊"}:  # 啊 is nearly always a final particle.
+        doubt([units == indices.get(key, -1) for key in unit_keys(filler)])
+    for size in range(1, 5):
+        doubt([units[:-size] == units[size:]] * size)
+    return replace(text, fluency=np.where(doubtful, np.uint8(Fluency.ANY), text.fluency))
+
+
+def _label_disfluencies(rows: list[tuple[str, list[bool]]]) -> LabelledText:
+    """Label sentences whose disfluent characters are flagged. Their marks are too few to teach."""
+    text = label_documents(sentence for sentence, _ in rows)
+    dropped = [flags[unit.start] for sentence, flags in rows for unit in find_units(sentence)]
+    marks = np.where(text.marks == Marks.NONE, np.uint8(Marks.NONE | Marks.COMMA), text.marks)
+    fluency = np.where(dropped, Fluency.DROP, Fluency.KEEP).astype(np.uint8)
+    return leave_open(replace(text, marks=marks, fluency=fluency), writes=())
 
 
 @lru_cache(maxsize=4096)

@@ -1,11 +1,25 @@
-"""Punctuation as a training task."""
+"""Punctuation as a training task: its corpora, each epoch's examples, and its validation."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from random import Random
+from statistics import fmean
 from typing import Any
 
-from judou.scoring import CASES, MARKS, MODE, Scorer
+from judou.runtime.models import Model, load_model
+from judou.runtime.store import DEFAULT_PUNCTUATOR, LARGE_PUNCTUATOR
+from judou.scoring import (
+    CASES,
+    FLUENCY,
+    FLUENCY_LABELS,
+    LONGEST_REPEAT,
+    MARKS,
+    MODE,
+    REPEAT,
+    Scorer,
+)
+from judou.text.languages import Language
 from judou.text.marks import CASE_LABELS, KIND_LABELS, MARK_LABELS
 from judou.text.modes import MODES, Mode
 from judou_export.corpora.punctuated import is_punctuated
@@ -20,27 +34,33 @@ from judou_export.punctuation.labels import (
     leave_open,
 )
 from judou_export.punctuation.leaks import LeakFilter
+from judou_export.punctuation.rehearsal import relabel
 from judou_export.punctuation.validation import Validation
-from judou_export.recipe import Recipe, Stage
+from judou_export.punctuation.verbatim import make_verbatim
+from judou_export.recipe import Recipe, RecipeError, Stage
+from judou_export.recipe_draft import named_bundle
 from judou_export.task import Example, Signature, hold_out, resample
+
+# An epoch draws passages and not whole meetings, so that even a short one hears many speakers.
+_PASSAGE_SENTENCES = 40
+_LEAST_REHEARSED_UNITS = 300
+_MOST_LOST_TO_THE_COMPACT_MODEL = 1.0
 
 
 class PunctuationTask:
     def __init__(self, recipe: Recipe, sources: Sources) -> None:
         self._recipe = recipe
-        heads = (
-            {MARKS: MARK_LABELS, CASES: CASE_LABELS} if recipe.readable else {MARKS: KIND_LABELS}
-        )
-        self.signature = Signature.of(inputs={MODE: MODES}, unit_heads=heads)
-        self.credits = [sources.credit(name) for name in [*recipe.corpora, *recipe.validation]]
+        self.signature = _signature(recipe)
+        names = [*recipe.corpora, *recipe.rehearsed]
+        self.credits = [sources.credit(name) for name in [*names, *recipe.validation]]
         validation = {name: _label(name, sources) for name in recipe.validation}
-        self._training = {name: _label(name, sources) for name in recipe.corpora}
+        self._training = {name: _label(name, sources) for name in names}
         for name in recipe.held_out.keys() & self._training.keys():
             text = self._training[name]
             parts = hold_out(text.sentences_by_document(), recipe.held_out[name])
             self._training[name], validation[name] = map(text.take, parts)
-        # A user's own text is left whole: its phrases recur, and it needs no download.
-        if public := self._training.keys() - sources.files:
+        # A user's text is left whole, since its phrases recur. Rehearsed text lends no marks.
+        if public := {*recipe.corpora} - sources.files.keys():
             tests = [c for c in REGISTRY.values() if c.role == "test" and is_punctuated(c)]
             protected = [*validation.values(), *(label_corpus(c, sources.store) for c in tests)]
             leaks = LeakFilter(protected)
@@ -50,22 +70,25 @@ class PunctuationTask:
         validation = {
             name: validation[name] for name in sorted(validation) if validation[name].units.size
         }
-        if not validation or not any(text.units.size for text in self._training.values()):
+        if not validation or not any(self._training[name].units.size for name in recipe.corpora):
             raise CorpusError("too few sentences that end in a mark to train and validate on")
         self._validation = Validation(validation)
+        self._languages = {name: text.language() for name, text in validation.items()}
+        self._original = _original(recipe, sources) if recipe.rehearsed else None
 
     def keys(self) -> Iterable[str]:
         return chain.from_iterable(text.keys() for text in self._training.values())
 
     def examples(self, stage: Stage, random: Random) -> list[Example]:
-        recipe = self._recipe
-        single_share = 1.0 if recipe.single_utterances else recipe.single_share
-        examples: list[Example] = []
-        for name, times in stage.corpora.items():
-            documents = resample(self._training[name].sentences_by_document(), times, random)
-            random.shuffle(documents)
-            cutter = ExampleCutter(self._training[name].take(documents), readable=recipe.readable)
-            examples += cutter.mixed(recipe.window_size, random, single_share=single_share)
+        units = {name: times * self._size(name) for name, times in stage.corpora.items()}
+        if stage.epoch_units:
+            scale = stage.epoch_units / sum(stage.corpora.values())
+            units = {name: share * scale for name, share in stage.corpora.items()}
+        examples = self._draw(units, random)
+        if self._original:
+            each = max(sum(units.values()) / len(self._recipe.rehearsed), _LEAST_REHEARSED_UNITS)
+            general = self._draw(dict.fromkeys(self._recipe.rehearsed, each), random)
+            examples += relabel(general, self._original, random)
         return examples
 
     def validate(self, scorer: Scorer) -> float:
@@ -74,7 +97,61 @@ class PunctuationTask:
         return self._validation.mean_f1(scorer, modes)
 
     def tune(self, scorer: Scorer) -> dict[str, Any]:
-        return self._validation.tune(scorer)
+        fields = self._validation.tune(scorer)
+        if self._recipe.name == LARGE_PUNCTUATOR:
+            ours = fields["scores"]["validation --mode transcript"]
+            compact = self.f1_by_corpus(load_model(named_bundle(DEFAULT_PUNCTUATOR)))
+            fields["weak_languages"] = weak_languages(ours, compact, self._languages)
+        return fields
+
+    def f1_by_corpus(self, model: Model) -> dict[str, float]:
+        """Score a bundle on the held-out text, read as running text."""
+        biases = model.bundle.manifest.mark_biases.get("transcript", {})
+        return self._validation.f1_by_corpus(model.scorer, biases)
+
+    def _draw(self, units: Mapping[str, float], random: Random) -> list[Example]:
+        """Cut about so many units of each corpus into examples."""
+        recipe = self._recipe
+        single_share = 1.0 if recipe.single_utterances else recipe.single_share
+        examples: list[Example] = []
+        for name, count in units.items():
+            whole = self._training[name].cut_documents(_PASSAGE_SENTENCES)
+            passages = resample(whole.sentences_by_document(), count / self._size(name), random)
+            random.shuffle(passages)
+            text = whole.take(passages)
+            if not text.has_disfluencies():
+                text = make_verbatim(text, recipe.verbatim, random)
+            cutter = ExampleCutter(text, readable=recipe.readable)
+            examples += cutter.mixed(recipe.window_size, random, single_share=single_share)
+        return examples
+
+    def _size(self, corpus: str) -> int:
+        return max(self._training[corpus].units.size, 1)
+
+
+def weak_languages(
+    large: Mapping[str, float], compact: Mapping[str, float], languages: Mapping[str, Language]
+) -> list[Language]:
+    """List the languages in whose corpora the large model's mean F1 is clearly the lower."""
+    losses: dict[Language, list[float]] = defaultdict(list)
+    for corpus, f1 in compact.items():
+        losses[languages[corpus]].append(f1 - large[corpus])
+    return [each for each, own in losses.items() if fmean(own) > _MOST_LOST_TO_THE_COMPACT_MODEL]
+
+
+def _signature(recipe: Recipe) -> Signature:
+    inputs: dict[str, Sequence[str]] = {MODE: MODES}
+    heads = {MARKS: MARK_LABELS, CASES: CASE_LABELS} if recipe.readable else {MARKS: KIND_LABELS}
+    if recipe.fluency:
+        heads[FLUENCY] = FLUENCY_LABELS
+        inputs[REPEAT] = [*map(str, range(LONGEST_REPEAT + 1))]
+    return Signature.of(inputs=inputs, unit_heads=heads)
+
+
+def _original(recipe: Recipe, sources: Sources) -> Scorer:
+    if not recipe.start_from:
+        raise RecipeError("rehearsed needs start_from, whose answers it keeps")
+    return load_model(named_bundle(recipe.start_from, sources.model_store)).scorer
 
 
 def _label(name: str, sources: Sources) -> LabelledText:

@@ -10,7 +10,8 @@ from pydantic import BaseModel, Field, ValidationError
 from judou.errors import describe
 from judou.runtime.manifest import ClosedValue, CorpusCredit
 from judou.values.typed import ValueType
-from judou_export.recipe import RecipeError, read_toml
+from judou_export.recipe import RecipeError
+from judou_export.recipe_draft import read_toml
 
 BUILT_IN_DOMAINS = Path(__file__).parents[1] / "domains"
 

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from judou.errors import JudouError
 from judou_export.corpora.sources import Sources
-from judou_export.recipe import Recipe, load_recipe
+from judou_export.recipe_draft import RecipeDraft
 from judou_export.understanding.data import is_domain_file
 
 ModelChoice: TypeAlias = Literal["auto", "compact", "pretrained"]
@@ -18,16 +18,18 @@ logger = logging.getLogger(__name__)
 
 def own_domain_recipe(
     name: str, sources: Sources, domain_file: str | None, model: ModelChoice, encoder: str | None
-) -> Recipe:
+) -> RecipeDraft:
     """A pretrained encoder for few turns, and the compact model for many or without a download."""
     files = [corpus for corpus in sources.files if not is_domain_file(corpus, sources)]
     count = sum(len(sources.dataset(corpus).turns) for corpus in files)
     size = f"{count} turns" if files else "templates alone"
-    recipe = load_recipe("domain", name=name, domain=domain_file)
+    recipe = RecipeDraft.read("domain").with_fields(name=name, domain=domain_file)
     if model == "pretrained" or encoder or (model == "auto" and count < MANY_TURNS):
-        pretrained = load_recipe("domain-pretrained", name=name, domain=domain_file)
+        pretrained = RecipeDraft.read("domain-pretrained").with_fields(
+            name=name, domain=domain_file
+        )
         pretrained = _with_own_encoder(pretrained, encoder) if encoder else pretrained
-        checkpoint = pretrained.model.model_dump()["checkpoint"]
+        checkpoint = pretrained.fields["model"]["checkpoint"]
         if model == "pretrained" or encoder or _is_available(checkpoint):
             logger.info("%s: fine-tuning %s; --model compact overrules", size, checkpoint)
             return _reading_all(_lengthened(pretrained, max(count / _FEW_TURNS, 1)), sources)
@@ -48,29 +50,28 @@ def _is_available(checkpoint: str) -> bool:
     return True
 
 
-def _with_own_encoder(recipe: Recipe, checkpoint: str) -> Recipe:
+def _with_own_encoder(recipe: RecipeDraft, checkpoint: str) -> RecipeDraft:
     """A shallow encoder still trains its upper half."""
     from transformers import AutoConfig
 
     from judou_export.models.checkpoints import from_hub
 
     depth = from_hub(AutoConfig, checkpoint).num_hidden_layers
-    frozen = min(recipe.model.model_dump()["frozen_layers"], depth // 2)
-    model = recipe.model.model_copy(update={"checkpoint": checkpoint, "frozen_layers": frozen})
-    return recipe.model_copy(update={"model": model})
+    frozen = min(recipe.fields["model"]["frozen_layers"], depth // 2)
+    return recipe.with_model(checkpoint=checkpoint, frozen_layers=frozen)
 
 
-def _lengthened(recipe: Recipe, times: float) -> Recipe:
+def _lengthened(recipe: RecipeDraft, times: float) -> RecipeDraft:
     stages = []
     for stage in recipe.stages:
-        batches = round(stage.least_batches * times)
-        stages.append(stage.model_copy(update={"least_batches": batches, "batches": batches}))
-    return recipe.model_copy(update={"stages": stages})
+        batches = round(stage["least_batches"] * times)
+        stages.append(stage | {"least_batches": batches, "batches": batches})
+    return recipe.with_fields(stages=stages)
 
 
-def _reading_all(recipe: Recipe, sources: Sources) -> Recipe:
+def _reading_all(recipe: RecipeDraft, sources: Sources) -> RecipeDraft:
     """Treat each of the user's files as the recipe treats its one."""
-    [share] = recipe.held_out.values()
+    [share] = recipe.fields["held_out"].values()
     corpora = dict.fromkeys(sources.files, 1.0)
-    stages = [stage.model_copy(update={"corpora": corpora}) for stage in recipe.stages]
-    return recipe.model_copy(update={"stages": stages, "held_out": dict.fromkeys(corpora, share)})
+    held_out = dict.fromkeys(corpora, share)
+    return recipe.with_stage_settings(corpora=corpora).with_fields(held_out=held_out)
