@@ -4,8 +4,6 @@ import httpx2
 import pytest
 from tests.servers import running_server
 
-from judou import Pipeline
-
 
 def spoken(*words, start=0.0, **more):
     """Half a second a word, with no pauses."""
@@ -20,13 +18,16 @@ def timed(sentences):
 
 
 @pytest.fixture(scope="module")
-def pipeline():
-    return Pipeline(device="cpu", pins={"punctuation": 3, "navigation": 1})
+def pipeline(scripted_pipeline):
+    return scripted_pipeline
 
 
 @pytest.fixture(scope="module")
-def client():
-    with running_server() as server, httpx2.Client(base_url=server.url, timeout=60) as http:
+def client(scripted_store):
+    with (
+        running_server("--model-store", scripted_store) as server,
+        httpx2.Client(base_url=server.url, timeout=60) as http,
+    ):
         yield http
 
 
@@ -39,16 +40,16 @@ def test_words_are_joined_with_a_space_only_between_latin_words(client):
 
 
 def test_triples_run_from_their_first_word_to_their_last(client):
-    words = spoken("导航", "去", "人民", "广场", start=10)
+    words = spoken("导航", "去", "机", "场", start=10)
     reply = client.post("/understand", json={"words": words}).json()
     assert [(each["raw"], each["start_time"], each["end_time"]) for each in reply["semantics"]] == [
         ("导航", 10, 10.5),
-        ("人民广场", 11, 12),
+        ("机场", 11, 12),
     ]
 
 
 def test_plain_text_gets_no_times(client):
-    reply = client.post("/understand", json={"text": "导航去人民广场"}).json()
+    reply = client.post("/understand", json={"text": "导航去机场"}).json()
     assert "source_text" not in reply
     assert not any("start_time" in each for each in reply["sentences"] + reply["semantics"])
 
@@ -99,11 +100,32 @@ def test_speakers_may_overlap_and_each_change_ends_a_sentence(pipeline):
     assert timed(result.sentences) == [("我想去", 0, 1.5), ("食飯", 0.25, 0.75), ("多謝", 1.5, 2)]
 
 
+def test_words_in_order_of_time_keep_overlapping_turns_whole(client):
+    words = spoken(*"你几时返", speaker="A") + spoken(*"听日走", start=0.7, speaker="B")
+    reply = client.post(
+        "/punctuate", json={"words": sorted(words, key=lambda w: w["start"])}
+    ).json()
+    assert reply["text"] == "你几时返。听日走。"
+
+
+def test_a_small_reversal_is_clamped_in_a_request_and_in_a_stream(client, pipeline):
+    words = [{"word": "大家", "start": 1.2, "end": 1.199}]
+    [sentence] = client.post("/punctuate", json={"words": words}).json()["sentences"]
+    assert (sentence["start_time"], sentence["end_time"]) == (1.2, 1.2)
+    assert pipeline.stream().send(words=words, final=True).committed == "大家。"
+
+
+def test_milliseconds_get_a_422_that_says_so(client):
+    response = client.post("/punctuate", json={"words": [{"word": "好", "start": 0, "end": 200}]})
+    assert response.status_code == 422
+    assert "look like milliseconds" in response.json()["detail"]
+
+
 def test_no_value_runs_from_one_speaker_into_the_next(pipeline):
-    words = spoken("导航", "去", "人民", speaker="A") + spoken("广场", start=1.5, speaker="B")
+    words = spoken("导航", "去", "机", speaker="A") + spoken("场", start=1.5, speaker="B")
     [result] = pipeline.understand([{"words": words}])
     assert result.semantics
-    assert all(triple.end <= 5 or triple.start >= 5 for triple in result.semantics)
+    assert all(triple.end <= 4 or triple.start >= 4 for triple in result.semantics)
 
 
 def test_no_words_are_no_speech(client):

@@ -11,11 +11,10 @@ from pathlib import Path
 import pytest
 from tests.fuzzing.harness import fuzz
 from tests.transcripts.samples import BUILDERS, sample
-from tests.transcripts.scripted import pinned_models, with_script
 
-from judou import JudouError, Pipeline
-from judou.requests import RESTORATIONS
-from judou.transcripts.conversion import Conversion
+from judou import JudouError
+from judou.transcripts import TranscriptOptions
+from judou.transcripts.command import convert_file
 
 _BUILT = [sample(builder) for builder in BUILDERS]
 _CUE = "1\n00:00:01,000 --> 00:00:02,000\n<i>- 喂你好呀</i>\n- 二十五 well\n\n"
@@ -30,7 +29,19 @@ _SAMPLES = {
     "jsonl": ['{"text": "好呀", "id": 1}\n{"words": [{"word": "走", "start": 0, "end": 1}]}\n'],
     "json": ['{"transcription": [{"offsets": {"from": 0, "to": 9}, "text": "走", "tokens": []}]}'],
 }
-_MARKUP = ["-->", "\n\n", "\n", "<v A>", "<rt>", "</ruby>", "<00:01.500>", "{\\p1}", "\\N", "{"]
+_MARKUP = [
+    "-->",
+    "\n\n",
+    "\n",
+    "<v A>",
+    "<rt>",
+    "</ruby>",
+    "<00:01.500>",
+    "{\\p1}",
+    "\\N",
+    "{",
+    "嗯",
+]
 _TOKENS = {
     "ctm": ["<ALT>", " ", "1e99", "\n"],
     **dict.fromkeys(["srt", "vtt", "ass"], _MARKUP),
@@ -46,6 +57,9 @@ _AWKWARD_VALUES = [
     " ",
     "。",
     "1s",
+    "嗯",
+    "\ud800",
+    float("nan"),
     "好\n呀",
     [],
     [[]],
@@ -54,27 +68,23 @@ _AWKWARD_VALUES = [
 ]
 
 
-def converter(input_format, file, monkeypatch):
-    models = with_script(pinned_models())
-    monkeypatch.setattr("judou.pipeline.load_models", lambda *_, **__: models)
-    options = {"encoding": "utf-8", "mode": "auto", "restore": RESTORATIONS}
-    conversion = partial(
-        Conversion, pipeline=Pipeline(), file=file, output=Path(os.devnull), **options
-    )
+def converter(input_format, file, engine):
+    plain = {"from": input_format, "restore": ["all"], "fluent": True}
+    variants = [plain, plain | {"tidy": True, "to": "vtt"}, plain | {"to": "paragraphs"}]
 
     def convert(data):
         file.write_bytes(data)
-        conversion(input_format=input_format, tidy=False).run()
-        conversion(input_format=input_format, tidy=True, output_format="vtt").run()
+        for fields in variants:
+            convert_file(file, Path(os.devnull), TranscriptOptions.model_validate(fields), engine)
 
     return convert
 
 
 @pytest.mark.parametrize("input_format", _SAMPLES)
-def test_reader(input_format, tmp_path, monkeypatch):
+def test_reader(input_format, tmp_path, scripted_pipeline):
     built = [content for name, content in _BUILT if name == f"a.{input_format}"]
     fuzz(
-        partial(converter, input_format, tmp_path / "input", monkeypatch),
+        partial(converter, input_format, tmp_path / "input", scripted_pipeline.engine),
         [text.encode() for text in [*_SAMPLES[input_format], *built]],
         allowed=(JudouError,),
         tokens=_TOKENS.get(input_format, []),
@@ -83,9 +93,9 @@ def test_reader(input_format, tmp_path, monkeypatch):
     )
 
 
-def test_json_with_any_value_in_any_place(tmp_path, monkeypatch):
+def test_json_with_any_value_in_any_place(tmp_path, scripted_pipeline):
     """Random edits to the bytes mostly break the syntax, and never reach a layout."""
-    convert = converter("json", tmp_path / "input", monkeypatch)
+    convert = converter("json", tmp_path / "input", scripted_pipeline.engine)
     chance = random.Random(os.environ.get("FUZZ_SEED", "0"))
     documents = [content for name, content in _BUILT if name == "a.json"]
     for _ in range(200 + 100 * int(os.environ.get("FUZZ_SECONDS", 0))):

@@ -109,7 +109,7 @@ def _by_channel(items: Items, holders: Sequence[Json]) -> list[tuple[str, Json]]
         return [(str(index), item) for index, item in enumerate(found)]
     # A mark that is an item of its own names no channel, and belongs with the word before it.
     named = (get(item, items.channel) for item in found)
-    channels = accumulate(named, lambda last, own: last if own is None else own)
+    channels: Iterator[object] = accumulate(named, lambda last, own: last if own is None else own)
     return sorted(zip(map(str, channels), found, strict=True), key=lambda pair: pair[0])
 
 

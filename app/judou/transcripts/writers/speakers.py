@@ -19,7 +19,7 @@ def speaker_names(recording: Sequence[Answer], options: TranscriptOptions) -> di
         known = ", ".join(map(_default_name, list(speakers)[:_MOST_LISTED]))
         raise TranscriptError(f"--speaker names none of the speakers, who are: {known}")
     defaults = {each: _default_name(each) for each in speakers if len(speakers) > 1}
-    return defaults | given if options.speakers else {}
+    return dict([*defaults.items(), *given.items()]) if options.speakers else {}
 
 
 def given_name(speaker: Speaker, options: TranscriptOptions) -> str | None:
