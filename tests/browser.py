@@ -38,6 +38,9 @@ class Page:
     def text(self, selector):
         return self.one(selector).get_property("textContent")
 
+    def value(self, selector):
+        return self.one(selector).get_property("value")
+
     def texts(self, selector):
         script = "return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent)"
         return self.browser.execute_script(script, selector)

@@ -1,6 +1,6 @@
 """The demo page in headless Chromium, against a real server.
 
-The page is compared with what the service answers, so no test depends on a model's opinions.
+Every model is scripted, so no test depends on a real one's opinions.
 """
 
 import asyncio
@@ -13,8 +13,10 @@ from threading import Thread
 
 import pytest
 from selenium.webdriver import Keys
+from selenium.webdriver.support.select import Select
 from tests.browser import CHROMIUM, DRIVER, Page, start_chromium
 from tests.runtime.bundles import write_punctuator, write_tagger
+from tests.scripted import write_scripted_punctuator, write_scripted_store
 from tests.servers import environment, eventually, running_server
 
 from judou.runtime.store import find_bundles
@@ -31,6 +33,22 @@ SHORTEN_DELAY = """
 """
 
 
+IN_VIEW = """
+    const { top, bottom } = document.querySelector(arguments[0]).getBoundingClientRect();
+    return top >= 0 && bottom <= innerHeight + 1 && bottom > top;
+"""
+CAPTIONS_END_IS_IN_VIEW = """
+    const line = [...speech.children].flatMap((part) => [...part.getClientRects()]).at(-1);
+    const bottom = Math.min(innerHeight, speech.getBoundingClientRect().bottom);
+    return line.top >= 0 && line.bottom <= bottom;
+"""
+DROP = """
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([arguments[1]], arguments[0]));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+"""
+
+
 @pytest.fixture(scope="module")
 def browser():
     with start_chromium() as chromium:
@@ -38,8 +56,15 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def server():
-    with running_server(env={"JUDOU_MAX_CHARACTERS": 5000}) as started:
+def server(tmp_path_factory):
+    """Both punctuators are scripted, and only the large one can drop fillers."""
+    store = write_scripted_store(tmp_path_factory.mktemp("store"))
+    scores = {"validation": {"f1": 99}, "chat": {"f1": 53.4}, "talks": {"f1": 77.6}}
+    write_scripted_punctuator(store / "punctuation/2", heads=("marks", "cases"), scores=scores)
+    env = {"JUDOU_MAX_CHARACTERS": 5000, "JUDOU_MAX_BODY_BYTES": 200_000}
+    with running_server(
+        "--model-store", store, env=env | {"JUDOU_MAX_FILE_BYTES": 9000}
+    ) as started:
         yield started
 
 
@@ -104,10 +129,13 @@ def response(page):
     return json.loads(page.text("#response"))
 
 
-def run_curl(page, folder, **variables):
+def run_shell(page, folder, **variables):
     command, env = page.text("#curl").encode(), environment(variables)
-    run = subprocess.run(["sh"], input=command, capture_output=True, cwd=folder, env=env)
-    return json.loads(run.stdout)
+    return subprocess.run(["sh"], input=command, capture_output=True, cwd=folder, env=env).stdout
+
+
+def run_curl(page, folder, **variables):
+    return json.loads(run_shell(page, folder, **variables))
 
 
 @pytest.mark.parametrize("task", ["punctuate", "understand"])
@@ -147,16 +175,29 @@ def test_slots_fall_on_code_points_and_are_glossed(private_page):
     assert private_page.texts("td code") == ["cancel"]
 
 
-def test_a_switch_changes_the_result_or_says_why_it_cannot(private_page):
+def test_a_switch_changes_the_result_and_one_that_no_model_has_is_disabled(private_page):
     private_page.enter("百分之二十啦")
     assert private_page.text("#speech") == "20%啦。"
     private_page.click("[value=digits]")
     assert private_page.text("#speech") == "百分之二十啦。"
-    private_page.click("[value=capitals]")
-    assert "no head for 'capitals'" in private_page.text("#problem")
-    private_page.pick("live")
-    assert "no head for 'capitals'" in private_page.text("#problem")
-    assert private_page.text("#speech") == ""
+    assert private_page.texts(".switches label:has(:enabled)") == [" Digits"]
+    assert not private_page.one("[name=punctuator]").is_displayed()
+
+
+def test_terms_fillers_and_the_model_can_be_chosen(page):
+    page.enter("嗯喂饭用grpc")
+    page.enter("喂饭，gRPC", "[name=terms]")
+    page.click("[name=fluent]")
+    assert page.text("#speech") == "喂饭用gRPC。"
+    assert page.text("#models") == "punctuation-large@1"
+    Select(page.one("[name=punctuator]")).select_by_value("punctuation")
+    page.wait()
+    assert page.text("#speech") == "嗯喂饭用gRPC。"
+    assert not page.one("[name=fluent]").is_enabled()
+
+
+def test_the_examples_say_how_accurate_the_model_in_service_is(page):
+    assert page.text("#accuracy").endswith("is 53 to 78 for punctuation@2.")
 
 
 def test_captions_follow_typing_and_deleting_with_a_key_and_a_prefix(private_page):
@@ -175,14 +216,105 @@ def test_captions_follow_typing_and_deleting_with_a_key_and_a_prefix(private_pag
     assert (page.text(".committed"), page.text(".tentative")) == (f"🙂喂，走啦。{rest[1:]}。", "")
 
 
-def test_a_live_example_speaks_itself_to_the_end(page):
-    page.browser.execute_script(SHORTEN_DELAY, 250, 0)
-    speech = page.one("#text").get_property("value")
-    page.pick("live")
+def example_is_spoken_whole(page, speech) -> bool:
     eventually(lambda: '"final":true' in page.text("#messages"))
     page.wait()
-    assert page.one("#text").get_property("value") == speech
     assert page.text(".committed").startswith(speech[0]) and not page.text(".tentative")
+    return page.value("#text") == speech
+
+
+def test_a_live_example_speaks_to_the_end_whatever_option_changes(page):
+    speech = page.value("#text")
+    page.browser.execute_script(SHORTEN_DELAY, 250, 0)
+    page.browser.execute_script("""
+        request.task[2].click();
+        request.restore[0].click();
+    """)
+    assert example_is_spoken_whole(page, speech)
+    assert "百分之" in page.text(".committed")
+    page.click("[value=digits]")
+    assert "%" in page.text(".committed") and not page.text(".tentative")
+
+
+def test_a_live_example_waits_for_the_key_and_goes_on(browser, private_url):
+    page = Page(browser, private_url)
+    speech = page.value("#text")
+    page.pick("live")
+    assert "needs a key" in page.text("#problem")
+    page.enter(KEY, "[name=key]")
+    page.one("[name=key]").send_keys(Keys.ENTER)
+    browser.execute_script(SHORTEN_DELAY, 250, 0)
+    assert example_is_spoken_whole(page, speech)
+
+
+@pytest.mark.parametrize("task", ["punctuate", "understand", "live", "file"])
+def test_a_key_with_a_space_after_it_works(browser, private_url, task):
+    page = Page(browser, private_url)
+    page.enter("走啦")
+    page.enter(f"{KEY} ", "[name=key]")
+    page.pick(task)
+    assert page.text("#problem") == "" and page.text("#speech") + page.text("#preview")
+
+
+@pytest.mark.parametrize("task", ["punctuate", "live"])
+@pytest.mark.parametrize("characters", [6000, 70_000])
+def test_a_paste_that_is_too_large_says_so(page, task, characters):
+    page.enter("好")
+    page.pick(task)
+    page.browser.execute_script("text.value = '好'.repeat(arguments[0])", characters)
+    page.click("#submit")
+    eventually(lambda: page.text("#problem").startswith("That is too large"))
+
+
+def test_back_from_the_api_reference_keeps_the_text_and_options(page):
+    page.browser.execute_script("addEventListener('unload', () => {})")  # So it is loaded anew.
+    page.enter("去机场百分之二十")
+    page.pick("understand")
+    page.click("[value=digits]")
+    page.one("header a").click()
+    eventually(lambda: page.browser.title == "judou API")
+    page.browser.back()
+    eventually(lambda: page.text("#speech") == "去机场百分之二十。")
+    assert page.texts("#speech mark") == ["机场"]
+
+
+def test_a_dropped_file_is_shown_and_downloaded_as_subtitles(page, tmp_path):
+    downloads = {"behavior": "allow", "downloadPath": str(tmp_path)}
+    page.browser.execute_cdp_cmd("Browser.setDownloadBehavior", downloads)
+    name = "<b>it's $(touch a).json"
+    content = json.dumps({"segments": [{"text": "喂你好吗", "start": 1, "end": 3}]})
+    page.browser.execute_script(DROP, name, content)
+    page.wait()
+    subtitles = page.text("#preview")
+    assert "00:00:01,000 --> 00:00:03,000\n喂，你好吗？" in subtitles
+    assert page.text("#file-name") == name and page.texts("main b") == []
+
+    page.click("#download")
+    (saved,) = eventually(lambda: list(tmp_path.glob("*.punctuated.srt")))
+    eventually(lambda: saved.read_text("utf-8") == subtitles)
+    (tmp_path / name).write_text(content)
+    assert run_shell(page, tmp_path).decode() == subtitles
+    assert not (tmp_path / "a").exists()
+
+
+def test_the_example_file_and_a_chosen_one_are_converted(page, tmp_path):
+    page.pick("file")
+    Select(page.one("[name=to]")).select_by_value("vtt")
+    page.wait()
+    assert page.text("#preview").startswith("WEBVTT")
+    assert page.text("#download").endswith("call.punctuated.vtt")
+
+    (notes := tmp_path / "notes.txt").write_text("喂走啦\n", "gb18030")
+    page.one("[name=file]").send_keys(str(notes))
+    eventually(lambda: "encoding" in page.text("#problem"))
+    assert not page.one("#download").is_displayed()
+    Select(page.one("[name=encoding]")).select_by_value("gb18030")
+    page.wait()
+    assert page.text("#preview") == "喂，走啦。\n"
+
+    page.browser.execute_script(DROP, "long.srt", "x" * 9001)
+    page.wait()
+    assert page.text("#problem").startswith("That is too large")
 
 
 def test_typed_markup_and_shell_syntax_stay_text(page, tmp_path):
@@ -250,7 +382,7 @@ def test_a_key_is_asked_for_and_never_shown_and_domains_are_offered(browser, pri
     assert "refused that key" in page.text("#problem")
     page.enter(KEY, "[name=key]")
     page.pick("understand")
-    page.one("select").send_keys("t")
+    page.one("[name=domain]").send_keys("t")
     eventually(lambda: "taxi@1" in page.text("#models"))
     assert "made-up" not in page.text("body")
     assert run_curl(page, tmp_path, API_KEY=KEY) == response(page)
@@ -277,6 +409,30 @@ def test_a_phone_scrolls_to_the_result_and_never_sideways(browser, server):
     eventually(lambda: browser.execute_script(on_screen), seconds=5)
     page.enter("导航去人民广场\n" + "x" * 200)
     assert page.one("html").get_property("scrollWidth") == 320
+
+
+def test_on_a_phone_captions_stay_in_view_as_they_grow(browser, server):
+    page = Page(browser, server.url, width=320, height=480)
+    browser.execute_script(SHORTEN_DELAY, 250, 0)
+    browser.execute_script(f"""
+        window.seen = [];
+        const look = () => {{ {CAPTIONS_END_IS_IN_VIEW} }};
+        new MutationObserver(() => seen.push(look())).observe(speech, {{ childList: true }});
+    """)
+    page.pick("live")
+    eventually(lambda: '"final":true' in page.text("#messages"))
+    page.wait()
+    seen = browser.execute_script("return seen")
+    assert len(seen) > 20 and all(seen)
+    assert page.one("html").get_property("scrollWidth") == 320
+
+
+@pytest.mark.parametrize("task", [None, "live"])
+def test_on_a_phone_the_request_for_a_key_is_in_view(browser, private_url, task):
+    page = Page(browser, private_url, width=320, height=480)
+    if task:
+        page.pick(task)
+    assert [browser.execute_script(IN_VIEW, each) for each in ("#key", "#problem")] == [True] * 2
 
 
 def test_the_api_reference_loads_behind_a_prefix(private_page):

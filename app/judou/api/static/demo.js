@@ -1,42 +1,44 @@
 // Sends the form whenever it changes, and shows the answer.
 
-import { curlCommand } from "./curl.js";
+import { curlCommand, curlUpload } from "./curl.js";
 import { EXAMPLES } from "./examples.js";
-import { byId, element, showCaptions, showProblem, showPrompt, showResult } from "./result.js";
-import { ServiceError, Stream, call, urlOf } from "./service.js";
+import { apiKey, fields, form, offer, offered, resetDomain } from "./form.js";
+import { restoreSaved, save, showOptions, textOptions } from "./form.js";
+import { byId, element, showCaptions, showFile, showProblem, showPrompt, showResult } from "./result.js";
+import { ServiceError, Stream, call, callForJson, checkSize, urlOf } from "./service.js";
 
-// Milliseconds
+// These are in milliseconds.
 const TYPING_PAUSE = 150;
 const SPEAKING_PACE = 250;
-const TIMEOUT = 25_000; // a little past the service's default deadline
+const TIMEOUT = 25_000; // This is a little past the service's default deadline.
 
-const DEFAULT_DOMAIN = "navigation";
+const FORMAT_OF_EXTENSION = new Map([["txt", "text"], ["ndjson", "jsonl"], ["ssa", "ass"]]);
+const UNTIMED_FORMATS = ["text", "kaldi"];
 
-const form = byId("request");
-const fields = form.elements;
 const isLive = () => fields.task.value === "live";
-const restore = () => new FormData(form).getAll("restore");
+const isFile = () => fields.task.value === "file";
 
 let request = new AbortController();
-let stream, nextUpdate, timeout;
-let knowsModels = false;
+let stream, nextUpdate, timeout, file;
 let ownText = false;
+let unspoken = []; // These words of a live example are still to come.
+let speechHasEnded = false;
 
-async function update({ final = false } = {}) {
+async function update() {
   cancel();
   const { signal } = request;
-  if (!isLive()) stream?.close();
-  byId("command").hidden ||= isLive() || !fields.text.value.trim();
-  byId("socket").hidden ||= !isLive() || !fields.text.value.trim();
-  if (!fields.text.value.trim()) {
-    stream?.close();
-    showPrompt();
+  const isEmpty = isFile() ? !file : !fields.text.value.trim();
+  if (isEmpty || !isLive()) stream?.close();
+  byId("command").hidden ||= isEmpty || isLive();
+  byId("socket").hidden ||= isEmpty || !isLive();
+  if (isEmpty) {
+    showPrompt(isFile() ? "Drop a file on this page" : "Type something above");
     return setWaiting(false);
   }
   setWaiting(true);
   try {
-    if (!knowsModels) offer(await call("models", fields.key.value, { signal }));
-    await (isLive() ? sendToStream(final) : post(signal));
+    if (!offered) offer(await callForJson("models", apiKey(), { signal }));
+    await (isLive() ? sendToStream() : isFile() ? upload(signal) : post(signal));
   } catch (error) {
     if (!(error instanceof ServiceError)) throw error;
     if (!signal.aborted) fail(error);
@@ -50,52 +52,68 @@ function cancel() {
   request = new AbortController();
 }
 
-function setWaiting(waiting) {
+function setWaiting(waiting, patience = TIMEOUT) {
   clearTimeout(timeout);
-  if (waiting) timeout = setTimeout(() => fail(new ServiceError()), TIMEOUT);
+  if (waiting) timeout = setTimeout(() => fail(new ServiceError()), patience);
   byId("result").ariaBusy = String(waiting);
   byId("waiting").textContent = waiting ? "Waiting for the service…" : "";
 }
 
-/** List the service's domains, and turn off the switches that its punctuator has no head for. */
-function offer({ models }) {
-  const taggers = models.filter(({ task }) => task === "understanding");
-  fields.domain.replaceChildren(
-    ...taggers.map(({ name }) => new Option(name, name, false, name === DEFAULT_DOMAIN)),
-  );
-  const restorable = models.flatMap((model) => model.restore ?? []);
-  for (const box of fields.restore) box.checked &&= restorable.includes(box.value);
-  knowsModels = true;
-}
-
 async function post(signal) {
   const [path, text] = [fields.task.value, fields.text.value];
-  const domain = path === "understand" && fields.domain.length > 1 && fields.domain.value;
-  const body = JSON.stringify({
-    text,
-    ...(domain && { domain }),
-    ...(restore().length && { restore: restore() }),
-  });
-  const needsKey = !byId("key").hidden;
-  byId("domains").hidden = !domain;
-  byId("command").hidden = false;
-  byId("key-note").hidden = !needsKey;
-  byId("curl").textContent = curlCommand(urlOf(path), body, { needsKey });
-  byId("copied").textContent = byId("response").textContent = "";
-
-  const result = await call(path, fields.key.value, { body, signal });
+  const domain = !byId("domains").hidden && fields.domain.value;
+  const body = JSON.stringify({ text, ...(domain && { domain }), ...textOptions() });
+  checkSize(new Blob([body]), offered.limits.max_body_bytes);
+  showCommand((needsKey) => curlCommand(urlOf(path), body, { needsKey }));
+  const result = await callForJson(path, apiKey(), { body, signal });
   byId("response").textContent = JSON.stringify(result, null, 2);
   showResult(text, result);
   setWaiting(false);
 }
 
+async function upload(signal) {
+  const { limits } = offered;
+  const formats = { from: formatOf(file), to: fields.to.value, encoding: fields.encoding.value };
+  const url = urlOf("transcripts", { ...formats, ...textOptions() });
+  checkSize(file, limits.max_file_bytes);
+  showCommand((needsKey) => curlUpload(url, file.name, { needsKey }));
+  setWaiting(true, TIMEOUT + limits.file_deadline * 1000);
+  const { content, headers } = await call(url, apiKey(), { body: file, signal });
+  const extension = headers.get("Content-Disposition").match(/\.\w+/)[0];
+  showFile(content, `${file.name.replace(/\.[^.]*$/, "")}.punctuated${extension}`);
+  setWaiting(false);
+}
+
+function formatOf({ name }) {
+  const extension = name.match(/\.([^.]+)$/)?.[1].toLowerCase() ?? "txt";
+  return FORMAT_OF_EXTENSION.get(extension) ?? extension;
+}
+
+function showCommand(write) {
+  const needsKey = !byId("key").hidden;
+  byId("command").hidden = false;
+  byId("key-note").hidden = !needsKey;
+  byId("curl").textContent = write(needsKey);
+  byId("copied").textContent = byId("response").textContent = "";
+}
+
 /** A change to what was already sent starts a new stream. */
-function sendToStream(final) {
+function sendToStream() {
+  checkSize(new Blob([fields.text.value]), offered.limits.max_body_bytes);
   if (!stream?.canContinue(fields.text.value)) {
     stream?.close();
-    stream = new Stream(restore(), fields.key.value, { onUpdate: showStream, onError: fail });
+    stream = new Stream(textOptions(), apiKey(), { onUpdate: showStream, onError: fail });
   }
-  stream.send(fields.text.value, final);
+  stream.send(fields.text.value, speechHasEnded);
+  if (unspoken.length) nextUpdate = setTimeout(speak, SPEAKING_PACE);
+}
+
+/** Type an example's next word, as a recogniser would. Any later update goes on from there. */
+function speak() {
+  fields.text.value += unspoken.shift();
+  fields.text.scrollTop = fields.text.scrollHeight;
+  speechHasEnded = !unspoken.length;
+  return update();
 }
 
 function showStream() {
@@ -111,9 +129,9 @@ function fail({ problem }) {
   setWaiting(false);
   byId("response").textContent = JSON.stringify(problem, null, 2);
   if (problem?.status === 401) {
-    byId("key").hidden = false;
-    const cause = fields.key.value ? "The service refused that key" : "This service needs a key";
-    showProblem(`${cause}. Enter ${fields.key.value ? "another" : "it"} in the API key box above.`);
+    askForKey();
+  } else if (problem?.status === 413) {
+    showProblem(`That is too large: ${problem.detail}.`);
   } else if (problem?.detail) {
     showProblem(`${problem.title}: ${problem.detail}`);
   } else {
@@ -121,44 +139,61 @@ function fail({ problem }) {
   }
 }
 
-function pickTask() {
-  const examples = EXAMPLES[fields.task.value];
+function askForKey() {
+  const cause = apiKey() ? "The service refused that key" : "This service needs a key";
+  byId("key").hidden = false;
+  showProblem(`${cause}. Enter ${apiKey() ? "another" : "it"} in the API key box above.`);
+  for (const id of ["problem", "key"]) byId(id).scrollIntoView({ block: "nearest" });
+}
+
+function pickTask({ keepText = ownText } = {}) {
+  showTask();
+  return (isFile() ? file : keepText) ? update() : tryExample(EXAMPLES[fields.task.value][0]);
+}
+
+function showTask() {
   byId("examples").replaceChildren(
-    ...examples.map((example) => {
+    ...EXAMPLES[fields.task.value].map((example) => {
       const onclick = () => tryExample(example).then(revealResult);
       return element("button", { type: "button", onclick }, example.name);
     }),
   );
-  byId("submit").textContent = isLive() ? "End speech" : "Submit";
-  byId("domains").hidden = true;
-  return ownText ? update() : tryExample(examples[0]);
+  [unspoken, speechHasEnded] = [[], false];
+  byId("translation").textContent = "";
+  showOptions();
 }
 
 function tryExample(example) {
   markExample(example);
+  if (isFile()) return takeFile(new File([example.content], example.fileName));
+  ownText = false;
   stream?.close();
-  if (knowsModels) fields.domain.value = DEFAULT_DOMAIN;
-  if (isLive()) return speak(example.text.match(/\w+ ?|.{1,2}/gu), 1);
-  fields.text.value = example.text;
-  return update();
+  resetDomain();
+  showOptions();
+  fields.text.value = isLive() ? "" : example.text;
+  if (!isLive()) return update();
+  unspoken = example.text.match(/\w+ ?|.{1,2}/gu);
+  return speak();
 }
 
 function markExample(example) {
-  ownText = !example;
   byId("translation").textContent = example?.english ?? "";
   for (const button of byId("examples").children) {
     button.ariaPressed = String(button.textContent === example?.name);
   }
 }
 
-/** Type an example a word at a time, as a recogniser would send it. */
-async function speak(words, count) {
-  fields.text.value = words.slice(0, count).join("");
-  const final = count === words.length;
-  const updated = update({ final });
-  const { signal } = request;
-  await updated;
-  if (!final && !signal.aborted) nextUpdate = setTimeout(speak, SPEAKING_PACE, words, count + 1);
+function takeFile(given) {
+  file = given;
+  byId("file-name").textContent = file.name;
+  if (UNTIMED_FORMATS.includes(formatOf(file))) fields.to.value = ""; // Subtitles need times.
+  return update();
+}
+
+function takeOwnFile(given) {
+  fields.task.value = "file";
+  showTask();
+  takeFile(given).then(revealResult);
 }
 
 function revealResult() {
@@ -166,13 +201,37 @@ function revealResult() {
 }
 
 function changed({ target, isComposing }) {
-  if (target === fields.text) markExample(null);
-  else stream?.close(); // its options are fixed when it opens
+  if (target === fields.text) {
+    [ownText, unspoken, speechHasEnded] = [true, [], false];
+    markExample(null);
+  } else {
+    stream?.close(); // Its options are fixed when it opens.
+  }
   if (target.name === "task") return pickTask();
+  if (target === fields.file) {
+    const [given] = target.files;
+    target.value = ""; // The same file may be chosen again after it was edited.
+    return given && takeOwnFile(given);
+  }
+  showOptions();
   cancel();
-  if (isComposing) return setWaiting(false); // an input method is still showing its spelling
+  if (isComposing) return setWaiting(false); // An input method is still showing its spelling.
   setWaiting(true);
   nextUpdate = setTimeout(update, isLive() && target === fields.text ? 0 : TYPING_PAUSE);
+}
+
+function submit(event) {
+  event.preventDefault();
+  // Enter in a box submits the form too, and must not cut a live example short.
+  if (![fields.key, fields.terms].includes(document.activeElement)) [unspoken, speechHasEnded] = [[], true];
+  revealResult(); // This shows the waiting state. The result's own size is known only later.
+  update().then(revealResult);
+}
+
+function acceptDrop(event) {
+  if (!event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault(); // The browser would leave the page to show the file.
+  if (event.type === "drop") takeOwnFile(event.dataTransfer.files[0]);
 }
 
 async function copyCommand() {
@@ -188,10 +247,12 @@ async function copyCommand() {
 
 form.addEventListener("input", changed);
 form.addEventListener("compositionend", changed);
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  revealResult(); // for the waiting state, and again once the result has its size
-  update({ final: true }).then(revealResult);
-});
+form.addEventListener("submit", submit);
 byId("copy").addEventListener("click", copyCommand);
-pickTask();
+addEventListener("dragover", acceptDrop);
+addEventListener("drop", acceptDrop);
+addEventListener("pagehide", () => save({ ownText }));
+
+const saved = restoreSaved();
+ownText = saved?.ownText ?? false;
+pickTask({ keepText: ownText || (Boolean(saved) && !isLive()) });

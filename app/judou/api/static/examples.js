@@ -4,17 +4,17 @@ const TALK = [
   {
     name: "Mandarin meeting",
     text:
-      "好那我们开始吧今天主要讨论预算招聘和新产品的发布时间第三季度的收入比去年增长了百分之十八" +
-      "但是成本也涨了不少所以我们打算把广告费控制在两百五十万以内大家觉得这个数字合理吗" +
-      "如果没有意见的话下次会议就定在十月十六号下午三点半",
-    english: "A meeting: revenue is up 18%, so are costs, and the next is on 16 October.",
+      "大家好我们现在开始开会今年北京上海和深圳的收入都增长了百分之十八但是成本也涨了不少" +
+      "所以我们打算把广告费控制在两百五十万以内大家觉得这个数字合理吗" +
+      "如果没有意见下次会议就定在十月十六号",
+    english: "A meeting: revenue is up 18% in three cities, so are costs, and the next is on 16 October.",
   },
   {
     name: "Cantonese chat",
     text:
-      "你食咗飯未呀我啱啱喺旺角試咗間新茶餐廳一個菠蘿包加杯奶茶先廿八蚊真係好抵" +
+      "你食咗飯未呀我啱啱喺旺角試咗間新茶餐廳佢哋嘅奶茶真係好好飲" +
       "不過我排咗二十分鐘隊如果你聽日得閒我哋下晝三點半一齊去好唔好",
-    english: "Have you eaten? A new café does a bun and tea for $28. Shall we go tomorrow at 3:30?",
+    english: "Have you eaten? A new café has very good milk tea. Shall we go tomorrow at 3:30?",
   },
   {
     name: "English talk",
@@ -45,4 +45,30 @@ const TURNS = [
   },
 ];
 
-export const EXAMPLES = { punctuate: TALK, understand: TURNS, live: TALK };
+/** Each row is a speaker, a start in seconds, and words with spaces between them. */
+function recording(rows) {
+  const segments = rows.map(([speaker, from, speech]) => {
+    const after = (before) => Math.round((from + before.length * 0.22) * 100) / 100;
+    const words = speech.split(" ").map((word, index, all) => {
+      const before = all.slice(0, index).join("");
+      return { word, start: after(before), end: after(before + word) };
+    });
+    return { speaker, start: from, end: words.at(-1).end, text: speech.replaceAll(" ", ""), words };
+  });
+  return JSON.stringify({ segments });
+}
+
+const FILES = [
+  {
+    name: "A call, as Whisper writes it",
+    fileName: "call.json",
+    content: recording([
+      ["顾客", 0.5, "你好 请问 我 的 订单 什么 时候 能 发货"],
+      ["客服", 5.2, "您 的 订单 已经 打包 好 了 明天 上午 十点 之前 就 会 发出"],
+      ["顾客", 11.5, "如果 我 不 在 家 可以 放 在 门口 吗"],
+    ]),
+    english: "A customer asks when an order will be sent, and whether it can be left at the door.",
+  },
+];
+
+export const EXAMPLES = { punctuate: TALK, understand: TURNS, live: TALK, file: FILES };

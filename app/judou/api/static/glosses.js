@@ -37,6 +37,8 @@ const CANONICAL_VALUES = glossary({
   announce: "read aloud",
   locate: "find my position",
   traffic: "traffic conditions",
+  remaining_time: "time still to go",
+  remaining_distance: "distance still to go",
   voice: "voice guidance",
   avoid_highway: "keep off motorways",
   less_highway: "use motorways less",

@@ -3,6 +3,7 @@
 import { INTENTS, SLOTS, glossCanonical } from "./glosses.js";
 
 const COLOURS = 4;
+const LONGEST_PREVIEW = 50_000; // This counts characters.
 
 const percent = (confidence) => `${Math.round(confidence * 100)}%`;
 const note = (text) => (text ? element("div", { className: "note" }, text) : "");
@@ -28,15 +29,29 @@ export function showCaptions({ committed, tentative }) {
     element("span", { className: "tentative" }, tentative),
   ];
   draw({ speech, remark: "Keep typing. The dotted part may still change, and the rest is final." });
+  byId("speech").scrollTop = byId("speech").scrollHeight;
 }
 
-export const showPrompt = () => draw({ remark: "Type something above, or pick an example." });
+export function showFile(content, name) {
+  const isCut = content.length > LONGEST_PREVIEW;
+  draw({ remark: isCut ? "This is only the start. The download has all of it." : "" });
+  const [preview, link] = [byId("preview"), byId("download")];
+  preview.textContent = content.slice(0, LONGEST_PREVIEW);
+  URL.revokeObjectURL(link.href);
+  link.href = URL.createObjectURL(new Blob([content]));
+  link.download = name;
+  link.textContent = `Download ${name}`;
+  preview.hidden = link.hidden = false;
+}
+
+export const showPrompt = (advice) => draw({ remark: `${advice}, or pick an example.` });
 export const showProblem = (problem) => draw({ problem });
 
 /** Whatever is not given is cleared, so that nothing stays from an older result. */
 function draw({ speech = [], intent, semantics = [], models = {}, remark = "", problem = "" }) {
   byId("problem").textContent = problem;
   byId("speech").replaceChildren(...speech);
+  byId("preview").hidden = byId("download").hidden = true;
   byId("intent").replaceChildren(...(intent ? intentLine(intent) : []));
   byId("triples").querySelector("tbody").replaceChildren(...semantics.map(tripleRow));
   byId("triples").hidden = !semantics.length;
@@ -46,7 +61,7 @@ function draw({ speech = [], intent, semantics = [], models = {}, remark = "", p
 
 /** The submitted text with its marks and edits applied, and its slots highlighted. */
 function markedSpeech(text, { marks, edits = [], semantics = [] }) {
-  const characters = [...text]; // offsets count code points, and JavaScript's indices do not
+  const characters = [...text]; // Offsets count code points, and JavaScript's indices do not.
   const slice = (start, end) => characters.slice(start, end).join("");
   const changes = [
     ...marks.map(({ offset, mark, confidence }) => {
@@ -55,6 +70,7 @@ function markedSpeech(text, { marks, edits = [], semantics = [] }) {
     }),
     ...edits.map(({ start, end, text }) => {
       const node = element("span", { className: "edit", title: slice(start, end) }, text);
+      if (!text) node.dataset.dropped = slice(start, end); // It is drawn by CSS, so never copied.
       return { start, end, node };
     }),
   ].sort((a, b) => a.start - b.start || a.end - b.end);
@@ -74,7 +90,7 @@ function markedSpeech(text, { marks, edits = [], semantics = [] }) {
     write(speech, triple.start, ({ end }) => end <= triple.start);
     write(words, triple.end, ({ start }) => start < triple.end);
     const slot = element("mark", { className: slotClass(triple, index) }, words);
-    slot.dataset.note = SLOTS.get(triple.slot) ?? triple.slot; // drawn by CSS, so never copied
+    slot.dataset.note = SLOTS.get(triple.slot) ?? triple.slot; // It is drawn by CSS, so never copied.
     speech.append(slot);
   }
   write(speech, characters.length, () => true);
@@ -113,5 +129,6 @@ function meaning({ slot, canonical, typed }) {
     return [element("code", {}, canonical), note(gloss !== canonical && gloss)];
   }
   if (!typed) return ["–"];
-  return [element("code", {}, typed.value), note(typed.currency ?? typed.grain ?? typed.type)];
+  const unit = typed.currency ?? typed.grain ?? typed.type;
+  return [element("code", {}, typed.value), note(typed.end && `to ${typed.end}`), note(unit)];
 }

@@ -1,0 +1,108 @@
+// The form's options: which of them the service offers, which are chosen, and their safekeeping.
+
+import { byId } from "./result.js";
+
+const DEFAULT_DOMAIN = "navigation";
+const SAVED = "judou-demo";
+
+export const form = byId("request");
+export const fields = form.elements;
+
+/** What `GET /models` answered, once it has. */
+export let offered;
+
+const ofTask = (wanted) => offered?.models.filter(({ task }) => task === wanted) ?? [];
+const switches = () => [...fields.restore, fields.fluent];
+const isOn = (box) => box.checked && !box.disabled;
+
+/** A key is often pasted with a space after it, and the service trims its own too. */
+export const apiKey = () => fields.key.value.trim();
+
+export function offer(models) {
+  offered = models;
+  const names = (task) => ofTask(task).map(({ name }) => name);
+  const option = (name) => new Option(name, name, name === DEFAULT_DOMAIN, name === DEFAULT_DOMAIN);
+  fields.domain.replaceChildren(...names("understanding").map(option));
+  fields.punctuator.replaceChildren(new Option("automatic", ""), ...names("punctuation").map(option));
+  showOptions();
+}
+
+export function resetDomain() {
+  if (offered) fields.domain.value = DEFAULT_DOMAIN;
+}
+
+/** Show the controls that the task has a use for, and disable those that no model can honour. */
+export function showOptions() {
+  const task = fields.task.value;
+  document.body.dataset.task = task;
+  byId("speech-input").hidden = task === "file";
+  byId("file-input").hidden = task !== "file";
+  byId("domains").hidden = task !== "understand" || fields.domain.length < 2;
+  byId("punctuators").hidden = ofTask("punctuation").length < 2;
+  byId("submit").textContent = task === "live" ? "End speech" : "Submit";
+  if (!offered) return;
+
+  const chosen = fields.punctuator.value;
+  const punctuators = ofTask("punctuation").filter(({ name }) => !chosen || name === chosen);
+  for (const box of switches()) {
+    const has = (model) => (box === fields.fluent ? model.fluent : model.restore.includes(box.value));
+    box.disabled = !punctuators.some(has);
+    box.parentElement.title = box.disabled ? "The model has not learnt this" : "";
+  }
+  const taggers = ofTask("understanding").filter(({ name }) => name === fields.domain.value);
+  const answering = task === "file" ? punctuators : punctuators.filter(answersTurns);
+  byId("accuracy").textContent = describeAccuracy(task === "understand" ? taggers : answering);
+}
+
+function answersTurns({ name }) {
+  return name === (fields.punctuator.value || offered.punctuator);
+}
+
+/** The scores come from the bundles themselves, so they hold for whichever are in service. */
+function describeAccuracy(models) {
+  const ranges = models.flatMap(({ name, version, scores }) => {
+    const tests = Object.keys(scores).filter((set) => !/validation|fluen/.test(set));
+    const f1 = tests.map((set) => Math.round(scores[set].f1)).filter(Number.isFinite);
+    const ends = new Set([Math.min(...f1), Math.max(...f1)]);
+    return f1.length ? [`${[...ends].join(" to ")} for ${name}@${version}`] : [];
+  });
+  if (!ranges.length) return "";
+  return `The examples are easy ones, so expect mistakes in your own. On test sets, the F1 out of 100 is ${ranges.join(", and ")}.`;
+}
+
+/** The chosen options, under the names that every route gives them. */
+export function textOptions() {
+  const restore = [...fields.restore].filter(isOn).map(({ value }) => value);
+  const terms = fields.terms.value.split(/[,，、]/).map((term) => term.trim()).filter(Boolean);
+  return {
+    ...(restore.length && { restore }),
+    ...(isOn(fields.fluent) && { fluent: true }),
+    ...(terms.length && { terms }),
+    ...(fields.punctuator.value && { punctuator: fields.punctuator.value }),
+  };
+}
+
+/** Keep what was typed for a visitor who comes back. The key is never kept. */
+export function save({ ownText }) {
+  const { task, text, terms } = fields;
+  const checked = switches().map((box) => box.checked);
+  const state = { task: task.value, text: text.value, terms: terms.value, checked, ownText };
+  try {
+    sessionStorage.setItem(SAVED, JSON.stringify(state));
+  } catch {
+    // Storage may be full or forbidden, and the page works without it.
+  }
+}
+
+/** Fill the form as it was left, if this visit is a return. Gives what `save` was given. */
+export function restoreSaved() {
+  if (performance.getEntriesByType("navigation")[0]?.type === "navigate") return undefined;
+  try {
+    const { task, text, terms, checked, ownText } = JSON.parse(sessionStorage.getItem(SAVED));
+    [fields.task.value, fields.text.value, fields.terms.value] = [task, text, terms];
+    switches().forEach((box, index) => (box.checked = checked[index]));
+    return { ownText };
+  } catch {
+    return undefined; // Nothing was saved.
+  }
+}
