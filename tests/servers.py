@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -12,6 +13,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
+
+DOCUMENTED_URL = "http://127.0.0.1:8000"
 
 _T = TypeVar("_T")
 
@@ -40,6 +43,12 @@ def environment(env: Mapping[str, object] | None = None) -> dict[str, str]:
     """This process's variables without any settings that they hold, and then `env`."""
     own = {k: v for k, v in os.environ.items() if not k.startswith(("JUDOU_", "OTEL_"))}
     return own | {name: str(value) for name, value in (env or {}).items()}
+
+
+def examples_in(page: str, language: str = "sh") -> list[str]:
+    """Return the fenced examples on a page of the manual."""
+    manual = (Path(__file__).parents[1] / "docs" / page).read_text("utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", manual, re.DOTALL | re.MULTILINE)
 
 
 def eventually(condition: Callable[[], _T], seconds: float = 60) -> _T:

@@ -1,4 +1,4 @@
-"""The snippets of docs/clients.md, run as they are printed."""
+"""The examples on the manual's pages about the service, run as they are printed."""
 
 import json
 import re
@@ -6,22 +6,15 @@ import shutil
 import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from pathlib import Path
 
 import pytest
 from tests.api.clients import answer, client_of
-from tests.servers import running_server
-
-GUIDE = (Path(__file__).parents[1] / "docs/clients.md").read_text("utf-8")
+from tests.servers import DOCUMENTED_URL, examples_in, running_server
 
 
-def snippets(language, url="", stream_url=""):
-    blocks = re.findall(rf"^```{language}\n(.*?)^```", GUIDE, re.DOTALL | re.MULTILINE)
-    return (
-        "".join(blocks)
-        .replace("http://127.0.0.1:8000", url)
-        .replace("ws://127.0.0.1:8000", stream_url)
-    )
+def snippets(language, url=""):
+    code = "".join(examples_in("clients.md", language))
+    return code.replace(DOCUMENTED_URL, url)
 
 
 def run(*command):
@@ -32,7 +25,8 @@ def run(*command):
 
 @pytest.fixture(scope="module")
 def server():
-    with running_server("--pin=punctuation=3", "--pin=navigation=1") as started:
+    """The guide shows what the built-in tagger answers."""
+    with running_server("--punctuator", "punctuation") as started:
         yield started
 
 
@@ -57,13 +51,38 @@ def flaky_url(server):
 
 def test_the_python_client_retries_and_prints_what_the_guide_says(server, flaky_url, capsys):
     names = {}
-    exec(snippets("python", flaky_url, f"ws://127.0.0.1:{server.port}"), names)
+    code = snippets("python", flaky_url)
+    exec(code.replace("ws://127.0.0.1:8000", f"ws://127.0.0.1:{server.port}"), names)
     with names["session"]:
         assert capsys.readouterr().out == snippets("text")
         assert names["caption"] == names["on_screen"] != names["speech"]
         assert re.sub("[，。？]", "", names["caption"]) == names["speech"]
         with pytest.raises(RuntimeError, match="unknown-domain"):
             names["call"]("/understand", text="好", domain="pizza")
+
+
+def abridge(reply, shown):
+    if isinstance(shown, dict):
+        return {key: abridge(reply[key], value) for key, value in shown.items()}
+    if isinstance(shown, list):
+        return [abridge(*pair) for pair in zip(reply, shown, strict=True)]
+    return reply
+
+
+@pytest.mark.parametrize("page", ["api.md", "rasa.md"])
+def test_a_pages_first_request_gets_the_answer_shown(server, page):
+    run("curl", "--version")
+    reply = json.loads(run("sh", "-c", examples_in(page)[0].replace(DOCUMENTED_URL, server.url)))
+    shown = json.loads(examples_in(page, "json")[0])
+    assert abridge(reply, shown) == shown
+
+
+def test_the_command_to_serve_takes_its_variable_and_its_flags(scripted_store):
+    (example,) = examples_in("serving.md")
+    variable, flags = example.split(" judou serve --port 8000 ")
+    env = dict([variable.split("=")], JUDOU_MODEL_STORE=scripted_store)
+    with running_server(*flags.split(), env=env) as server, client_of(server) as client:
+        assert client.get("/models").json()["limits"]["max_items"] == 64
 
 
 def test_the_curl_command_gets_the_canonical_values(server):

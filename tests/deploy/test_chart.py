@@ -13,6 +13,7 @@ from tests.deploy.chart import (
     render,
     run,
 )
+from tests.servers import examples_in
 
 from judou.settings import Settings
 
@@ -60,6 +61,11 @@ def test_an_ontology_in_another_encoding_is_refused(tmp_path):
     (tmp_path / "places").write_bytes("旺角".encode("big5"))
     done = run("helm", "template", CHART, f"--set-file=ontologies.files.places={tmp_path}/places")
     assert done.returncode and "places is not UTF-8" in done.stderr
+
+
+def test_the_manuals_example_renders_an_autoscaler():
+    (example,) = examples_in("operations.md")
+    assert "kind: HorizontalPodAutoscaler" in run(*example.split()).stdout
 
 
 def test_values_stay_text():

@@ -1,9 +1,14 @@
 """The chart on a real API server, in a namespace that enforces the restricted profile."""
 
+import json
+import shlex
+from base64 import b64decode
+
 import pytest
 from scripts.control_plane import NAMESPACE, PROGRAMS, CommandError, control_plane
 from scripts.rehearse_release import RehearsalError, rehearse
-from tests.deploy.chart import EVERYTHING, VARIANTS, program, render_text
+from tests.deploy.chart import EVERYTHING, ROOT, VARIANTS, program, render_text
+from tests.servers import DOCUMENTED_URL, examples_in, running_server
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +60,22 @@ def test_the_api_server_would_reject(cluster, values, named):
 def test_install_upgrade_and_roll_back(cluster, capsys):
     rehearse(cluster)
     assert capsys.readouterr().out.endswith("uninstall: nothing left\n")
+
+
+def test_the_tutorial_installs_the_chart_and_gets_an_answer_with_its_key(cluster, scripted_store):
+    """No pod can run here, so a server with the Secret's key stands in for the forwarded port."""
+    install, request = examples_in("kubernetes.md")
+    cluster.run("sh", "-ec", f"cd {shlex.quote(str(ROOT))}\n{install}")
+    try:
+        (container,) = cluster.get("deployment", "judou")["spec"]["template"]["spec"]["containers"]
+        assert container["image"] == "registry.example.com/judou:first"
+        source = container["env"][-1]["valueFrom"]["secretKeyRef"]
+        key = b64decode(cluster.get("secret", source["name"])["data"][source["key"]]).decode()
+        with running_server("--model-store", scripted_store, env={"JUDOU_API_KEY": key}) as server:
+            reply = cluster.run("sh", "-ec", request.replace(DOCUMENTED_URL, server.url))
+        assert json.loads(reply)["text"] == "喂，你好吗？"
+    finally:
+        cluster.run("helm", "uninstall", "judou")
 
 
 def test_the_rehearsal_would_fail_for_a_root_pod(cluster):
