@@ -19,8 +19,8 @@ def two_pass(*rows):
 
 
 @pytest.fixture(scope="module")
-def url():
-    with running_server(env={"JUDOU_API_KEY": "secret"}) as server:
+def url(scripted_store):
+    with running_server("--model-store", scripted_store, env={"JUDOU_API_KEY": "secret"}) as server:
         yield f"ws://127.0.0.1:{server.port}/punctuate/stream"
 
 
@@ -37,15 +37,15 @@ def test_guesses_add_up_until_a_segment_replaces_them_and_english_is_kept_apart(
     ]
 
 
-def test_it_prints_the_corrected_speech_with_marks(url, pipeline):
-    results = two_pass("~今晚吃", "~神马", "今晚吃什么", "~我想吃", "我想吃面")
+def test_it_prints_the_corrected_speech_with_marks(url):
+    results = two_pass("~今晚吃", "~神马", "今晚吃什么呀", "~我想吃", "我想吃面")
     printed = subprocess.check_output(
         [sys.executable, EXAMPLE, url],
         input="\n".join(map(json.dumps, results)),
         env=environment({"JUDOU_API_KEY": "secret"}),
         encoding="utf-8",
     )
-    assert printed == pipeline.punctuate("今晚吃什么我想吃面").text + "\n"
+    assert printed == "今晚吃什么呀？我想吃面。\n"
 
 
 def test_a_refusal_is_shown(url, monkeypatch):

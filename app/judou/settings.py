@@ -67,11 +67,13 @@ class Settings(BaseSettings):
     max_hints: NonNegativeInt = 1_000
     max_terms: NonNegativeInt = 20_000
     max_body_bytes: PositiveInt = 2 * 1024 * 1024
+    max_file_bytes: PositiveInt = 32 * 1024 * 1024
     max_bytes_in_flight: PositiveInt = 16 * 1024 * 1024
     max_queue: PositiveInt = 256
     max_streams: NonNegativeInt = 500
     stream_timeout: float = Field(300, gt=0, allow_inf_nan=False)
     deadline: float = Field(20, gt=0, allow_inf_nan=False)
+    file_deadline: float = Field(600, gt=0, allow_inf_nan=False)
     drain_delay: NonNegativeInt = 0
 
     api_key: SecretStr | None = None

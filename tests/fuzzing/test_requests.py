@@ -23,6 +23,7 @@ TEXTS = [
     {
         "text": "二零二七年三月 慳咗百分之二十五 一万二蚊 twenty five",
         "restore": ["digits", "digits"],
+        "terms": ["三月", "twenty five", "慳咗"],
     },
 ]
 TURNS = [
@@ -35,6 +36,7 @@ MESSAGES = [
     {"text": "喂你好吗 see you 一万二蚊走啦 好", "partial": "三点 半 好"},
     {"text": "<|yue|>好啊 \n https://例.org/问 百分之五", "final": True},
     {"words": WORDS, "partial": "好"},
+    {"words": WORDS, "pause": 0.8},
 ]
 TOKENS = ["\\n", '\\"', "导航", "去机场", "不是", "第二个", "官员市场", "三点", "twenty "]
 SAMPLES = {

@@ -22,7 +22,9 @@ PHRASES = [
 
 @pytest.fixture(scope="module")
 def server():
-    with running_server("--device", "cpu", env={"JUDOU_THREADS": 1}) as server:
+    with running_server(
+        "--device", "cpu", "--punctuator", "punctuation", env={"JUDOU_THREADS": 1}
+    ) as server:
         yield server
 
 

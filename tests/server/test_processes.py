@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from tests.api.clients import answer, client_of, detail, metric, on_the_wire, receive, sending
+from tests.api.clients import answer, client_of, detail, head, metric, on_the_wire, receive, sending
 from tests.runtime.bundles import write_punctuator, write_store
 from tests.servers import (
     Server,
@@ -90,6 +90,21 @@ def test_sigterm_finishes_what_was_accepted(slow_store, count):
         eventually(lambda: not is_listening(server.port))
         arriving.sendall(body)
         assert [receive(each).json()["text"] for each in (working, arriving)] == [f"{text}。"] * 2
+        assert server.process.wait(60) == 0
+
+
+def test_a_file_that_would_outlast_the_drain_is_told_to_come_again(slow_store):
+    body = "好".encode() * 100_000
+    request = head(f"Content-Length: {len(body)}", path="/transcripts") + body
+    env = {"JUDOU_DEADLINE": 1, "JUDOU_FILE_DEADLINE": 10_000}
+    with (
+        running_server("--model-store", slow_store, env=env) as server,
+        sending(server, request) as connection,
+        client_of(server) as client,
+    ):
+        eventually(lambda: "files/long" in client.get("/metrics").text)
+        server.process.terminate()
+        assert "send it again" in detail(receive(connection), 503, "not-ready")
         assert server.process.wait(60) == 0
 
 

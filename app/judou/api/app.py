@@ -23,6 +23,7 @@ from judou.api.middleware import QUIET_ROUTES, RequestLogger, report_error
 from judou.api.openapi import DESCRIPTION, complete_document
 from judou.api.routes import OPERATIONS, OperationRoute
 from judou.api.service import Service
+from judou.api.transcripts import TranscriptsRoute
 from judou.errors import JudouError
 
 _STATIC = Path(__file__).with_name("static")
@@ -35,7 +36,7 @@ def create_app(service: Service) -> ASGIApp:
         title="judou",
         version=version("judou"),
         description=DESCRIPTION,
-        servers=[{"url": "./"}],  # wherever the document is, so a proxy may add a path prefix
+        servers=[{"url": "./"}],  # The address is relative, so a proxy may add a path prefix.
         docs_url=None,
         redoc_url=None,
         static_url="/docs/static",
@@ -51,7 +52,7 @@ def create_app(service: Service) -> ASGIApp:
             "operation_spans": False,
             "exclude": lambda scope: scope["path"] in QUIET_ROUTES,
             "metrics": False,
-            "logs": False,  # they would quote errors' messages, and so perhaps users' text
+            "logs": False,  # They would quote errors' messages, and so perhaps users' text.
         },
     )
     app.state.service = service
@@ -59,6 +60,7 @@ def create_app(service: Service) -> ASGIApp:
     app.openapi = partial(complete_document, app, bodies)  # type: ignore[method-assign]
     # Routes are tried in order, so the busiest go first.
     app.routes[:0] = [OperationRoute(operation, service) for operation in OPERATIONS]
+    app.routes.append(TranscriptsRoute(service))
     app.include_router(stream.router)
     app.include_router(status.router)
     app.get("/", include_in_schema=False)(_demo_page)

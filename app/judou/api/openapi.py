@@ -44,12 +44,30 @@ def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
 
 
 def describe_body(body: type[BaseModel]) -> dict[str, Any]:
-    """The arguments for a route that reads its own body, about which FastAPI can tell nothing."""
+    """Return the arguments for a route that reads its own JSON, of which FastAPI knows nothing."""
     schema = {"schema": {"$ref": _REFERENCE.format(model=body.__name__)}}
     return {
         "responses": problems(400, 401, 404, 408, 413, 422, 429),
         "openapi_extra": {
             "requestBody": {"required": True, "content": {"application/json": schema}},
+            **SECURITY,
+        },
+    }
+
+
+def describe_upload(options: type[BaseModel]) -> dict[str, Any]:
+    """Return the arguments for a route that takes and gives a file, with `options` as its query."""
+    file = {"*/*": {"schema": {"type": "string", "format": "binary"}}}
+    parameters = [
+        {"name": name, "in": "query", "description": schema.pop("description"), "schema": schema}
+        for name, schema in options.model_json_schema()["properties"].items()
+    ]
+    answer = {"description": "The file that `judou punctuate` would write", "content": file}
+    return {
+        "responses": {200: answer, **problems(401, 408, 413, 422, 429, 503)},
+        "openapi_extra": {
+            "parameters": parameters,
+            "requestBody": {"required": True, "content": {"application/octet-stream": file["*/*"]}},
             **SECURITY,
         },
     }
@@ -81,7 +99,7 @@ def _describe_problems(status: int) -> dict[str, Any]:
 
 
 def _add_examples(document: dict[str, Any]) -> None:
-    """Last, because FastAPI would drop their nulls."""
+    """The examples are added last, because FastAPI would drop their nulls."""
     for path, examples in json.loads(EXAMPLES_FILE.read_bytes()).items():
         route = document["paths"][path]["post"]
         places = {"request": route["requestBody"], "response": route["responses"]["200"]}

@@ -39,41 +39,16 @@ class Operation:
     key_in_body: bool = False
 
 
-class OperationRoute(APIRoute):
+class BodyReadingRoute(APIRoute):
     """A route that reads its own body, which FastAPI would parse before any limit was checked."""
 
-    def __init__(self, operation: Operation, service: Service) -> None:
-        super().__init__(
-            operation.path,
-            self.respond,
-            methods=["POST"],
-            operation_id=operation.id,
-            summary=operation.summary,
-            tags=["text"],
-            response_model=operation.result,
-            **describe_body(operation.body),
-        )
+    def __init__(self, path: str, service: Service, **description: Any) -> None:
+        super().__init__(path, self.respond, methods=["POST"], tags=["text"], **description)
         self.app = self._serve  # There are no dependencies for FastAPI to solve.
-        self._operation = operation
-        self._service = service
+        self.service = service
 
     async def respond(self, request: Request) -> Response:
-        settings = self._service.settings
-        if not self._operation.key_in_body:
-            check_key(settings.api_key, request)
-        with self._service.admission.ticket() as ticket:
-            body = await read_body(request, ticket, settings.max_body_bytes, settings.deadline)
-            job = await run_by_size(self._validate, body, request)
-            del body  # It is not needed while the job waits.
-            # Once the body is in, all that is left to receive is word that the client has gone.
-            answer = await self._service.answer(job, hang_up=request.receive)
-        return Response(answer, media_type="application/json")
-
-    def _validate(self, body: bytes, request: Request) -> Job[bytes]:
-        fields = parse_object(body, self._service.settings)
-        if self._operation.key_in_body:
-            check_key(self._service.settings.api_key, request, fields.get("token"))
-        return self._operation.validate(fields, self._service)
+        raise NotImplementedError
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
@@ -84,6 +59,39 @@ class OperationRoute(APIRoute):
         except Exception as error:
             response = report_error(scope, error).response()
         await response(scope, receive, send)
+
+
+class OperationRoute(BodyReadingRoute):
+    """A route whose request and reply are JSON."""
+
+    def __init__(self, operation: Operation, service: Service) -> None:
+        super().__init__(
+            operation.path,
+            service,
+            operation_id=operation.id,
+            summary=operation.summary,
+            response_model=operation.result,
+            **describe_body(operation.body),
+        )
+        self._operation = operation
+
+    async def respond(self, request: Request) -> Response:
+        settings = self.service.settings
+        if not self._operation.key_in_body:
+            check_key(settings.api_key, request)
+        with self.service.admission.ticket() as ticket:
+            body = await read_body(request, ticket, settings.max_body_bytes, settings.deadline)
+            job = await run_by_size(self._validate, body, request)
+            del body  # It is not needed while the job waits.
+            # Once the body is in, all that is left to receive is word that the client has gone.
+            answer = await self.service.answer(job, hang_up=request.receive)
+        return Response(answer, media_type="application/json")
+
+    def _validate(self, body: bytes, request: Request) -> Job[bytes]:
+        fields = parse_object(body, self.service.settings)
+        if self._operation.key_in_body:
+            check_key(self.service.settings.api_key, request, fields.get("token"))
+        return self._operation.validate(fields, self.service)
 
 
 OPERATIONS = (

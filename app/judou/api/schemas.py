@@ -60,7 +60,9 @@ class Limits(BaseModel):
     max_hints: int
     max_terms: int
     max_body_bytes: int
+    max_file_bytes: int
     deadline: float
+    file_deadline: float
 
 
 class Models(BaseModel):

@@ -1,17 +1,19 @@
 """One worker's service, which every route shares."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import Protocol
 
+from judou.api.errors import ApiError, ErrorType
 from judou.monitoring import metrics
 from judou.monitoring.logs import flush_logs
 from judou.pipeline import Engine
 from judou.runtime.models import Model
 from judou.scheduling.admission import Admission
 from judou.scheduling.batches import run_batch
-from judou.scheduling.jobs import Entry, Job, Reply, StreamStep
+from judou.scheduling.jobs import Entry, FileConversion, Item, Job, Reply, StreamStep
 from judou.scheduling.scheduler import USUAL_GROUP, HangUp, Scheduler
 from judou.settings import Settings
 
@@ -27,24 +29,52 @@ class Deployment(Protocol):
 
 
 class Service:
-    """Owns the worker's admission and its scheduler, neither of which calls back."""
+    """A worker's settings, models and scheduler. Nothing that it owns calls back into it."""
 
     def __init__(self, settings: Settings, deployment: Deployment) -> None:
         self.settings = settings
         self.deployment = deployment
         self.admission = Admission(settings.max_bytes_in_flight)
+        self.file_admission = Admission(3 * settings.max_file_bytes)  # Two of the largest fit.
         self.scheduler = Scheduler(partial(_run_on, deployment), max_waiting=settings.max_queue)
         self.draining = False
         self.open_streams = 0
+        self._stops_at: float | None = None
+        self._stop_timers: set[asyncio.Timeout] = set()
 
     async def answer(
-        self, job: Job[Reply], hang_up: HangUp, *, even_if_full: bool = False
+        self,
+        job: Job[Reply],
+        hang_up: HangUp,
+        *,
+        deadline: float | None = None,
+        even_if_full: bool = False,
     ) -> Reply:
         if not job.items:
             return job.render([])
-        return await self.scheduler.run(
-            job, self._lane_group(job), self.settings.deadline, hang_up, even_if_full=even_if_full
-        )
+        groups = {_lane_group(item, self.deployment.engine) for item in job.items}
+        group = groups.pop() if len(groups) == 1 else "mixed"
+        seconds = deadline or self.settings.deadline
+        return await self.scheduler.run(job, group, seconds, hang_up, even_if_full=even_if_full)
+
+    @asynccontextmanager
+    async def until_stopped(self) -> AsyncIterator[None]:
+        """Work that may outlast a drain runs inside this, which ends it with a clear answer."""
+        timer = asyncio.timeout_at(self._stops_at)
+        self._stop_timers.add(timer)
+        try:
+            async with timer:
+                yield
+        except TimeoutError:
+            detail = "the service stopped before the file was finished; send it again"
+            raise ApiError(ErrorType.NOT_READY, detail) from None
+        finally:
+            self._stop_timers.remove(timer)
+
+    def stop_in(self, seconds: float) -> None:
+        self._stops_at = asyncio.get_running_loop().time() + seconds
+        for timer in self._stop_timers:
+            timer.reschedule(self._stops_at)
 
     async def monitor(self) -> None:
         """Keep the logs flowing and the gauges current, until the task is cancelled."""
@@ -56,16 +86,13 @@ class Service:
                 metrics.queue_depth(name).set(len(lane.waiting))
             await asyncio.sleep(0.1)
 
-    def _lane_group(self, job: Job[Reply]) -> str:
-        """Each punctuator has lanes of its own, so that a slow one delays no other's turns."""
-        engine = self.deployment.engine
-        options = (
-            item.state.options if isinstance(item, StreamStep) else item for item in job.items
-        )
-        punctuator, *others = set(map(engine.punctuator_for, options))
-        if others:
-            return "mixed"
-        return USUAL_GROUP if punctuator is engine.punctuator else punctuator.name
+
+def _lane_group(item: Item, engine: Engine) -> str:
+    """Files and each punctuator have lanes of their own, so that nothing slow delays a turn."""
+    if isinstance(item, FileConversion):
+        return "files"
+    punctuator = engine.punctuator_for(item.state.options if isinstance(item, StreamStep) else item)
+    return USUAL_GROUP if punctuator is engine.punctuator else punctuator.name
 
 
 def _run_on(deployment: Deployment, entries: list[Entry]) -> list[object]:

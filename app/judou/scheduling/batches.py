@@ -9,8 +9,9 @@ from judou.monitoring import metrics
 from judou.pipeline import Engine
 from judou.requests import PunctuateRequest, UnderstandRequest
 from judou.results import Understood
-from judou.scheduling.jobs import Entry, Item, StreamStep
+from judou.scheduling.jobs import Entry, FileConversion, Item, StreamStep
 from judou.scheduling.pacing import TimeBudget, current_budget
+from judou.transcripts import Converted, convert
 
 
 def run_batch(engine: Engine, entries: list[Entry]) -> list[object]:
@@ -40,12 +41,17 @@ def _answer_items(engine: Engine, items: list[Item]) -> list[Any]:
         PunctuateRequest: engine.punctuate,
         UnderstandRequest: partial(_understand, engine),
         StreamStep: engine.advance,
+        FileConversion: partial(_convert, engine),
     }
     results = {
         kind: iter(methods[kind]([item for item in items if type(item) is kind]))
         for kind in set(map(type, items))
     }
     return [next(results[type(item)]) for item in items]
+
+
+def _convert(engine: Engine, files: list[FileConversion]) -> list[Converted]:
+    return [convert(file.data, file.options, engine, check=file.new_check()) for file in files]
 
 
 def _understand(engine: Engine, turns: list[UnderstandRequest]) -> list[Understood]:

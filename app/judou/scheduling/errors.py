@@ -1,13 +1,14 @@
-"""The ways in which a valid request can go unanswered."""
+"""The ways in which a valid request can go unanswered.
 
-from judou.errors import JudouError
+None is a `JudouError`, which would blame the request's own content.
+"""
 
 
-class OverloadedError(JudouError):
+class OverloadedError(Exception):
     """There is too much work now. The same request may succeed later."""
 
 
-class TooSlowError(JudouError):
+class TooSlowError(Exception):
     """The request would miss the deadline even if it had the worker to itself."""
 
     def __init__(self, deadline: float) -> None:

@@ -8,6 +8,8 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from judou.punctuation.streaming import StreamState
 from judou.requests import PunctuateRequest, StreamMessage
+from judou.transcripts import TranscriptOptions
+from judou.transcripts.conversion import CheckRequests
 
 
 class StreamStep(NamedTuple):
@@ -15,7 +17,14 @@ class StreamStep(NamedTuple):
     message: StreamMessage
 
 
-Item: TypeAlias = PunctuateRequest | StreamStep
+class FileConversion(NamedTuple):
+    data: bytes
+    options: TranscriptOptions
+    new_check: Callable[[], CheckRequests]
+    """This starts a count of the file's speech. A batch that fails is run again, from nothing."""
+
+
+Item: TypeAlias = PunctuateRequest | StreamStep | FileConversion
 Reply = TypeVar("Reply")
 
 

@@ -77,6 +77,8 @@ class Worker(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         log(logging.INFO, "draining")
+        settings = self._service.settings
+        self._service.stop_in(settings.drain_delay + settings.deadline)
         await super().shutdown(sockets)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:

@@ -1,0 +1,59 @@
+"""The limits on a file. They fit three hours of speech with word times, in a wordy JSON layout."""
+
+import codecs
+from collections.abc import Sequence
+
+from judou.api import limits
+from judou.errors import JudouError
+from judou.requests import PunctuateRequest
+from judou.settings import Settings
+from judou.transcripts import TranscriptOptions
+
+_LINE_FORMATS = (None, "text", "wrapped", "kaldi", "srt", "vtt", "ass", "ctm")
+# In some of Python's other codecs, decoding takes quadratic time or hides what is counted here.
+_ENCODINGS = ("utf-8", "utf-16", "utf-32", "gb", "big5", "cp950", "ascii")
+
+# A file may have one of each thing for so many bytes of the limit, and of the default if more.
+_BYTES_A_CONTAINER, _BYTES_A_COMMA, _BYTES_A_JSON_LINE, _BYTES_A_LINE = 64, 24, 24, 128
+_DEFAULT_BYTES: int = Settings.model_fields["max_file_bytes"].default
+
+
+def check_file(body: bytes, options: TranscriptOptions, settings: Settings) -> None:
+    """Check a file before it is parsed, since each part takes far more memory than its bytes."""
+    _check_encoding(options.encoding)
+    scale = max(settings.max_file_bytes, _DEFAULT_BYTES)
+    lines = max(body.count(b"\n"), body.count(b"\r"))
+    if options.input_format in _LINE_FORMATS:
+        limits.check_limit("file", len(body), "bytes that are not JSON", scale // 4)
+        limits.check_limit("file", lines, "lines", scale // _BYTES_A_LINE)
+    else:
+        containers = body.count(b"{") + body.count(b"[")
+        limits.check_limit("file", containers, "arrays and objects", scale // _BYTES_A_CONTAINER)
+        limits.check_limit("file", body.count(b","), "commas", scale // _BYTES_A_COMMA)
+        limits.check_limit("file", lines, "lines", scale // _BYTES_A_JSON_LINE)
+
+
+class SpeechLimit:
+    """Counts one file's speech as its records go to the engine, a batch at a time."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._characters = 0
+
+    def check(self, requests: Sequence[PunctuateRequest]) -> None:
+        settings, characters = self._settings, sum(map(limits.count_characters, requests))
+        self._characters += characters
+        # English takes more than twice the characters of Chinese for the same time.
+        limits.check_limit("file", self._characters, "characters", 2 * settings.max_characters)
+        limits.check_lines(requests, characters, settings)
+        for request in requests:
+            limits.check_limit("file", len(request.words or ()), "words", settings.max_characters)
+
+
+def _check_encoding(encoding: str) -> None:
+    try:
+        is_offered = codecs.lookup(encoding).name.startswith(_ENCODINGS)
+    except (LookupError, ValueError):
+        is_offered = False
+    if not is_offered:
+        raise JudouError("encoding: use utf-8, utf-16, gb18030 or big5hkscs, or one of their kin")
