@@ -1,22 +1,20 @@
 """The promises about text. A punctuator that wants a mark everywhere shows what the rules allow."""
 
-from dataclasses import replace
-
-import numpy as np
 import opencc
 import pytest
 import regex
 from hypothesis import given
 from hypothesis import strategies as st
+from tests.scripted import punctuate, scripted_engine
 
 from judou.pipeline import Engine
-from judou.requests import PunctuateRequest, UnderstandRequest
+from judou.requests import UnderstandRequest
 from judou.runtime.models import load_models
-from judou.text.marks import KIND_OF_MARK, MarkKind
+from judou.text.marks import KIND_OF_MARK
 
 PHRASES = [
     *("你食咗飯未呀", "我哋聽日去長洲", "唔該帶我去銅鑼灣", "佢話個會改咗期", "點解會咁嘅"),
-    *("導航到廣州東站", "後來他們都沒有來", "這裏的麵很乾", "不要走高速", "取消導航"),
+    *("導航到廣州東站", "後來他們都沒有來", "這裏的麵很乾", "不要走高速", "取消導航", "去機場"),
 ]
 WHOLE = [
     *("3.14", "1,200", "09:45", "12：30", "80%", "三百六十五", "十二點三十分", "第二十八"),
@@ -33,34 +31,16 @@ messy = st.lists(st.sampled_from(PHRASES + WHOLE + ODD) | st.text(max_size=3), m
 modes = st.sampled_from(["auto", "utterance", "transcript"])
 
 
-class MarksEverywhere:
-    window_size = 24
-
-    def __init__(self, kind):
-        self._scores = np.where(np.arange(len(MarkKind)) == kind, 0, -20).astype(np.float32)
-
-    def score(self, windows):
-        return [{"marks": np.tile(self._scores, (len(window.keys), 1))} for window in windows]
-
-
 @pytest.fixture(scope="module")
 def engines():
-    models = load_models(None, {}, "cpu")
-    return {"trained": Engine(models)} | {
-        kind.name: Engine(
-            models | {"punctuation": replace(models["punctuation"], scorer=MarksEverywhere(kind))}
-        )
-        for kind in (MarkKind.COMMA, MarkKind.PERIOD)
-    }
+    trained = Engine(load_models(None, {}, "cpu", punctuator="punctuation"))
+    eager = {label: scripted_engine({}, otherwise=label) for label in ("comma", "period")}
+    return {"trained": trained, **eager}
 
 
-@pytest.fixture(scope="module", params=["trained", "COMMA", "PERIOD"])
+@pytest.fixture(scope="module", params=["trained", "comma", "period"])
 def engine(engines, request):
     return engines[request.param]
-
-
-def punctuate(engine, text, **fields):
-    return engine.punctuate([PunctuateRequest(text=text, **fields)])[0]
 
 
 def understand(engine, text, **fields):
@@ -144,7 +124,7 @@ def test_spelling_does_not_move_marks_or_spans(engines, respell, text):
 
 @given(length=st.integers(1, 300))
 def test_every_unit_of_a_long_text_is_read(engines, length):
-    assert punctuate(engines["PERIOD"], "好" * length).text == "好。" * length
+    assert punctuate(engines["period"], "好" * length).text == "好。" * length
 
 
 @given(text=messy)
@@ -157,27 +137,18 @@ def test_values_are_slices_of_the_input_and_hold_no_new_mark(engine, text):
         assert sentence.start <= triple.start < sentence.end
 
 
-@pytest.mark.parametrize("place", ["人民广场", "上海虹桥火车站", "銅鑼灣時代廣場"])
-def test_a_wrong_mark_neither_splits_nor_loses_a_value(engines, place):
-    models = engines["trained"].models
-    for at in range(3, 2 + len(place)):
-        scorer = MarksEverywhere(MarkKind.NONE)
-
-        def score(windows, at=at, unmarked=scorer.score):
-            (scores,) = unmarked(windows)
-            scores["marks"][at] = [-20, -20, 0, -20]
-            return [scores]
-
-        scorer.score = score
-        engine = Engine(models | {"punctuation": replace(models["punctuation"], scorer=scorer)})
-        result = understand(engine, f"导航去{place}")
-        assert result.text == f"导航去{place}。"
-        assert [triple.value for triple in result.semantics] == ["导航", place]
+@pytest.mark.parametrize("inside", "官员批发市")
+def test_a_wrong_mark_neither_splits_nor_loses_a_value(inside):
+    engine, text = scripted_engine({inside: "period"}), "导航去官员批发市集"
+    assert len(punctuate(engine, text).sentences) == 2
+    result = understand(engine, text)
+    assert result.text == f"{text}。"
+    assert [triple.value for triple in result.semantics] == ["导航", "官员批发市集"]
 
 
 def test_each_request_keeps_its_own_lines_when_there_are_too_many_to_score_at_once(engines):
-    places = ["人民广场", "上海虹桥火车站", "北京大学"]
+    places = ["机场", "官员批发市集", "医院"]
     requests = [UnderstandRequest(text=f"导航到{place}\n" * 500) for place in places]
-    results = engines["trained"].understand(requests)
+    results = engines["comma"].understand(requests)
     for place, result in zip(places, results, strict=True):
         assert [each.value for each in result.semantics] == ["导航", place] * 500

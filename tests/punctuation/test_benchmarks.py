@@ -1,4 +1,5 @@
 from benchmarks.accuracy.live import caption
+from benchmarks.accuracy.readability import share_of_long_sentences, share_of_marks_in_words
 from benchmarks.accuracy.restraint import SPARSE, thin
 from tests.scripted import scripted_engine
 
@@ -27,3 +28,8 @@ def test_the_live_benchmark_notices_lost_text(monkeypatch):
 def test_the_restraint_benchmark_thins_marks_but_not_numbers():
     thinned = [thin("好，要2.5斤。嗯，走吗？", keep) for keep in SPARSE.values()]
     assert thinned == ["好要2.5斤。嗯走吗？", "好要2.5斤嗯，走吗", "好要2.5斤嗯走吗"]
+
+
+def test_the_readability_benchmark_counts_long_sentences_and_broken_words():
+    texts = ["他孤注，一掷。" + "好" * 100 + "。", "走吗？走。"]
+    assert (share_of_long_sentences(texts), share_of_marks_in_words(texts)) == (1 / 4, 1 / 5)

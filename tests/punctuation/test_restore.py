@@ -67,10 +67,35 @@ def test_a_bundle_may_bias_a_finer_mark():
         ("a@example.org wrote to @paris", "a@example.org wrote to @paris."),
         ("https://example.org/问答.html", "https://example.org/问答.html。"),
         ("ßeta", "Sseta."),
+        ("WELL I'M IN PARIS NOW THE AI WORKS", "Well, I'm in Paris now. The AI works."),
+        ("MACHINE LEARNING WORKS", "Machine learning works."),
+        ("昨天他说 I AM IN PARIS 对吧", "昨天他说 I am in Paris 对吧。"),
+        ("i said DO NOT go", "I said DO NOT go."),
+        ("包含了AES CRC SHA等", "包含了AES CRC SHA等。"),
+        ("找IT HR两个部门", "找IT HR两个部门。"),
+        ("AES CRC SHA", "AES CRC SHA."),
     ],
 )
 def test_capitals(engine, text, restored):
     assert punctuate(engine, text, restore=["capitals"]).text == restored
+
+
+def test_a_word_in_chinese_keeps_its_case_unless_the_model_is_sure():
+    engine = scripted_engine(cases={"pip": {"lower": 0.2, "capitalised": 0.2, "upper": 0.6}})
+    assert punctuate(engine, "用pip安装", restore=["capitals"]).text == "用pip安装。"
+
+
+@pytest.mark.parametrize(
+    ("text", "restored"),
+    [("介绍啦mcp", "介绍啦。mcp。"), ("介绍啦thank you", "介绍啦。Thank you."), ("mcp", "Mcp.")],
+)
+def test_a_name_alone_in_chinese_text_is_no_english_sentence(engine, text, restored):
+    assert punctuate(engine, text, restore=["capitals"]).text == restored
+
+
+def test_tidy_leaves_no_space_beside_a_new_mark():
+    engine = scripted_engine(dict.fromkeys(["aes", "crc"], "comma"))
+    assert punctuate(engine, "包含AES CRC SHA等", tidy=True).text == "包含AES，CRC，SHA等。"
 
 
 def test_edits_and_marks_index_the_submitted_text(engine):

@@ -1,10 +1,13 @@
 """Choosing bundles, and refusing bad ones by name."""
 
 import re
+import subprocess
+from pathlib import Path
 
 import pytest
 from tests.runtime.bundles import edit_manifest, write_punctuator, write_store, write_tagger
 
+from judou import Pipeline
 from judou.errors import BundleError
 from judou.runtime.bundle import checksum, open_bundle
 from judou.runtime.manifest import Graph
@@ -28,8 +31,8 @@ def test_the_highest_version_serves_unless_one_is_pinned(store):
         write_punctuator(store / "punctuation" / version)
     assert find_bundles(store, {})["punctuation"].id == "punctuation@10"
     assert find_bundles(store, {"punctuation": 9})["punctuation"].id == "punctuation@9"
-    with naming(store / "punctuation/3"):
-        find_bundles(store, {"punctuation": 3})
+    with naming(store / "punctuation/8"):
+        find_bundles(store, {"punctuation": 8})
 
 
 def test_a_store_adds_to_the_built_in_bundles_and_wins_on_a_name(tmp_path, built_in):
@@ -39,6 +42,30 @@ def test_a_store_adds_to_the_built_in_bundles_and_wins_on_a_name(tmp_path, built
     folders.append(write_punctuator(own / "punctuation/1"))
     assert [bundle.folder for bundle in find_bundles(own, {}).values()] == folders
     assert find_bundles(own, {"punctuation": 7})["punctuation"].folder == built_in / "punctuation/7"
+
+
+def test_both_punctuators_serve_unless_the_user_has_chosen_another(tmp_path, built_in):
+    write_punctuator(built_in / "punctuation-large/1")
+    both = ["navigation", "punctuation", "punctuation-large"]
+    assert list(find_bundles(None, {})) == both
+    assert list(find_bundles(None, {}, "punctuation-large")) == both[::2]
+    assert list(find_bundles(None, {"punctuation": 1})) == both[:2]
+    write_punctuator(tmp_path / "own/punctuation/5")
+    assert list(find_bundles(tmp_path / "own", {})) == both[:2]
+    assert list(find_bundles(tmp_path / "own", {"punctuation-large": 1})) == both
+
+
+def test_a_version_that_is_no_longer_built_in_is_fetched_as_the_message_says(tmp_path):
+    clone = Path(__file__).parents[2]
+    if subprocess.run("git cat-file -e 3e656da", shell=True, cwd=clone).returncode:
+        pytest.skip("this checkout lacks the history of releases")
+    (own := tmp_path / "my store").mkdir()
+    with pytest.raises(BundleError, match="punctuation@2 is no longer built in") as error:
+        find_bundles(own, {"punctuation": 2})
+    [line] = str(error.value).splitlines()
+    subprocess.run(line.split("`")[1], shell=True, cwd=clone, check=True)
+    result = Pipeline(model_store=own, pins={"punctuation": 2}).punctuate("好")
+    assert result.models == {"punctuation": "punctuation@2"}
 
 
 def test_drafts_and_a_volumes_own_folders_are_passed_over(store):

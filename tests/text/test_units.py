@@ -28,7 +28,14 @@ def test_units_are_folded_characters_words_and_numbers(text, keys):
         ("see[noise]you", "see you"),
         ("買 USB cable", "買 USB cable"),
         ("a < b > c", "a < b > c"),
+        ("AES， CRC （ SHA ） 等", "AES，CRC（SHA）等"),
+        ("你好, 用 AES , 行吗? 好!", "你好，用 AES，行吗？好！"),
+        ("OK, 我用 python. I like it, too. 好.", "OK，我用 python。I like it, too. 好。"),
+        ("涨了3.5%, 10:30见:)", "涨了3.5%，10:30见:)"),
+        ("打开报告.pdf... 找 Dr. Lee", "打开报告.pdf... 找 Dr. Lee"),
+        ("看 https://例子.中国/s?问题=1", "看 https://例子.中国/s?问题=1"),
+        ('甲&amp;乙<font face="黑体,宋体">', '甲&amp;乙<font face="黑体,宋体">'),
     ],
 )
-def test_tidy_drops_tags_and_spaces_between_han(text, tidied):
+def test_tidy_drops_tags_and_spaces_and_widens_the_marks_of_chinese(text, tidied):
     assert tidy(text) == tidied

@@ -95,6 +95,12 @@ def prefer_finer(scores: Scores, kinds: Sequence[int], biases: Mapping[str, floa
     return finer
 
 
+def margins_of(scores: Scores) -> Scores:
+    """Return the log-odds by which each unit's best label leads the next."""
+    ranked = np.sort(scores, axis=-1)
+    return ranked[..., -1] - ranked[..., -2]
+
+
 def count_settled(scores: Scores, bias: Scores, *rivals: Scores, window_size: int) -> int:
     """Count the units of unfinished speech before the newest few, or the first that is in doubt.
 
@@ -102,8 +108,8 @@ def count_settled(scores: Scores, bias: Scores, *rivals: Scores, window_size: in
     which are other biased scores that the finished speech may get, choose another mark for it.
     """
     views = np.stack([scores + bias, *rivals])
-    ranked, kinds = np.sort(views, axis=2), views.argmax(axis=2)
+    kinds = views.argmax(axis=2)
     age = np.arange(len(scores), 0, -1)
-    close = (ranked[..., -1] - ranked[..., -2] < _DRIFT / age).any(axis=0)
+    close = (margins_of(views) < _DRIFT / age).any(axis=0)
     close[: plan_windows(len(scores), window_size)[-1].keep_start] = False
     return int((close | (kinds != kinds[0]).any(axis=0) | (age <= _ALWAYS_OPEN)).argmax())

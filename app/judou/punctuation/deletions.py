@@ -1,6 +1,6 @@
 """Taking dropped units out of a sentence, so that the marks and spaces around them still fit."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import regex
@@ -19,12 +19,12 @@ _CLAUSE_PARTICLES = frozenset("啊呢嘛吧哈啦喇啰哦")  # The comma after 
 
 @dataclass(slots=True)
 class Deleter:
-    """Makes the deletions of one passage, and moves the marks in `inserted` to suit them."""
+    """Makes the deletions of one passage, and corrects `inserted` and `dropped` to suit them."""
 
     source: str
     passage: Passage
     inserted: list[int]
-    dropped: Collection[int]
+    dropped: set[int]
     sent: int
     """How many units a stream has sent already, which can no longer change."""
 
@@ -32,10 +32,11 @@ class Deleter:
         """Return the units of a sentence that stay, and the edits that delete the others."""
         kept = {index for index in sentence if index not in self.dropped}
         if not kept and self._is_an_answer(sentence):
+            self.dropped.difference_update(sentence)
             return sentence, []
         edits = []
         open_units = range(max(sentence.start, self.sent), sentence.stop)
-        for run in consecutive(index for index in open_units if index in self.dropped):
+        for run in consecutive([index for index in open_units if index in self.dropped]):
             before = run.start - 1
             while before >= sentence.start and before not in kept:
                 before -= 1
@@ -47,6 +48,7 @@ class Deleter:
                 spans = self._cut(run, _PADDING_AFTER)
             if not spans:
                 kept.update(run)
+                self.dropped.difference_update(run)
             edits += _merge(spans)
         return sorted(kept), edits
 

@@ -15,18 +15,13 @@ from judou.scoring import FLUENCY_LABELS, Scores
 from judou.text.english_numbers import SCALES, WORD_VALUES
 from judou.text.numbers import NUMERAL
 from judou.text.passages import Passage
-from judou.text.words import find_word_interiors, is_verb
+from judou.text.words import find_word_interiors, may_be_doubled
 
 _DROP = FLUENCY_LABELS.index("drop")
 # A lone 一 is an article or part of a word, as in 一个 and 一些.
 _NUMBER = regex.compile(rf"0|(?!一){NUMERAL}|(?<=0|{NUMERAL}|第)一|一(?=0|{NUMERAL})")
 _NEGATIONS = frozenset([*"不没别未无非唔冇咪", "no", "not", "never", "don't", "can't", "won't"])
 _RESTART = 6  # A speaker who starts again says the abandoned word within so many units.
-# Grammar doubles verbs of action, as in 研究研究. These verbs are only ever doubled by a stutter.
-_NEVER_DOUBLED = regex.compile(
-    ".[是有能会要]|[不没].|觉得|感觉|认为|以为|知道|希望|喜欢|可以|应该|必须|愿意|开始|成为|作为"
-    "|属于|包括|进行|通过|出现|发现|导致|存在|比如|好像|看到|得到|继续"
-)
 
 
 def find_disfluencies(passage: Passage, scores: Scores, threshold: float) -> set[int]:
@@ -34,7 +29,7 @@ def find_disfluencies(passage: Passage, scores: Scores, threshold: float) -> set
     proposed = np.flatnonzero(scores[:, _DROP] > log(threshold)).tolist()
     if not proposed:
         return set()
-    interiors = find_word_interiors(passage.outline)
+    interiors = find_word_interiors(passage.keys)
     return {
         index
         for run in consecutive(proposed)
@@ -62,9 +57,7 @@ def _matters(passage: Passage, run: range) -> bool:
 
 
 def _is_doubled_by_grammar(outline: str, run: range) -> bool:
-    """Tell whether a run is one half of a doubled verb. The dictionary itself has 谢谢 and 看看."""
+    """Tell whether a run is one half of 研究研究. The dictionary itself has 谢谢 and 看看."""
     word = outline[run.start : run.stop]
-    if len(word) != 2 or _NEVER_DOUBLED.match(word):
-        return False
     is_doubled = outline.startswith(word, run.stop) or outline.endswith(word, 0, run.start)
-    return is_doubled and is_verb(word)
+    return len(word) == 2 and is_doubled and may_be_doubled(word)

@@ -13,6 +13,7 @@ from judou.punctuation.choice import (
     coarse_scores,
     count_settled,
     hold_back,
+    margins_of,
     prefer_finer,
     weigh_words,
 )
@@ -137,7 +138,9 @@ class Punctuator:
             passage, inserted, scores, len(parsed.text), terms=terms, timing=timing
         )
 
-        if not finished and not parsed.live:
+        if parsed.live:
+            marked.margins = margins_of(weighed + bias).tolist()
+        elif not finished:
             rivals = [
                 own + self._biases[other] for own, other in zip(rivals, other_modes, strict=True)
             ]

@@ -6,22 +6,25 @@ from dataclasses import dataclass, field
 from itertools import compress
 from math import exp
 from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
-from judou.punctuation.capitals import restore_capitals, spell_terms
+from judou.punctuation.capitals import find_shouted, restore_capitals, spell_terms
 from judou.punctuation.deletions import Deleter
 from judou.punctuation.parsing import LONG_PAUSE, ParsedRequest
 from judou.punctuation.pauses import Timing
 from judou.results import Edit, Mark, Punctuated, Sentence
 from judou.scoring import Scores
 from judou.text.abbreviations import is_abbreviation
+from judou.text.english_words import EVERYDAY_WORDS
 from judou.text.marks import CHINESE_MARKS, ENGLISH_MARKS, SENTENCE_ENDS, MarkKind
 from judou.text.markup import tidy
 from judou.text.passages import Passage
 from judou.text.terms import TermMatch
 from judou.values.digits import write_digits
 
+_LONGEST_NAME = 3  # This is in words.
 _OFFSET, _START, _END = map(attrgetter, ("offset", "start", "end"))
 
 
@@ -43,6 +46,8 @@ class MarkedPassage:
     """The units that fluent text leaves out."""
     terms: Sequence[TermMatch] = ()
     timing: Timing | None = None
+    margins: Sequence[float] = ()
+    """In a stream, the log-odds by which each unit's best `MarkKind` leads the next."""
 
     def kinds(self) -> list[int]:
         """Return the `MarkKind` that follows each unit, whether inserted or written already."""
@@ -66,41 +71,44 @@ class MarkedPassage:
         self.dropped.difference_update(range(first, last + 1))
 
 
+class _SentenceSpan(NamedTuple):
+    start: int
+    end: int
+    units: range
+    kept: Sequence[int]
+    """The units that fluent text keeps."""
+    deletions: list[Edit]
+    is_english: bool
+
+
 def render(
     parsed: ParsedRequest, passages: Sequence[MarkedPassage], models: dict[str, str]
 ) -> Punctuated:
     """Return the result of a request. `models` is what it reports as having answered."""
     request, source = parsed.request, parsed.text
+    sentences: list[Sentence] = []
     marks: list[Mark] = []
     edits: list[Edit] = []
-    sentences: list[Sentence] = []
+    in_chinese = any(each.passage.has_han(range(len(each.inserted))) for each in passages)
     for marked in passages:
-        own_edits = _restore_digits(parsed, marked) if request.restores("digits") else []
-        if marked.cases is not None:
-            own_edits += spell_terms(source, marked.passage, marked.terms)
-        in_terms = marked.units_in_terms()
-        for units, start, end in list(_find_sentences(marked)):
-            kept: Sequence[int] = units
-            if marked.dropped:
-                kept, deletions = _delete_dropped(parsed, marked, units)
-                own_edits += deletions
-            if kept:
-                english = not marked.passage.has_han(units)
-                sentences.append(_sentence(parsed, marked.passage, kept, start, end))
-                marks += _marks(marked, units, english=english)
-                if marked.cases is not None:
-                    words = [index for index in kept if index not in in_terms]
-                    first = kept[0] if english else None
-                    own_edits += restore_capitals(marked.passage, words, marked.cases, first)
-        edits += _without_overlaps(own_edits)
-
+        numbers = _restore_digits(parsed, marked) if request.restores("digits") else []
+        spans = list(_find_sentences(parsed, marked, in_chinese=in_chinese))
+        for span in spans:
+            marks += _marks(marked, span)
+            if span.kept:
+                sentences.append(_sentence(parsed, marked.passage, span))
+        deletions = [edit for span in spans for edit in span.deletions]
+        edits += _without_overlaps(numbers + deletions + _restore_case(source, marked, spans))
     _share_full_stops(source, marks, edits)
+
+    def write(start: int, end: int) -> str:
+        text = rewrite(source, marks, edits, start, end)
+        return tidy(text) if request.tidy else text
+
     for sentence in sentences:
-        own = rewrite(source, marks, edits, sentence.start, sentence.end)
-        sentence.text = tidy(own) if request.tidy else own
-    whole = rewrite(source, marks, edits, 0, len(source))
+        sentence.text = write(sentence.start, sentence.end)
     return Punctuated(
-        text=tidy(whole) if request.tidy else whole,
+        text=write(0, len(source)),
         marks=marks,
         sentences=sentences,
         models=models,
@@ -129,8 +137,9 @@ def rewrite(text: str, marks: Sequence[Mark], edits: Sequence[Edit], start: int,
     return "".join(pieces) + text[start:end]
 
 
-def _find_sentences(marked: MarkedPassage) -> Iterator[tuple[range, int, int]]:
-    """Yield each sentence's units, and its start and end offsets."""
+def _find_sentences(
+    parsed: ParsedRequest, marked: MarkedPassage, *, in_chinese: bool
+) -> Iterator[_SentenceSpan]:
     passage, kinds = marked.passage, marked.kinds()
     ends = [
         index
@@ -138,11 +147,24 @@ def _find_sentences(marked: MarkedPassage) -> Iterator[tuple[range, int, int]]:
         if kinds[index] in SENTENCE_ENDS
         and (marked.inserted[index] or not _dots_abbreviation(passage, index))
     ]
+    sent = bisect_right(passage.ends, parsed.live.committed) if parsed.live else 0
+    deleter = Deleter(parsed.text, passage, marked.inserted, marked.dropped, sent)
     first, start = 0, passage.start
     for last in [*ends, len(kinds) - 1]:
-        end = passage.ends[last] + passage.gaps[last].tail
-        yield range(first, last + 1), end - len(passage.speech[start:end].lstrip()), end
+        units, end = range(first, last + 1), passage.ends[last] + passage.gaps[last].tail
+        start = end - len(passage.speech[start:end].lstrip())
+        kept, deletions = deleter.delete_from(units) if marked.dropped else (units, [])
+        english = _is_english(passage, units, in_chinese=in_chinese)
+        yield _SentenceSpan(start, end, units, kept, deletions, english)
         first, start = last + 1, end
+
+
+def _is_english(passage: Passage, units: range, *, in_chinese: bool) -> bool:
+    """A name or an acronym that stands alone in Chinese text, such as MCP, is not English."""
+    if passage.has_han(units):
+        return False
+    keys = passage.keys[units.start : units.stop]
+    return not in_chinese or len(keys) > _LONGEST_NAME or not EVERYDAY_WORDS.isdisjoint(keys)
 
 
 def _dots_abbreviation(passage: Passage, index: int) -> bool:
@@ -154,29 +176,28 @@ def _dots_abbreviation(passage: Passage, index: int) -> bool:
     )
 
 
-def _sentence(
-    parsed: ParsedRequest, passage: Passage, kept: Sequence[int], start: int, end: int
-) -> Sentence:
+def _sentence(parsed: ParsedRequest, passage: Passage, span: _SentenceSpan) -> Sentence:
     """Return a sentence that has no text yet. In fluent text, its times are of the kept words."""
+    start, end = span.start, span.end
     sentence = Sentence("", start, end)
     if parsed.timeline:
-        if parsed.request.fluent:
-            start, end = passage.starts[kept[0]], passage.ends[kept[-1]]
+        if span.deletions:
+            start, end = passage.starts[span.kept[0]], passage.ends[span.kept[-1]]
         sentence.start_time, sentence.end_time = parsed.timeline.times(start, end)
         sentence.speaker = parsed.timeline.speaker(start)
     return sentence
 
 
-def _marks(marked: MarkedPassage, sentence: range, *, english: bool) -> list[Mark]:
+def _marks(marked: MarkedPassage, span: _SentenceSpan) -> list[Mark]:
     passage, inserted = marked.passage, marked.inserted
-    symbols = ENGLISH_MARKS if english else CHINESE_MARKS
+    symbols = ENGLISH_MARKS if span.is_english else CHINESE_MARKS
     return [
         Mark(
             passage.ends[index] + (passage.gaps[index].mark_at or 0),
             symbols[inserted[index]][index in marked.finer],
             round(exp(marked.scores.item(index, inserted[index])), 4),
         )
-        for index in compress(sentence, inserted[sentence.start : sentence.stop])
+        for index in compress(span.units, inserted[span.units.start : span.units.stop])
     ]
 
 
@@ -195,15 +216,16 @@ def _restore_digits(parsed: ParsedRequest, marked: MarkedPassage) -> list[Edit]:
     return [Edit(*number) for number in numbers]
 
 
-def _delete_dropped(
-    parsed: ParsedRequest, marked: MarkedPassage, sentence: range
-) -> tuple[Sequence[int], list[Edit]]:
-    """Return the units of a sentence that stay, and the edits that delete the others."""
-    sent = bisect_right(marked.passage.ends, parsed.live.committed) if parsed.live else 0
-    deleter = Deleter(parsed.text, marked.passage, marked.inserted, marked.dropped, sent)
-    kept, edits = deleter.delete_from(sentence)
-    marked.dropped.difference_update(kept)
-    return kept, edits
+def _restore_case(source: str, marked: MarkedPassage, spans: Sequence[_SentenceSpan]) -> list[Edit]:
+    if marked.cases is None:
+        return []
+    passage, in_terms = marked.passage, marked.units_in_terms()
+    edits, shouted = list(spell_terms(source, passage, marked.terms)), find_shouted(passage)
+    for span in spans:
+        words = [index for index in span.kept if index not in in_terms]
+        first = span.kept[0] if span.is_english and span.kept else None
+        edits += restore_capitals(passage, words, marked.cases, first, shouted)
+    return edits
 
 
 def _without_overlaps(edits: list[Edit]) -> list[Edit]:

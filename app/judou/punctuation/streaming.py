@@ -16,13 +16,15 @@ from judou.punctuation.rendering import MarkedPassage, rewrite
 from judou.requests import StreamMessage, StreamOptions, Word
 from judou.results import Punctuated, StreamUpdate
 from judou.text.marks import SENTENCE_ENDS, MarkKind
-from judou.text.passages import Passage
 from judou.text.terms import Terms
 from judou.text.timeline import Pause, Timeline, needs_space
 
 LOOKAHEAD = 10  # So many units must follow a mark before it is committed.
 CONTEXT = 26  # The model reads so many committed units again; a message costs in step with the sum.
 _MOST_CHARACTERS = 400  # This bounds both of those, however few units they hold.
+# Ten English words are a long wait, so a clear choice is committed after a few. It is clear if it
+# leads by more log-odds than the drift divided by the words that follow.
+_FEWEST_WORDS, _DRIFT = 3, 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +82,7 @@ def commit(
         open_gap = _find_open_gap(state, parsed, passages)
         boundary = open_gap or len(text)
     else:
-        boundary = _choose_boundary(state, parsed, result)
+        boundary = _choose_boundary(state, parsed, passages, result)
     committed = rewrite(text, marks, edits, state.committed, boundary)
     tentative = rewrite(text, marks, edits, boundary, len(text))
 
@@ -144,20 +146,27 @@ def _find_open_gap(
     return offset if is_near and not passage.speech[offset:].strip() else None
 
 
-def _choose_boundary(state: StreamState, parsed: ParsedRequest, result: Punctuated) -> int:
+def _choose_boundary(
+    state: StreamState, parsed: ParsedRequest, passages: Sequence[MarkedPassage], result: Punctuated
+) -> int:
     """Return the offset up to which to commit. A partial result is read, but never counted on."""
     boundary = heard = len(state.text)
-    passage = next((each for each in parsed.passages[::-1] if each.start < heard), None)
-    if passage and passage.end >= heard:  # No line break has ended it.
-        boundary = min(passage.starts[_first_open_unit(parsed, passage, heard)], heard)
+    last = next((each for each in passages[::-1] if each.passage.start < heard), None)
+    if last and last.passage.end >= heard:  # No line break has ended it.
+        boundary = min(last.passage.starts[_first_open_unit(state, last, parsed.terms)], heard)
     boundary = min([boundary, *(edit.start for edit in result.edits or () if edit.end > boundary)])
     return max(boundary, state.committed, heard - _MOST_CHARACTERS)
 
 
-def _first_open_unit(parsed: ParsedRequest, passage: Passage, heard: int) -> int:
-    keys = passage.keys[: bisect_left(passage.starts, heard)]
-    first = max(len(keys) - LOOKAHEAD, 0)
-    first = min([first, *(terms.first_unfinished(keys) for terms in parsed.terms)])
+def _first_open_unit(state: StreamState, marked: MarkedPassage, indices: Sequence[Terms]) -> int:
+    passage = marked.passage
+    heard = bisect_left(passage.starts, len(state.text))
+    first = max(heard - LOOKAHEAD, min(bisect_right(passage.ends, state.committed), heard - 1), 0)
+    while (words := passage.outline.count("a", first + 1, heard)) >= _FEWEST_WORDS:
+        if marked.margins[first] < _DRIFT / words:
+            break
+        first += 1
+    first = min([first, *(terms.first_unfinished(passage.keys[:heard]) for terms in indices)])
     while first and passage.gaps[first - 1][:2] == (None, MarkKind.NONE):
         first -= 1  # A number is committed whole.
     return first

@@ -2,6 +2,8 @@
 
 import regex
 
+from judou.text.widths import widen_marks
+
 _EVENTS = "unk|noise|spoken_noise|sil|silence|blank_audio|laughter|music|applause|inaudible"
 _SOUNDS = (
     "(?:背景)?音[乐樂][声聲]?|[笑哭掌歌][声聲]|大?笑|鼓掌|[欢歡]呼|咳嗽|[叹嘆歎][气氣]"
@@ -11,12 +13,13 @@ _TAG = rf"<\|[^<>|\s]{{1,32}}\|>|<(?i:{_EVENTS})>|[\[【](?i:{_EVENTS}|{_SOUNDS}
 _ASIDE = rf"[(（](?i:{_EVENTS}|{_SOUNDS})[)）]"  # may be the writer's own words, so `tidy` keeps it
 _SPACE = r"[\t\p{Zs}]"
 
-WIDE = r"[\p{Han}\u3001-\u303f，！？；：（）]"
+_WIDE_MARKS = r"\u3001-\u3004\u3008-\u3020，！？；：（）"
+WIDE = rf"[\p{{Han}}\u3001-\u303f{_WIDE_MARKS}]"
 """Characters that are written without a space on either side."""
 
 _TAGS = regex.compile(f"{_TAG}|{_ASIDE}")
 _PADDING = regex.compile(rf"(?:{_TAG}|{_SPACE})++")
-_WIDE = regex.compile(WIDE)
+_WIDE, _WIDE_MARK = regex.compile(WIDE), regex.compile(f"[{_WIDE_MARKS}]")
 _SPACE_BESIDE_WIDE = regex.compile(rf"(?<={WIDE}) | (?={WIDE})")
 
 
@@ -26,13 +29,14 @@ def blank_tags(text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """Drop tags, and spaces between Han characters."""
+    """Drop tags and the spaces that Chinese does not have, and make its marks full-width."""
+    text = widen_marks(text)
 
     def shrink(padding: regex.Match[str]) -> str:
         start, end = padding.span()
         neighbours = (text[start - 1 : start], text[end : end + 1])
         wide = [bool(_WIDE.match(character)) for character in neighbours]
-        if all(wide):
+        if all(wide) or any(map(_WIDE_MARK.match, neighbours)):
             return ""
         if padding[0].isspace():
             return padding[0]

@@ -13,21 +13,14 @@ from judou.text.folding import fold_han
 from judou.text.gaps import EMPTY_GAP, JOINED_GAP, Gap, read_gap
 from judou.text.markup import blank_tags
 from judou.text.numbers import UNBROKEN_NUMBER
-from judou.text.units import Unit, find_runs
+from judou.text.units import URL, Unit, find_runs
 
 _LINE_BREAK = regex.compile(r"[\n\v\f\r\x85\u2028\u2029]")
 _NOT_HAN = {"0", "a"}
 _ONLY_HAN = re.compile("[\u3400-\u4dbf\u4e00-\u9fff]+")
 
-# Speech often follows a URL with no space, so Han characters count as part of one only if more
-# of its syntax follows them, or if a few of them make up its last part.
-_URL = (
-    r"(?:[a-zA-Z]://|www\.)(?:[!-~]++"
-    r"|\p{Han}{1,64}+(?=[/=&#_%-]|\.[a-zA-Z]|\?\w{1,32}=)"
-    r"|(?<=[/=&#_-]|\p{Han}\.|www\.)\p{Han}{1,24}+(?!\p{Han}))*+"
-)
 _TEMPERATURE = r"\d ?°[CFcf](?![a-zA-Z])"
-_UNBROKEN_TEXT = regex.compile(f"{_URL}|{_TEMPERATURE}")
+_UNBROKEN_TEXT = regex.compile(f"{URL}|{_TEMPERATURE}")
 # A line such as （电话铃响） describes a sound.
 _CAPTION = regex.compile(r"(?:\s*+[\[(【（［〔][\w ]{1,24}[\])】）］〕])++\s*+")
 _LONGEST_CAPTION = 8  # units

@@ -17,6 +17,14 @@ _RUN = regex.compile(
     rf"({_HAN}++){COMBINING}*+|{_LETTERS}(?:(?:{_JOINER}){_LETTERS})*+{_SUFFIX}", regex.V1
 )
 
+# Speech often follows a URL with no space, so Han characters count as part of one only if more
+# of its syntax follows them, or if a few of them make up its last part.
+URL = (
+    r"(?:[a-zA-Z]://|www\.)(?:[!-~]++"
+    r"|\p{Han}{1,64}+(?=[/=&#_%-]|\.[a-zA-Z]|\?\w{1,32}=)"
+    r"|(?<=[/=&#_-]|\p{Han}\.|www\.)\p{Han}{1,24}+(?!\p{Han}))*+"
+)
+
 
 class Unit(NamedTuple):
     key: str
