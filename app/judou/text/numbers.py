@@ -10,11 +10,13 @@ SHORT_FORMS = {"〇": "零", "幺": "一", "廿": "二十", "卅": "三十"}
 
 _FULL_FORMS = str.maketrans({**SHORT_FORMS, "么": "一"})
 _FIGURES = str.maketrans(DIGITS + "两", "01234567892")
-_SLURRED_TEN = regex.compile("(?<=[三四五六七八九])廿")  # Cantonese 四廿五 is 45
+_SLURRED_TEN = regex.compile("(?<=[三四五六七八九])廿")  # Cantonese 四廿五 is 45.
 
 # Patterns. 幺, "one", folds to the 么 of 什么.
 DIGIT = f"(?:[〇两{DIGITS}]|(?<![什怎这那多])么)"
 NUMERAL = f"(?:{DIGIT}|[廿卅{''.join(MAGNITUDES)}])"
+# Two neighbouring digits make a rough count: 两三百, 十七八.
+TWO_GUESSES = regex.compile("(?:一两|[两二]三|三四|三五|四五|五六|六七|七八|八九)")
 
 _COUNT = f"(?:[1-9]|(?![零〇]){DIGIT})"
 _SECTION = (  # below 10,000, or any run of figures
@@ -23,9 +25,13 @@ _SECTION = (  # below 10,000, or any run of figures
 )
 _TWO_SECTIONS = f"{_SECTION}(?:万{_SECTION})?"
 _QUANTITY = regex.compile(f"(?:{_SECTION}万亿)?{_TWO_SECTIONS}(?:亿{_TWO_SECTIONS})?")
-_ANY_NUMERAL = f"(?:0|{NUMERAL})"  # 0 stands for a unit that starts with a figure
-UNBROKEN_NUMBER = re.compile(  # every request meets it, and `re` is the quicker to start
-    rf"(?:百分之|第)?{_ANY_NUMERAL}++(?:[点时分年月]{_ANY_NUMERAL}++)*+"
+_ANY_NUMERAL = f"(?:0|{NUMERAL})"  # In an outline, 0 stands for figures and a for a word.
+# A new word or count may start inside a run: 两点|一是, 三十|一直, 三千|五个人.
+_NEW_START = f"(?:一(?:[是直定起样共般齐]|块儿)|(?<=[百千万]){DIGIT}[个位人天月年])"
+_RUN_ON = f"(?:(?!{_NEW_START}){_ANY_NUMERAL})"
+# No mark goes inside a match. Every request meets this pattern, and `re` is the quicker to start.
+UNBROKEN_NUMBER = re.compile(
+    rf"(?:百分之|第|a(?={DIGIT}{{3}}))?{_ANY_NUMERAL}{_RUN_ON}*+(?:[点时分年月]{_RUN_ON}++)*+"
     r"(?:点半|[点时分秒年月日号楼室])?"
 )
 
@@ -52,7 +58,7 @@ def integer_value(numerals: str) -> int:
 
 
 def is_one_quantity(numerals: str) -> bool:
-    """Whether a run is one counted number, unlike 两三百, 三十四十 and the spelt-out 二九八."""
+    """Return whether a run is one counted number, unlike 两三百, 三十四十 and 二九八."""
     return bool(_QUANTITY.fullmatch(numerals))
 
 

@@ -5,7 +5,15 @@ from math import prod
 
 import regex
 
-from judou.text.numbers import DIGIT, MAGNITUDES, NUMERAL, figures, integer_value, is_one_quantity
+from judou.text.numbers import (
+    DIGIT,
+    MAGNITUDES,
+    NUMERAL,
+    TWO_GUESSES,
+    figures,
+    integer_value,
+    is_one_quantity,
+)
 
 MEASURES = (
     "个位人名口只条张件份杯碗碟瓶支枝盒包袋箱罐桶台部架辆间套栋层楼号页本篇首集期章节"
@@ -25,7 +33,6 @@ _INTEGER = rf"(?:[0-9]|{NUMERAL})(?:[0-9兆]|{NUMERAL}|(?<=[0-9]),(?=[0-9]{{3}})
 NUMBER = rf"(?>(?:(?:{_INTEGER})?\.[0-9]+|{_INTEGER}(?:点(?:[0-9]|{DIGIT})+)?)[十百千万亿兆]*)"
 
 _DECIMAL = regex.compile(r"([^.点]*)[.点]([^十百千万亿]+)(.*)")
-_TWO_GUESSES = regex.compile("一两|两三|三四|三五|四五|五六|六七|七八|八九")
 _SIGN = "(?:[-+负正]|零下|摄氏)"
 _QUANTITY = regex.compile(
     rf"(?P<sign>{_SIGN})?(?:(?P<whole>{NUMBER})[又 ])?"
@@ -71,7 +78,7 @@ def number_value(number: str) -> Fraction:
 
 def whole_value(whole: str) -> int:
     """Return the value of a match of `WHOLE`. Raise ValueError if it is not one number."""
-    spelt_out = figures(whole).isdecimal() and not _TWO_GUESSES.fullmatch(whole)
+    spelt_out = figures(whole).isdecimal() and not TWO_GUESSES.fullmatch(whole)
     if not (spelt_out or is_one_quantity(whole)):
         raise ValueError(f"{whole} is not one number")
     return integer_value(whole)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import regex
 
 from judou.text.passages import Passage
-from judou.text.units import Unit
 from judou.values.digits import chinese, english
+from judou.values.digits.phrases import KEPT, Phrase
 
 # An editor may part the guesses of a rough count: 两、三百人.
 _TWO_GUESSES = regex.compile(
@@ -28,25 +28,27 @@ def write_digits(
     mark_chances: Sequence[float] | None = None,
     kept: Collection[int] = (),
 ) -> list[Rewrite]:
-    """Find a passage's numbers, in order. None runs on after a unit whose index is in `breaks`."""
+    """Return the rewrites, in order, of each number in a passage that has one clear reading.
+
+    No number runs on after a unit whose index is in `breaks`, or holds one that is in `kept`.
+    `mark_chances` is the punctuator's probability of a mark after each unit. A likely mark is
+    evidence that one number ends there and another starts.
+    """
+    speech, starts, ends, kept = passage.speech, passage.starts, passage.ends, set(kept)
     rewrites = []
-    kept_starts = {passage.starts[index] for index in kept}
-    for units in _phrases(passage, set(breaks)):
-        words = [passage.speech[unit.start : unit.end] for unit in units]
-        keys = ["_" if unit.start in kept_starts else unit.key for unit in units]
+    for units in _split_phrases(passage, set(breaks)):
+        phrase = Phrase(
+            keys=[KEPT if index in kept else passage.keys[index] for index in units],
+            words=[speech[starts[index] : ends[index]] for index in units],
+            mark_chances=[0 if mark_chances is None else mark_chances[index] for index in units],
+        )
         for language in chinese, english:
-            for first, stop, text in language.find_numbers(keys, words):
-                rewrites.append(Rewrite(units[first].start, units[stop - 1].end, text))
-    return [each for each in sorted(rewrites) if not _is_a_guess(passage.speech, each)]
+            for first, stop, text in language.write_numbers(phrase):
+                rewrites.append(Rewrite(starts[units[first]], ends[units[stop - 1]], text))
+    return [_set_apart(speech, each) for each in sorted(rewrites) if not _is_a_guess(speech, each)]
 
 
-def _is_a_guess(speech: str, rewrite: Rewrite) -> bool:
-    return any(
-        _TWO_GUESSES.match(speech, at) for at in (rewrite.start - 2, rewrite.end - 1) if at >= 0
-    )
-
-
-def _phrases(passage: Passage, breaks: set[int]) -> Iterator[list[Unit]]:
+def _split_phrases(passage: Passage, breaks: set[int]) -> Iterator[range]:
     """Cut at breaks and at anything written between two units, but for the spaces between words."""
     units = passage.units
     gaps = [passage.speech[before.end : after.start] for before, after in pairwise(units)]
@@ -57,6 +59,20 @@ def _phrases(passage: Passage, breaks: set[int]) -> Iterator[list[Unit]]:
     first = 0
     for index, gap in enumerate(gaps):
         if index in breaks or gap not in ("", " ") or (gap and in_han[index] and not spaced_words):
-            yield units[first : index + 1]
+            yield range(first, index + 1)
             first = index + 1
-    yield units[first:]
+    yield range(first, len(units))
+
+
+def _is_a_guess(speech: str, rewrite: Rewrite) -> bool:
+    return any(
+        _TWO_GUESSES.match(speech, at) for at in (rewrite.start - 2, rewrite.end - 1) if at >= 0
+    )
+
+
+def _set_apart(speech: str, rewrite: Rewrite) -> Rewrite:
+    """Keep a space between new figures and those beside them: Q3三百万 is not Q3300万."""
+    start, end, text = rewrite
+    before = " " * speech[start - 1 : start].isdecimal()
+    after = " " * (speech[end : end + 1].isdecimal() and text[-1].isdecimal())
+    return Rewrite(start, end, before + text + after)

@@ -30,27 +30,35 @@ def _words(values: dict[str, int], low: int, high: int) -> str:
     return f"(?:{any_of(names)}_)"
 
 
-_DIGIT, _ONES = _words(VALUES, 0, 9), _words(VALUES, 1, 9)
-_TEN_UP = f"(?:{_words(VALUES, 20, 90)}{_ONES}?|{_words(VALUES, 10, 19)})"
-_BELOW_100 = f"(?:{_TEN_UP}|{_ONES})"
+_DIGIT, ONES = _words(VALUES, 0, 9), _words(VALUES, 1, 9)
+TENS, ORDINAL = _words(VALUES, 20, 90), _words(ORDINALS, 1, 90)
+_TEN_UP = f"(?:{TENS}{ONES}?|{_words(VALUES, 10, 19)})"
+_BELOW_100 = f"(?:{_TEN_UP}|{ONES})"
 _HUNDREDS = f"(?:(?:{_BELOW_100}|a_)hundred_(?:(?:and_)?{_BELOW_100}(?!hundred_))?|{_BELOW_100})"
 _THOUSAND_UP, _MILLION_UP = _words(SCALES, 1000, 10**12), _words(SCALES, 10**6, 10**12)
 _WHOLE = f"""(?:
     (?:{_HUNDREDS}|a_){_THOUSAND_UP}(?:(?:and_)?{_HUNDREDS}{_THOUSAND_UP}){{0,3}}
     (?:(?:and_)?{_HUNDREDS})? | {_HUNDREDS} | zero_
 )"""
-_SCALE = _words(SCALES, 100, 10**12)
-_WORD = f"(?:{_words(VALUES, 1, 90)}|zero_|{_SCALE})"
-_END = f"(?!(?:point_)?(?:oh_)?{_WORD}|point_oh_|and_a_(?:half|quarter)_|[0-9])"
+SCALE = _words(SCALES, 100, 10**12)
+WORD = f"(?:{_words(VALUES, 1, 90)}|zero_|{SCALE})"
+_END = f"(?!(?:point_)?(?:oh_)?{WORD}|point_oh_|and_a_(?:half|quarter)_|[0-9])"
 _AMOUNT = f"(?>{_WHOLE}(?:point_(?:{_DIGIT}{{1,12}}|{_TEN_UP}){_MILLION_UP}?)?){_END}"
-_NTH = f"(?:{_words(VALUES, 20, 90)}{_words(ORDINALS, 1, 9)}|{_words(ORDINALS, 1, 90)})"
-_TWO_FIGURES = f"(?:{_TEN_UP}|oh_{_ONES})"
-_MONTH = """(?:
+_NTH = f"(?:{TENS}{_words(ORDINALS, 1, 9)}|{ORDINAL})"
+_TWO_FIGURES = f"(?:{_TEN_UP}|oh_{ONES})"
+MONTH = """(?:
     (?:january|february|april|june|july|august|september|october|november|december)_
     | (?<=^|(?:on|by|of|until|since|from|is|day)_)(?:march|may)_  # which are verbs too
 )"""
+# Even a number below ten takes figures before one of these.
+UNIT = """(?:(?:
+    euros | cents | yuan | yen | pounds | degrees | miles | inches | kilos | years_old
+    | (?:kilo|centi|milli)?(?:meter|metre|gram|liter|litre)s | (?:kilo|mega|giga|tera)bytes
+)_)"""
 _START = "(?<![^_])"
 _LINK = "(?P<link>to|or|and)_"
+_RANGE_LINK = f"(?:to_|or_|(?<=between_(?:a_|point_|{WORD}){{1,5}})and_)"
+_RUN = f"(?:(?:a_)?{WORD}(?:(?:(?<={SCALE})and_|point_|oh_)?{WORD})*+)"
 
 RULES = rf"""(?x){_START}(?:
     # Idioms and names
@@ -65,26 +73,30 @@ RULES = rf"""(?x){_START}(?:
         | ten_(?:a_penny|gallon_hat|pin) | forty_niners | seventy_sixers
     )_
     # Rough counts: a few hundred, two or three thousand, twenty something
-    | (?:(?:few|several|couple|couple_of|half_a)_ | {_ONES}or_(?={_ONES})){_WORD}++
-    | {_ONES}to_{_ONES}(?:hundred|thousand)_{_WORD}*+
-    | {_WORD}{{1,4}}(?:something|odd)_
+    | (?:(?:few|several|couple|couple_of|half_a)_ | {ONES}or_(?={ONES})){WORD}++
+    | {WORD}{{1,4}}(?:something|odd)_
+    # The ends of a range may share a scale, so "ten to twenty thousand" need not start at 10.
+    | {_BELOW_100}{_RANGE_LINK}{_BELOW_100}hundred_{_RUN}?
+    | (?:a_hundred_|{_HUNDREDS})(?:point_{_DIGIT}++)?{_RANGE_LINK}
+      (?={_HUNDREDS}(?:point_{_DIGIT}++)?(?:thousand_|{_MILLION_UP}(?:dollars_|{WORD}))){_RUN}
     # Figures would mislead: half past ten, point five percent
-    | (?:half|quarter|five|ten|twenty|twenty_five)_past_{_WORD} | quarter_to_{_WORD}
+    | (?:half|quarter|five|ten|twenty|twenty_five)_past_{WORD} | quarter_to_{WORD}
     | point_{_DIGIT}++
 
     # seven pm, at three thirty
     | (?P<hour>{_words(VALUES, 1, 12)})(?:
-        (?P<minute>{_TWO_FIGURES})?(?=[ap][._]?m_|o'clock_|in_the_(?:morning|afternoon|evening)_)
+        (?P<minute>{_TWO_FIGURES})?
+        (?:(?P<half>[ap])_m_ | (?=[ap]\.?m_|o'clock_|in_the_(?:morning|afternoon|evening)_))
         | (?<={_START}(?:at|by|until|till|around|before|after|it's)_[a-z]+_)
           (?P<minute>{_TWO_FIGURES}){_END}(?!dollars_)
     )
     # nineteen ninety eight, the nineteen eighties, the year two thousand
     | (?P<century>{_words(VALUES, 15, 20)})
       (?:(?P<years>{_TWO_FIGURES}){_END} | (?P<decade>{any_of(DECADES)})_)
-    | (?<={_START}(?:year|in|since)_)(?P<millennium>two_thousand_){_END}(?!and_{_WORD})
+    | (?<={_START}(?:year|in|since)_)(?P<millennium>two_thousand_){_END}(?!and_{WORD})
     # june third, the third of june, june three
-    | (?<={_MONTH}(?:the_)?)(?P<nth>{_NTH}) | (?P<nth>{_NTH})(?=of_{_MONTH})
-    | (?<={_MONTH})(?P<n>{_BELOW_100})(?=$|nineteen_|twenty_|two_thousand_|at_)
+    | (?<={MONTH}(?:the_)?)(?P<nth>{_NTH}) | (?P<nth>{_NTH})(?=of_{MONTH})
+    | (?<={MONTH})(?P<n>{_BELOW_100})(?=$|nineteen_|twenty_|two_thousand_|at_)
     # From tenth on, but not "a tenth" or "a thirty second video"
     | (?<!{_START}(?:an?|one)_)(?!{_words(ORDINALS, 1, 9)}|[a-z]+_second_(?!century_|floor_))
       (?P<nth>{_NTH})
@@ -93,21 +105,17 @@ RULES = rf"""(?x){_START}(?:
     | (?:(?P<low>{_BELOW_100}){_LINK}(?={_BELOW_100}dollars_))?
       (?P<n>{_AMOUNT})(?P<dollars>dollars?_)
       (?:(?:and_)?(?P<cents>{_BELOW_100})cents?_ | (?P<cents>{_TEN_UP})(?=$|(?:each|for|per|an?)_))?
-    # Even a number below ten takes figures before a unit of measure
-    | (?P<n>{_AMOUNT})(?=(?:
-        euros | cents | yuan | yen | pounds | degrees | miles | inches | kilos | years_old
-        | (?:kilo|centi|milli)?(?:meter|metre|gram|liter|litre)s | (?:kilo|mega|giga|tera)bytes
-    )_)
+    | (?P<n>{_AMOUNT})(?={UNIT})
     | (?P<low>{_BELOW_100})(?P<link>to)_(?P<n>{_TEN_UP}){_END}
     # From ten on, but not "a hundred times"
-    | (?!(?:{_ONES}|zero_){_END}|a_{_WORD}{_END}(?!and_{_WORD}))
+    | (?!(?:{ONES}|zero_){_END}|a_{WORD}{_END}(?!and_{WORD}))
       (?P<n>{_AMOUNT})(?!{_NTH}(?<!second_))
 
     # Telephone and room numbers, but not counting aloud or stammering
     | (?<={_START}(?:room|flight|extension|number|code|call|dial|route|bus)_)
       (?P<digits>{_DIGIT}{{3,24}}+|{_BELOW_100}{_TWO_FIGURES}){_END}
     | (?!one_two_three_|oh_|{_DIGIT}{{0,7}}three_two_one_|(?P<same>{_DIGIT})(?P=same){{2,5}}{_END})
-      (?P<digits>{_DIGIT}{{4,24}}+|{_ONES}oh_{_ONES}){_END}
+      (?P<digits>{_DIGIT}{{4,24}}+|{ONES}oh_{ONES}){_END}
 
-    | {_WORD}(?:(?:(?<={_SCALE})and_|point_|oh_)?{_WORD})*+{_NTH}?
+    | (?!a_){_RUN}{_NTH}?
 )"""

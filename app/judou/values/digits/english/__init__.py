@@ -1,27 +1,29 @@
-"""Write English numbers in figures."""
+"""Writing English numbers in figures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 
 import regex
 
 from judou.text.english_numbers import SCALES
-from judou.values.digits.english_rules import DECADES, ORDINALS, RULES, VALUES
+from judou.values.digits.english.readings import has_second_reading
+from judou.values.digits.english.rules import DECADES, ORDINALS, RULES, VALUES
+from judou.values.digits.phrases import Figures, Phrase
 
 _NUMBER_WORDS = {*VALUES, *SCALES, *ORDINALS, *DECADES} - {"a", "oh"}
 
 
-@cache  # compiling takes a noticeable time, and many callers never ask for digits
+@cache  # Compiling takes a noticeable time, and many callers never ask for digits.
 def _rules() -> regex.Pattern[str]:
     return regex.compile(RULES)
 
 
-def find_numbers(keys: Sequence[str], words: Sequence[str]) -> Iterator[tuple[int, int, str]]:
-    """Yield the range of units of each number in a phrase, and what to write there."""
+def write_numbers(phrase: Phrase) -> Iterator[Figures]:
+    """Yield the figures to write in a phrase, in order."""
     spelt = [
         f"{key.replace('-', '_') if _NUMBER_WORDS.issuperset(key.split('-')) else key}_"
-        for key in keys
+        for key in phrase.keys
     ]
     outline = "".join(spelt)
     if _NUMBER_WORDS.isdisjoint(outline.split("_")):
@@ -32,14 +34,17 @@ def find_numbers(keys: Sequence[str], words: Sequence[str]) -> Iterator[tuple[in
         if first is None or stop is None or not (text := _written(match)):
             continue
         # A capital within a sentence makes a name: Forever Twenty One.
-        if not any(word.istitle() for word in words[first or 1 : stop]):
-            yield first, stop, text
+        if any(word.istitle() and len(word) > 1 for word in phrase.words[first or 1 : stop]):
+            continue
+        if not has_second_reading(phrase, first, stop, is_count=bool(match["n"])):
+            yield Figures(first, stop, text)
 
 
 def _written(match: regex.Match[str]) -> str | None:
     if match["hour"]:
         minutes = f":{_value(match['minute']):02}" if match["minute"] else ""
-        return f"{_value(match['hour'])}{minutes}"
+        half = f" {match['half']}.m." if match["half"] else ""
+        return f"{_value(match['hour'])}{minutes}{half}"
     if match["century"]:
         years = (
             f"{DECADES[match['decade']]}s" if match["decade"] else f"{_value(match['years']):02}"
@@ -49,7 +54,7 @@ def _written(match: regex.Match[str]) -> str | None:
         return "2000"
     if match["nth"]:
         value = _value(match["nth"])
-        return f"{value}{match['nth'][-3:-1]}"  # first ends as 1st does
+        return f"{value}{match['nth'][-3:-1]}"  # "first" ends as "1st" does.
     if match["digits"]:
         return _digits(match["digits"])
     if not match["n"]:

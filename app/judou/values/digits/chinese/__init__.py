@@ -1,0 +1,94 @@
+"""Writing Mandarin and Cantonese numbers in figures.
+
+There are two steps. The lattice finds the numbers that were clearly said, and then the rules of
+style choose those that an editor would write in figures.
+"""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from functools import cache
+
+import regex
+
+from judou.text.numbers import NUMERAL, figures
+from judou.values.digits.chinese.lattice import best_reading
+from judou.values.digits.chinese.numbers import find_numbers
+from judou.values.digits.chinese.rules import RULES
+from judou.values.digits.chinese.set_phrases import SET_PHRASE
+from judou.values.digits.chinese.words import find_words
+from judou.values.digits.phrases import Figures, Phrase
+from judou.values.quantities import number_value
+
+_NUMERAL = regex.compile(NUMERAL)
+_AROUND_NUMERALS = regex.compile(f".{{0,6}}?{NUMERAL}(?:.{{0,18}}?{NUMERAL})*+.{{0,12}}")
+
+
+def write_numbers(phrase: Phrase) -> Iterator[Figures]:
+    """Yield the figures to write in a phrase, in order."""
+    outline = "".join(map(_outline, phrase.keys, phrase.words))
+    outline = SET_PHRASE.sub(lambda match: _NUMERAL.sub("_", match[0]), outline)
+    outline = _AROUND_NUMERALS.sub(
+        lambda match: _keep_clear_numbers(match[0], phrase.mark_chances[slice(*match.span())]),
+        outline,
+    )
+    for match in _rules().finditer(outline):
+        if not (spans := match.spans("n")):
+            continue
+        text, at = "", spans[0][0]
+        try:
+            for start, stop in spans:
+                text += "".join(phrase.words[at:start])
+                text += _in_figures(outline[start:stop], phrase.words[start:stop])
+                text += "%" if match["percent"] else ""
+                at = stop
+        except ValueError:  # It is two guesses, as in 两三百.
+            continue
+        yield Figures(match.start() if match["percent"] else spans[0][0], at, text)
+
+
+@cache  # Compiling takes a noticeable time, and many callers never ask for digits.
+def _rules() -> regex.Pattern[str]:
+    return regex.compile(RULES)
+
+
+def _outline(key: str, word: str) -> str:
+    """Return the one character that stands for a unit in the patterns."""
+    if key == "么":  # Both 幺, "one", and the 么 of 什么 fold to this key.
+        return key if word == "幺" else "麽"
+    if key == "percent":
+        return "%"
+    if key[0].isascii() and key[0].isalnum():
+        return "a" if regex.search("[a-z]", key) else "0"
+    return key[0]
+
+
+def _keep_clear_numbers(outline: str, mark_chances: Sequence[float]) -> str:
+    """Mask the numerals that are part of a word as `_`, and those that are in doubt as `?`."""
+    pieces = [*find_words(outline), *find_numbers(outline, mark_chances)]
+    reading = list(best_reading(pieces, mark_chances))
+    starts = {piece.start for piece, _ in reading if piece.number}
+    stops = {piece.start + len(piece.number) for piece, _ in reading if piece.number}
+    masked = ""
+    for (start, stop, _, number), is_clear in reading:
+        # Two numbers that touch would be hard to tell apart in figures too.
+        if not is_clear or (number and (start in stops or start + len(number) in starts)):
+            masked += _NUMERAL.sub("?", outline[start:stop])
+        else:
+            word = outline[start + len(number) : stop].replace("百分", "佰分")
+            masked += number.replace("点", ".") + _NUMERAL.sub("_", word)
+    return masked
+
+
+def _in_figures(numerals: str, words: Sequence[str]) -> str:
+    """Keep 万 and 亿, in the speaker's script, where they spare a row of zeros."""
+    count = numerals.rstrip("万亿")
+    if "万" not in count and "亿" not in count and count != numerals:
+        return _in_figures(count, words) + "".join(words[len(count) :])
+    if "." in numerals:
+        return ".".join(_in_figures(group, words) for group in numerals.split("."))
+    if figures(numerals).isdecimal():
+        return figures(numerals)
+    value = number_value(numerals)
+    if "亿" in numerals and value % 10**4 == 0:
+        return f"{Decimal(int(value)) / 10**8:f}{words[numerals.index('亿')]}"
+    return str(value)
