@@ -55,6 +55,10 @@ class Page:
     def pick(self, task):
         self.click(f"label:has([value={task}])")
 
+    def choose(self, name, start_of_option):
+        self.one(f"[name={name}]").send_keys(start_of_option)
+        self.wait()
+
     def try_example(self, name):
         self.click(f"#examples > :nth-child({self.texts('#examples > *').index(name) + 1})")
 

@@ -13,7 +13,6 @@ from threading import Thread
 
 import pytest
 from selenium.webdriver import Keys
-from selenium.webdriver.support.select import Select
 from tests.browser import CHROMIUM, DRIVER, Page, start_chromium
 from tests.runtime.bundles import write_punctuator, write_tagger
 from tests.scripted import write_scripted_punctuator, write_scripted_store
@@ -190,8 +189,7 @@ def test_terms_fillers_and_the_model_can_be_chosen(page):
     page.click("[name=fluent]")
     assert page.text("#speech") == "喂饭用gRPC。"
     assert page.text("#models") == "punctuation-large@1"
-    Select(page.one("[name=punctuator]")).select_by_value("punctuation")
-    page.wait()
+    page.choose("punctuator", "punctuation")
     assert page.text("#speech") == "嗯喂饭用gRPC。"
     assert not page.one("[name=fluent]").is_enabled()
 
@@ -299,8 +297,7 @@ def test_a_dropped_file_is_shown_and_downloaded_as_subtitles(page, tmp_path):
 
 def test_the_example_file_and_a_chosen_one_are_converted(page, tmp_path):
     page.pick("file")
-    Select(page.one("[name=to]")).select_by_value("vtt")
-    page.wait()
+    page.choose("to", "WebVTT")
     assert page.text("#preview").startswith("WEBVTT")
     assert page.text("#download").endswith("call.punctuated.vtt")
 
@@ -308,8 +305,7 @@ def test_the_example_file_and_a_chosen_one_are_converted(page, tmp_path):
     page.one("[name=file]").send_keys(str(notes))
     eventually(lambda: "encoding" in page.text("#problem"))
     assert not page.one("#download").is_displayed()
-    Select(page.one("[name=encoding]")).select_by_value("gb18030")
-    page.wait()
+    page.choose("encoding", "GB")
     assert page.text("#preview") == "喂，走啦。\n"
 
     page.browser.execute_script(DROP, "long.srt", "x" * 9001)
@@ -382,8 +378,8 @@ def test_a_key_is_asked_for_and_never_shown_and_domains_are_offered(browser, pri
     assert "refused that key" in page.text("#problem")
     page.enter(KEY, "[name=key]")
     page.pick("understand")
-    page.one("[name=domain]").send_keys("t")
-    eventually(lambda: "taxi@1" in page.text("#models"))
+    page.choose("domain", "taxi")
+    assert "taxi@1" in page.text("#models")
     assert "made-up" not in page.text("body")
     assert run_curl(page, tmp_path, API_KEY=KEY) == response(page)
 
