@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from judou.files import atomic_write
 from judou.runtime.bundle import MANIFEST_FILE, Bundle
 from judou.runtime.manifest import Manifest
-from judou.scoring import CASES, INTENT, MARKS, TAGS
+from judou.scoring import CASES, FLUENCY, INTENT, MARKS, TAGS
 from judou_export.corpora.registry import REGISTRY
 
 _PURPOSES = {
     MARKS: "Restores commas, full stops and question marks in raw ASR text.",
     CASES: "On request, it also restores 、, ！ and capitals.",
+    FLUENCY: "It can drop hesitations, stutters and abandoned starts.",
     TAGS: "Tags action-slot-value triples in raw ASR text.",
     INTENT: "It also names the turn's intent.",
 }
@@ -39,6 +40,7 @@ def _model_card(name: str, manifest: Manifest) -> str:
         f"# {name}",
         " ".join(filter(None, [*map(_PURPOSES.get, manifest.heads), recipe.get("description")])),
         f"Model: {settings}. Seed {manifest.seed}. The whole recipe is in `manifest.json`.",
+        _training(manifest),
         "## Scores",
         "Percentages, measured on the exported graph. Checkpoints and thresholds were chosen on "
         "the validation data, which flatters those rows. Any other row is from "
@@ -49,6 +51,13 @@ def _model_card(name: str, manifest: Manifest) -> str:
         _licence_warning(manifest),
     ]
     return "\n\n".join(filter(None, sections)) + "\n"
+
+
+def _training(manifest: Manifest) -> str:
+    if not (record := manifest.training):
+        return ""
+    stages = f"{record.stages} of the recipe's {len(manifest.recipe['stages'])} stages"
+    return f"It has had {stages}: {record.core_minutes:g} core-minutes, and {record.units:,} units."
 
 
 def _licence_warning(manifest: Manifest) -> str:

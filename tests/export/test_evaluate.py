@@ -1,9 +1,11 @@
 from pathlib import Path
 from types import SimpleNamespace
 
+from tests.scripted import write_store
+
 from judou.results import Triple as Found
 from judou_export.corpora.turns import Triple, Turn
-from judou_export.punctuation.evaluation import evaluate_punctuation, evaluate_readable
+from judou_export.punctuation.evaluation import evaluate_fluency, evaluate_punctuation, evaluate_readable
 from judou_export.understanding.alignment import align
 from judou_export.understanding.evaluation import evaluate_understanding
 
@@ -13,7 +15,7 @@ def test_marks_are_scored_by_kind_and_place():
     report = evaluate_punctuation(
         ["喂，你好！重2.5斤。", "去邊？"], lambda texts: [answers[text] for text in texts]
     )
-    assert report.headline == {"precision": 66.67, "recall": 50.0, "f1": 57.14}
+    assert report.headline == {"precision": 66.67, "recall": 50.0, "f1": 57.14, "places": 85.71}
     assert report.tally.scores("comma") == {"precision": 50.0, "recall": 100.0, "f1": 66.67}
 
 
@@ -23,6 +25,12 @@ def test_finer_marks_and_capitals_are_scored_but_not_sentence_starts():
         ["茶、水！We use AI in Oslo, then go."], lambda texts: [answers[text] for text in texts]
     )
     assert report.headline == {"enumeration": 100, "exclamation": 0, "capitals": 50}
+
+
+def test_deletions_are_scored_whichever_copy_of_a_repeat_goes():
+    labelled = [("嗯我我去", [True, True, False, False]), ("看看吧", [False] * 3)]
+    report = evaluate_fluency(labelled, lambda texts: ["嗯，我去。", "看吧。"])
+    assert report.headline == {"precision": 50, "recall": 50, "f1": 50, "deleted": 28.571}
 
 
 def test_a_turn_is_right_only_if_all_its_triples_are():

@@ -12,14 +12,13 @@ from benchmarks.speed.serving.neighbours import neighbours
 from benchmarks.speed.serving.servers import CLIENT_CPU, SERVER_CPU
 from benchmarks.speed.serving.streams import streams
 from benchmarks.speed.serving.texts import Texts
-from benchmarks.speed.serving.xlm_roberta import large_model, xlm_roberta
+from benchmarks.speed.serving.xlm_roberta import xlm_roberta
 from typer import Argument, BadParameter, Option
 
 PARTS = {
     "start-up": overhead.start_up,
     "capacity": overhead.capacity,
     "xlm-roberta": xlm_roberta,
-    "large-model": large_model,
     "mosec": peers.mosec,
     "echo": peers.echo,
     "batch": overhead.batch,
@@ -39,21 +38,16 @@ def main(
     corpora: Annotated[
         Path | None, Option(envvar="JUDOU_CORPORA", help="A mirror, instead of downloads.")
     ] = None,
-    xlm_roberta: Annotated[
-        Path | None, Option(help="A store with an XLM-R punctuator.", show_default="build one")
-    ] = None,
     baseline: Annotated[
         Path | None, Option(help="Another checkout of judou, for the part `baseline`.")
     ] = None,
-    out: Annotated[Path, Option(help="For a bundle that it builds.")] = Path("runs/benchmark"),
 ) -> None:
     if unknown := set(parts or ()) - set(PARTS):
         raise BadParameter(f"no part is named {unknown.pop()!r}; choose from {', '.join(PARTS)}")
     if CLIENT_CPU == SERVER_CPU or not shutil.which("wrk"):
         raise SystemExit("the benchmark needs two cores, and wrk on the PATH")
     os.sched_setaffinity(0, {CLIENT_CPU})
-    out.mkdir(parents=True, exist_ok=True)
-    bench = Bench(Texts(corpora), rounds, seconds, xlm_roberta, baseline, out)
+    bench = Bench(Texts(corpora), rounds, seconds, baseline)
     print("| Measure | Figures | Result | Target | Met |\n|---|---|---|---|---|")
     for part in parts or PARTS:
         for finding in PARTS[part](bench):

@@ -21,9 +21,7 @@ class Bench:
     texts: Texts
     rounds: int
     seconds: int
-    xlm_roberta: Path | None
     baseline: Path | None
-    out: Path
 
     def __post_init__(self) -> None:
         self.punctuate = Requests.of_texts("/punctuate", self.texts.utterances)

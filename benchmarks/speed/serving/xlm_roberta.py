@@ -1,9 +1,6 @@
 """Against the usual way, which is XLM-R in torch."""
 
-import subprocess
-import sys
 from collections.abc import Iterator
-from pathlib import Path
 
 from benchmarks.speed.serving.bench import MANY_CLIENTS, Bench, Finding, middle
 from benchmarks.speed.serving.load import Run
@@ -29,22 +26,7 @@ def xlm_roberta(bench: Bench) -> Iterator[Finding]:
     yield _times_faster(measure, runs["compact chain"], runs["usual chain"], 40)
 
 
-def large_model(bench: Bench) -> Iterator[Finding]:
-    store = bench.xlm_roberta or _untrained_store(bench.out / "xlm-roberta")
-    with rival("the usual way", "usual") as usual, judou("--model-store", store) as large:
-        trials = {each: bench.trial(each, bench.punctuate, 1, stretch=2) for each in (large, usual)}
-        ours, theirs = bench.alternate(trials).values()
-    yield _times_faster("Our XLM-R bundle's p50 against torch's", ours, theirs, 3)
-
-
 def _times_faster(measure: str, fast: list[Run], slow: list[Run], target: float) -> Finding:
     ours, theirs = middle(fast, "p50_ms"), middle(slow, "p50_ms")
     figures = f"{ours:.2f} against {theirs:.0f} ms"
     return Finding(f"{measure}, times faster", figures, theirs / ours, at_least=target)
-
-
-def _untrained_store(store: Path) -> Path:
-    if not any(store.glob("punctuation/[0-9]*")):
-        export = ["onnx", "punctuation-xlm-roberta", "--untrained", "--model-store", store]
-        subprocess.run([sys.executable, "-m", "judou_export", *export], check=True)
-    return store

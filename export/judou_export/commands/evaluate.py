@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -16,7 +17,7 @@ from judou.runtime.store import DEFAULT_PUNCTUATOR, find_bundles
 from judou.text.marks import FINER_MARKS
 from judou.text.modes import Mode
 from judou_export.commands import options
-from judou_export.corpora.punctuated import is_punctuated
+from judou_export.corpora.punctuated import is_punctuated, read_disfluencies
 from judou_export.corpora.registry import REGISTRY
 from judou_export.corpora.sources import Sources
 from judou_export.corpora.store import CorpusStore
@@ -42,6 +43,9 @@ def evaluate(
     readable: Annotated[
         bool, typer.Option("--readable", help="Score 、, ！ and capitals instead.")
     ] = False,
+    fluent: Annotated[
+        bool, typer.Option("--fluent", help="Score the characters that are deleted instead.")
+    ] = False,
     ontology: Annotated[Path | None, typer.Option(help="Match values against this file.")] = None,
     complete_ontology: Annotated[
         bool, typer.Option("--complete-ontology", help="The ontology lists every valid value.")
@@ -64,8 +68,8 @@ def evaluate(
     tagging = (task or _task_of(data, domain)) == "understanding"
     if endpoint and (tagging or record or not model):
         raise typer.BadParameter("--endpoint needs --model and punctuated text, and not --record")
-    if readable and (tagging or endpoint):
-        raise typer.BadParameter("--readable is for a punctuator's bundle")
+    if (readable or fluent) and (tagging or endpoint or (readable and fluent)):
+        raise typer.BadParameter("give --readable or --fluent alone, for a punctuator's bundle")
     if record and ontology:
         raise typer.BadParameter("a model card records scores without an ontology")
     name = domain or DEFAULT_DOMAIN
@@ -86,11 +90,16 @@ def evaluate(
         learnt = [*FINER_MARKS, "capitals"]
         return [result.text for result in pipeline.punctuate(texts, mode=mode, restore=learnt)]
 
+    def clean(texts: list[str]) -> list[str]:
+        return [result.text for result in pipeline.punctuate(texts, mode=mode, fluent=True)]
+
     if tagging:
         turns = understanding.run_together(sources.dataset(data).turns, join)
         report = understanding.evaluate_understanding(
             turns, lambda texts: pipeline.understand(texts, domain=name, mode=mode)
         )
+    elif fluent:
+        report = punctuation.evaluate_fluency(_flagged(data, sources), clean)
     else:
         texts = punctuation.run_together("\n".join(sources.documents(data)).splitlines(), join)
         if simplified:
@@ -107,7 +116,7 @@ def evaluate(
         report.show(errors=errors)
     if record:
         bundle = find_bundles(model_store, {}, punctuator)[name if tagging else punctuator]
-        flags = {"--simplified": simplified, "--readable": readable}
+        flags = {"--simplified": simplified, "--readable": readable, "--fluent": fluent}
         _record(bundle, _arguments(Path(data).name, mode, join, flags), report.headline)
 
 
@@ -116,6 +125,14 @@ def _task_of(data: str, domain: str | None) -> Task:
         return "punctuation" if is_punctuated(REGISTRY[data]) else "understanding"
     labelled_turns = domain or Path(data).suffix.lower() in (".json", ".jsonl", ".yml", ".yaml")
     return "understanding" if labelled_turns else "punctuation"
+
+
+def _flagged(data: str, sources: Sources) -> list[tuple[str, list[bool]]]:
+    """Flag each line's disfluent characters. Text without such labels should lose none."""
+    if data in REGISTRY and REGISTRY[data].layout == "disfluencies":
+        return [*chain(*map(read_disfluencies, sources.store.read(REGISTRY[data])))]
+    lines = "\n".join(sources.documents(data)).splitlines()
+    return [(line, [False] * len(line)) for line in lines]
 
 
 def _arguments(data: str, mode: Mode, join: int, flags: dict[str, bool]) -> str:

@@ -1,6 +1,9 @@
-"""Scoring punctuation against punctuated text."""
+"""Scores a punctuator's answers against punctuated or labelled text."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from itertools import compress
+from operator import not_
 
 import regex
 
@@ -33,14 +36,38 @@ def evaluate_punctuation(
     references: Sequence[str], punctuate: Callable[[list[str]], Sequence[str | None]]
 ) -> Report:
     """A text that `punctuate` gives up on counts as having no marks."""
-    tally, errors = Tally(), []
+    tally, places, errors = Tally(), Tally(), []
     answers = punctuate([strip_marks(reference) for reference in references])
     for reference, answer in zip(references, answers, strict=True):
         got, want = _marks(answer or ""), _marks(reference)
         tally.add(got, want)
+        places.add(*({("mark", position) for _, position in marks} for marks in (got, want)))
         if got != want:
             errors.append((reference, answer or "(no answer)"))
-    return Report(tally.scores(), tally, errors)
+    placed = places.scores()["f1"]
+    note = f"F1 of where marks go, whichever they are: {placed:.2f}"
+    return Report(tally.scores() | {"places": placed}, tally, errors, [note])
+
+
+def evaluate_fluency(
+    labelled: Sequence[tuple[str, Sequence[bool]]], clean: Callable[[list[str]], Sequence[str]]
+) -> Report:
+    """Score the characters that `clean` deletes against those that are flagged as disfluent.
+
+    They are compared as bags, since either copy of a repeat may go.
+    """
+    tally, errors, characters = Tally(), [], 0
+    answers = clean([strip_marks(text) for text, _ in labelled])
+    for (text, flags), answer in zip(labelled, answers, strict=True):
+        said = Counter(_SPOKEN.findall(text))
+        got, want = said - Counter(answer), said & Counter(compress(text, flags))
+        tally.add(*map(_numbered, (got, want)))
+        characters += said.total()
+        if got != want:
+            errors.append(("".join(compress(text, map(not_, flags))), answer))
+    deleted = round(100 * tally.predicted.total() / max(characters, 1), 3)
+    note = f"characters deleted: {deleted}%"
+    return Report(tally.scores() | {"deleted": deleted}, tally, errors, [note])
 
 
 def evaluate_readable(
@@ -57,6 +84,10 @@ def evaluate_readable(
         if got != want:
             errors.append((reference, answer))
     return Report({str(kind): tally.scores(kind)["f1"] for kind in tally.expected}, tally, errors)
+
+
+def _numbered(bag: Counter[str]) -> set[tuple[Hashable, ...]]:
+    return {("deleted", character, copy) for character in bag for copy in range(bag[character])}
 
 
 def _marks(text: str) -> set[tuple[str, int]]:
