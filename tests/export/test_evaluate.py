@@ -1,11 +1,15 @@
 from pathlib import Path
 from types import SimpleNamespace
 
-from tests.scripted import write_store
+from tests.scripted import write_scripted_store
 
 from judou.results import Triple as Found
 from judou_export.corpora.turns import Triple, Turn
-from judou_export.punctuation.evaluation import evaluate_fluency, evaluate_punctuation, evaluate_readable
+from judou_export.punctuation.evaluation import (
+    evaluate_fluency,
+    evaluate_punctuation,
+    evaluate_readable,
+)
 from judou_export.understanding.alignment import align
 from judou_export.understanding.evaluation import evaluate_understanding
 
@@ -53,7 +57,8 @@ def test_a_misheard_value_is_found_through_the_manual_transcript():
 
 
 def test_evaluate_prints_the_table_and_the_errors(export):
+    write_scripted_store(Path("store"))
     Path("two.txt").write_text("多謝你。\n多，謝，你？\n", "utf-8")
-    lines = export("evaluate two.txt --errors").splitlines()
+    lines = export("evaluate two.txt --errors --model-store store").splitlines()
     assert lines[:2] == ["- 多，謝，你？", "+ 多謝你。"]
-    assert lines[-1].split() == ["overall", "50.00", "25.00", "33.33", "4"]
+    assert lines[-2].split() == ["overall", "50.00", "25.00", "33.33", "4"]
