@@ -1,4 +1,6 @@
 import pytest
+from benchmarks.accuracy.digits import side_by_side
+from benchmarks.accuracy.digits.cases import only_says
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -7,9 +9,9 @@ from judou.text.passages import split_passages
 from judou.values.digits import write_digits
 
 
-def written(text, breaks=()):
+def written(text, **evidence):
     for passage in reversed(split_passages(text)):
-        for start, end, figures in reversed(write_digits(passage, breaks)):
+        for start, end, figures in reversed(write_digits(passage, **evidence)):
             text = text[:start] + figures + text[end:]
     return text
 
@@ -61,7 +63,7 @@ def test_numbers_are_written_in_figures(row):
         百分之二三十; 乱七八糟; 不管三七二十一; 十万八千里; 三十而立; 十全十美; 一五一十; 三三两两
         张三李四; 十三陵; 九龍; 五月天; 三元里; 双十一; 神舟十三号; 星期三; 农历八月十五; 大年三十
         七零八落; 在二十五中上学; 一二三四五; 什么一二; 3万五; 下晝三點九; 三點踏三
-        三亿两亿五千万; 三点二点一; 十蚊八蚊; 十天半个月; 三點九見; 一米五几; 二元对立; 廿四孝
+        三亿两亿五千万; 十蚊八蚊; 十天半个月; 三點九見; 一米五几; 二元对立; 廿四孝
         十万个为什么; 初一十五; 唔怕一萬; 十隻手指有長短; 四元桥; a thousand miles away
         point five percent; half past ten; my two cents
         one of them; three people; a hundred times; a few hundred; two or three thousand
@@ -71,6 +73,78 @@ def test_numbers_are_written_in_figures(row):
 )
 def test_idioms_names_and_rough_counts_stay(text):
     assert written(text) == text
+
+
+@pytest.mark.parametrize(
+    "row",
+    rows("""
+        我们两点一块儿走 > 我们2点一块儿走; 统一十个部门 > 统一10个部门
+        系统一百个用户 > 系统100个用户; LPDDR5六千四 > LPDDR5 6400
+        我们Q3三百万的预算 > 我们Q3 300万的预算; 三百5G > 300 5G
+        服务器是一七二点一六点二点三 > 服务器是172.16.2.3; 二点十点一版本 > 2.10.1版本
+        5G三百块 > 5G 300块; 一小时五分 > 1小时5分; two to three million > 2 to 3 million
+        两分三十秒 > 2分30秒; 航班号是CA一八三一 > 航班号是CA1831; 最高三十度 > 最高30度
+        七点五十起床 > 7点50起床; 五百一晚 > 500一晚; 三千五蚊 > 3500蚊; 八点十分上课 > 8点10分上课
+        at nine a m every day > at 9 a.m. every day; a twenty five minute walk > a 25 minute walk
+        it rose to one point five percent > it rose to 1.5%
+    """),
+)
+def test_a_number_starts_and_ends_between_words(row):
+    spoken, expected = row.split(" > ")
+    assert written(spoken) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    rows("""
+        房租三千五个人分; 预算两万三个月做完; 原因有两点一是太贵二是太远; 这一点十分重要; 张三十点到
+        门票五十三个人; 三点二点一; at seven thirty one of them left; 人均八十四川菜; 三點三食下午茶
+        三点五个人开会; 评分三点五四点五; 三点四点都行; 涨了百分之二十三个月就回本
+        at one point five people left the room; there is a five hundred one time fee
+        it costs ten to twenty thousand dollars; at five thirty people came
+        twenty first time buyers
+    """),
+)
+def test_numerals_with_two_readings_stay(text):
+    assert written(text) == text
+
+
+def test_a_likely_mark_inside_a_number_leaves_it_in_doubt():
+    assert written("二十五个不够", mark_chances=[0] * 6) == "25个不够"
+    assert (
+        written("我选二十五个不够", mark_chances=[0, 0, 0, 0.6, 0, 0, 0, 1]) == "我选二十五个不够"
+    )
+    assert written("twenty two left", mark_chances=[0, 0, 1]) == "22 left"
+    assert written("twenty two left", mark_chances=[0.9, 0, 1]) == "twenty two left"
+
+
+@pytest.mark.parametrize(
+    ("spoken", "expected"),
+    [("电话是九八七六五四", "电话是987654"), ("three point five miles", "3.5 miles")],
+)
+def test_marks_that_punctuators_put_between_spelt_digits_are_no_evidence(spoken, expected):
+    assert written(spoken, mark_chances=[0.9] * len(spoken)) == expected
+
+
+def test_a_likely_mark_after_a_number_settles_it():
+    assert written("三千五个人觉得贵", mark_chances=[0, 0, 0.9, 0, 0, 0, 0, 1]) == "3500个人觉得贵"
+
+
+def test_kept_units_are_no_part_of_a_number():
+    assert written("山本五十六", kept=range(5)) == "山本五十六"
+    assert written("forever twenty one", kept=range(3)) == "forever twenty one"
+
+
+def test_generated_neighbours_seldom_get_a_figure_that_was_not_said():
+    cases = list(side_by_side.cases(development=True, count=5))
+    wrong = [case.spoken for case in cases if not case.is_right(written(case.spoken))]
+    assert len(wrong) <= 0.02 * len(cases), wrong
+
+
+def test_the_generator_fails_a_figure_that_was_not_said():
+    is_right = only_says(["20000", "3"])
+    assert is_right("预算2万，3个月") and is_right("预算两万三个月")
+    assert not is_right("预算23000个月") and not is_right("2万，3个月，3个月")
 
 
 def test_no_number_spans_a_break_a_mark_or_a_tag():

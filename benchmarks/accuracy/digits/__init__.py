@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from benchmarks.accuracy.digits import newspaper, side_by_side
+from benchmarks.accuracy.digits import idioms, newspaper, side_by_side
 from benchmarks.accuracy.digits.cases import Case
 
 from judou import Pipeline
@@ -21,7 +21,8 @@ def written_sentences() -> Iterator[Case]:
     for row in SENTENCES.read_text("utf-8").splitlines():
         if not row.startswith("#"):
             kind, spoken, *answers = row.split("\t")
-            yield Case(kind, spoken, (answers or [spoken]).__contains__)
+            if answers or not idioms.has_listed_phrase(spoken):
+                yield Case(kind, spoken, (answers or [spoken]).__contains__)
 
 
 def main(
@@ -30,7 +31,7 @@ def main(
 ) -> None:
     sources = [newspaper.cases(development), side_by_side.cases(development)]
     if not development:
-        sources.append(written_sentences())
+        sources += idioms.cantonese_cases(), written_sentences()
     pipeline = Pipeline()
     results: dict[str, list[bool]] = {}
     for case in chain(*sources):

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import regex
 from benchmarks.accuracy.digits.cases import Case, is_for_development
+from benchmarks.accuracy.digits.idioms import idioms_stay
 
 from judou.text.folding import fold_word
-from judou.text.numbers import DIGITS, NUMERAL, write_integer
+from judou.text.numbers import DIGITS, write_integer
 from judou_export.corpora.registry import REGISTRY
 from judou_export.corpora.store import CorpusStore
 
-IDIOMS_AND_NAMES = {"i", "l", "nr", "ns", "nt", "nz"}
 FIGURES = regex.compile(r"([0-9]+)(?:[.·]([0-9]+))?(%|(?=(年))?)")
 AS_DIGITS = str.maketrans("0123456789", DIGITS)
 
@@ -21,7 +21,7 @@ def cases(development: bool) -> Iterator[Case]:
         if is_for_development(line) == development:
             tagged = [(fold_word(word), tag) for word, tag in regex.findall(r"(\S+)/(\w+)", line)]
             yield from figures_come_back("".join(word for word, _ in tagged))
-            yield from idioms_stay(tagged)
+            yield from idioms_stay("People's Daily", tagged)
 
 
 def figures_come_back(text: str) -> Iterator[Case]:
@@ -37,22 +37,6 @@ def figures_come_back(text: str) -> Iterator[Case]:
 
     if judged and not regex.search(r"[0-9][-—:/∶~][0-9]|[0-9]{13}", text):
         yield Case("People's Daily: figures come back", FIGURES.sub(read_aloud, text), is_right)
-
-
-def idioms_stay(tagged: list[tuple[str, str]]) -> Iterator[Case]:
-    """Yield a case if one of the sentence's idioms and names has a numeral."""
-    text = "".join(word for word, _ in tagged)
-    kept = [
-        word
-        for word, tag in tagged
-        if tag in IDIOMS_AND_NAMES and regex.search(NUMERAL, word.replace("么", ""))
-    ]
-    if kept:
-        yield Case(
-            "People's Daily: idioms and names stay",
-            text,
-            lambda written: all(written.count(word) == text.count(word) for word in kept),
-        )
 
 
 def read_aloud(figures: regex.Match[str]) -> str:

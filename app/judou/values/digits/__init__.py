@@ -14,6 +14,7 @@ from judou.values.digits.phrases import KEPT, Phrase
 _TWO_GUESSES = regex.compile(
     "一、[两兩二]|[两兩二]、三|三、[四五]|四、五|五、六|六、七|七、八|八、九"
 )
+_AFTER_FIGURES = regex.compile(r"(?<=\d\p{Latin}{0,4})")  # Q3, 5G
 
 
 class Rewrite(NamedTuple):
@@ -73,6 +74,6 @@ def _is_a_guess(speech: str, rewrite: Rewrite) -> bool:
 def _set_apart(speech: str, rewrite: Rewrite) -> Rewrite:
     """Keep a space between new figures and those beside them: Q3三百万 is not Q3300万."""
     start, end, text = rewrite
-    before = " " * speech[start - 1 : start].isdecimal()
-    after = " " * (speech[end : end + 1].isdecimal() and text[-1].isdecimal())
+    before = " " if _AFTER_FIGURES.match(speech, start) else ""
+    after = " " if speech[end : end + 1].isdecimal() and text[-1].isdecimal() else ""
     return Rewrite(start, end, before + text + after)

@@ -10,7 +10,7 @@ from functools import cache
 
 import regex
 
-from judou.text.numbers import NUMERAL, figures
+from judou.text.numbers import DIGIT, NUMERAL, figures
 from judou.values.digits.chinese.lattice import best_reading
 from judou.values.digits.chinese.numbers import find_numbers
 from judou.values.digits.chinese.rules import RULES
@@ -20,6 +20,7 @@ from judou.values.digits.phrases import Figures, Phrase
 from judou.values.quantities import number_value
 
 _NUMERAL = regex.compile(NUMERAL)
+_BETWEEN_DIGITS = regex.compile(f"{DIGIT}(?={DIGIT})")
 _AROUND_NUMERALS = regex.compile(f".{{0,6}}?{NUMERAL}(?:.{{0,18}}?{NUMERAL})*+.{{0,12}}")
 
 
@@ -64,6 +65,9 @@ def _outline(key: str, word: str) -> str:
 
 def _keep_clear_numbers(outline: str, mark_chances: Sequence[float]) -> str:
     """Mask the numerals that are part of a word as `_`, and those that are in doubt as `?`."""
+    # Speakers pause, and punctuators put commas, inside a telephone number.
+    spelt_out = {match.start() for match in _BETWEEN_DIGITS.finditer(outline)}
+    mark_chances = [0 if at in spelt_out else chance for at, chance in enumerate(mark_chances)]
     pieces = [*find_words(outline), *find_numbers(outline, mark_chances)]
     reading = list(best_reading(pieces, mark_chances))
     starts = {piece.start for piece, _ in reading if piece.number}

@@ -69,7 +69,7 @@ _EVIDENCE = [
     # It tends to end its clause, and its last digit may belong to what follows: 八千|五险一金.
     (
         {Form.CLIPPED},
-        f">(?!{FUNCTION_WORD}|{_MONEY}|{NUMERAL}|[多买卖包起能够全给算不没唔冇太])",
+        f">(?!{FUNCTION_WORD}|{_MONEY}|{NUMERAL}|[多买卖包起能够全给算不没唔冇太这那呢嗰])",
         4,
     ),
     # Only Cantonese leaves out a leading 一, as in 百五蚊.
@@ -110,6 +110,11 @@ _EVIDENCE = [
     ({Form.DECIMAL}, f"(?<!分之)<(?!零){HOUR}点(?:{SINGLE}>点|零.>(?!{MEASURE}))", 5),
     ({Form.DECIMAL}, f"<{HOUR}点{DIGIT}>(?!个(?:百分点|小时|钟|月|[亿点])){COUNTER}", 5),
     ({Form.DECIMAL}, f"(?<!分之)<一点{SINGLE}>(?!$|{MEASURE})", 5),
+    (
+        {Form.DECIMAL},
+        f"(?<!分之|{BEFORE_VERSION})<(?!零){HOUR}点{SINGLE}>(?!{FUNCTION_WORD}|{MEASURE}|[版星])",
+        3,
+    ),
     ({Form.DECIMAL}, f"<{HOUR}点.>", 1),
     ({Form.DECIMAL}, f"点零>{DIGIT}", 10),
     ({Form.SPELT}, f"{HOUR}点<零.>", -4),
@@ -117,15 +122,15 @@ _EVIDENCE = [
     ({Form.DECIMAL}, "分之<", -5),
     ({Form.DECIMAL}, f"点(?!零.>){DIGIT}{{2}}.*>(?!{NUMERAL}|点) | >{UNIT}", -2),
     ({Form.DECIMAL}, f"点{DIGIT}+[万亿]+>", -3),
+    ({Form.COUNTED}, ">(?:小时|分钟)", -3),
     ({Form.COUNTED}, "月<.*>[日号] | <.*>月.{1,3}[日号]", -4),
     # Digits that are spelt out name something, and count nothing: 三零二|三个人.
     ({Form.SPELT}, f">(?![年号室路次楼栋期班后届级多]){_COUNTS}", 5),
     ({Form.SPELT}, f"<(?!..>|{_YEAR}>).*>年", 5),
     ({Form.SPELT}, f"{BEFORE_CODE}< | [米秒度]<..> | <{_YEAR}>", -1),
     # Dots need a sign that they are no series of hours or decimals: 三点五|四点五.
-    ({Form.DOTTED}, "<", 7),
-    ({Form.DOTTED}, f"{BEFORE_VERSION}< | >版 | <(?:[^点]+点){{3}}[^点]+>", -9),
-    ({Form.DOTTED}, f"(?<!{BEFORE_VERSION})<[^点]+点[^点]+>(?!版) | >[点分] | {BEFORE_CLOCK}<", 15),
+    ({Form.DOTTED}, f"(?<!{BEFORE_VERSION})<(?!(?:[^点]+点){{3}}).*>(?!版)", 20),
+    ({Form.DOTTED}, f">[点分] | {BEFORE_CLOCK}<", 20),
 ]
 _EVIDENCE_BY_FORM = {
     form: [

@@ -72,7 +72,7 @@ RULES = f"""(?x)(?={NUMERAL}|佰分之)(?:
     # 十点二十, 八点零五分, 下午三点五分
     | (?<!{BEFORE_POINTS})(?P<n>{HOUR})(?:点|时(?={NUMERAL}{{1,3}}分))
       (?P<n>{_TENS} | 零{SINGLE} | {_SPELT}(?=分))
-      {_END}(?=分|(?!{MEASURE}))(?:分(?P<n>{_TENS}|零?{SINGLE})(?=秒))?
+      {_END}(?:分(?P<n>{_TENS}|零?{SINGLE})(?=秒))?
     # 两点到四点
     | (?P<n>{HOUR})(?:点半?)?[到至](?P<n>{HOUR})(?=点(?:[一三]刻|{_END}(?!{_POINTS})))
     # An hour alone. 点 is also "a little" and "a point", so the first three need more evidence.
@@ -86,7 +86,7 @@ RULES = f"""(?x)(?={NUMERAL}|佰分之)(?:
     | {HOUR}(?=点(?!{NUMERAL}))
 
     # 三点一四, 一点五公里, 二点十点一
-    | (?P<n>{_DOTTED})
+    | (?<!(?:{NUMERAL}|[?])点)(?P<n>{_DOTTED})(?!点(?:{NUMERAL}|[?]))
     # 三块五, 三块五毛二, 五蚊半, 八毛五
     | (?P<n>{_WHOLE})[块蚊元](?:
         (?P<n>{SINGLE})(?:[毛角毫](?P<n>{SINGLE}{_END})? | {_END}(?!{MEASURE})) | (?=半)
@@ -100,6 +100,7 @@ RULES = f"""(?x)(?={NUMERAL}|佰分之)(?:
     | (?<![第比])(?P<n>{_WHOLE})比(?P<n>{_WHOLE})(?!{MEASURE})
     # 两分三十秒, 一小时二十分钟
     | (?P<n>{_WHOLE})(?:分钟?(?=零?{_WHOLE}秒) | 个?小时(?=零?{_WHOLE}分))
+    | (?<={NUMERAL}个?小时)(?P<n>{SINGLE})(?=分)
     # Cantonese drops a leading 一: 百五蚊, 千二萬
     | (?P<n>[百千万][二三四五六七八九]万?)(?={MEASURE}|(?<!万.){FUNCTION_WORD})
 

@@ -20,41 +20,41 @@ _STARTS_WITH_NUMERAL = -6.0
 
 # The dictionary lists many plain counts, such as 三十岁. Those are numbers here, and not words.
 _COUNT = regex.compile(
-    rf"(?x)(?:[第近约上]|[百千]分之)?(?:{NUMERAL}|点)*{NUMERAL}[多余]?[万亿]?(?:{MEASURE}|月份?|时|分之|号.|秒钟|毛|米{SINGLE}+)?"
+    rf"""(?x)(?:[第近约上]|[百千]分之)?(?:{NUMERAL}|点)*{NUMERAL}[多余]?[万亿]?
+    (?:{MEASURE} | 月份? | [时毛] | 分之 | 号. | 秒钟 | 米{SINGLE}+)?"""
 )
 # These are counts too, unless the dictionary says that they are nouns or idioms: 十月底, 三文鱼.
 _LIKE_A_COUNT = regex.compile(rf"(?x)[百千万亿]|{NUMERAL}(?:{NUMERAL}|{MEASURE}|[月时])")
 _COUNT_TAGS = {"m", "mq", "q", "t", "nr", "j"}
 _NUMERAL = regex.compile(NUMERAL)
 
+_SOLD_BY = "(?:[个只张件份杯碗瓶罐盒包盘套斤平呎天日晚年月次位间台人]|小时|公斤)"
+_WEEKDAY = "(?:星期|礼拜|周)[一二三四五六]"
+_SURNAME = "[张李王赵刘陈杨黄吴孙朱胡郭何林罗郑梁]"
+
 # These words look like counts, or are missing from the dictionary. Each has its cost.
 _OTHER_WORDS = [
-    (regex.compile(pattern), cost)
+    (regex.compile(pattern, regex.VERBOSE), cost)
     for pattern, cost in (
         ("百分之", -3),
-        ("百分点|千[米克瓦卡伏]|零下", 3),
-        ("一[起齐啲阵下些]|一块儿|一点[点儿啲]|一路(?=[上走])", 1),
-        ("(?<=[快慢早晚迟好多少差贵]|便宜|小心|注意|认真|清楚|简单)一点", 4),
-        ("十分", 8),
-        (f"(?<!{NUMERAL})十[字足]", 3),
+        (f"百分点 | 千[米克瓦卡伏] | 零下 | (?<!{NUMERAL})十[字足]", 3),
+        ("一[起齐啲阵下些] | 一块儿 | 一点[点儿啲] | 一路(?=[上走])", 1),
+        ("(?<=点)一(?=是|来|个是) | 一(?=是.*二是)", 1),
+        ("一块(?=[去走来吃玩])", 3),
         (
-            f"(?<![十百千])(?:万一|千万)(?!{NUMERAL})|千万(?=[别不要唔记])|一块(?=[去走来吃玩])|[一二三](?=是)",
+            f"万一(?!{NUMERAL}|{MEASURE}) | (?<!{NUMERAL})千万(?!{NUMERAL}) | 千万(?=[别不要唔记])",
             5,
         ),
-        # 一 is "per" after a price: 五百一晚.
-        (
-            f"(?<=[百千万块蚊元]{SINGLE}?)一"
-            "(?:[个只张件份杯碗瓶盒包套斤平天日晚年月次位间台人罐盘]|小时|公斤)",
-            1,
-        ),
-        ("(?<![一两几每])(?:星期|礼拜|周)[一二三四五六]", 4),
-        ("(?<=每)(?:星期|礼拜|周)[一二三四五六]", 8),
-        (f"(?x)(?:[高初研][一二三]|大[一二三四])(?!{NUMERAL}+{UNIT})", 8),
-        # People are named by their rank among siblings.
-        (
-            f"(?<![每这那两]|{NUMERAL})[老小阿张李王赵刘陈杨黄吴孙朱胡郭何林罗郑梁](?!两){SINGLE}",
-            11,
-        ),
+        ("十分", 8),
+        # After an adjective, 一点 is "a little".
+        ("(?<=[快慢早晚迟好多少差贵]|便宜|小心|注意|认真|清楚|简单)一点", 4),
+        # After a price, 一 is "per": 五百一晚.
+        (f"(?<=[百千万块蚊元]{SINGLE}?)一{_SOLD_BY}", 1),
+        (f"(?<![一两几每]){_WEEKDAY}", 4),
+        (f"(?<=每){_WEEKDAY}", 8),
+        # Years at school are named by number, and so are people: 高三, 老二, 张三.
+        (f"(?:[高初研][一二三]|大[一二三四])(?!{NUMERAL}+{UNIT})", 8),
+        (f"(?<![每这那]|{NUMERAL})(?:[老小阿]|{_SURNAME})(?!两){SINGLE}", 11),
     )
 ]
 

@@ -5,7 +5,7 @@ import regex
 from judou.values.digits.english.rules import MONTH, ONES, ORDINAL, SCALE, TENS, UNIT, WORD
 from judou.values.digits.phrases import Phrase
 
-_LIKELY_MARK = 0.3
+_LIKELY_MARK, _SURE_MARK = 0.5, 0.8
 _CONTEXT = 4  # words on either side
 
 _CAN_END = regex.compile(f"(?:{WORD}|point_)$")
@@ -15,7 +15,10 @@ _PLURAL = """(?:
     (?!(?:[ih]s|w?as|has|this|its|us|plus|does|yes|always|perhaps|sometimes|unless)_)
     (?:[a-z]+[^s'_]s|people|men|women|children|feet|percent)_
 )"""
-_THINGS = f"(?!{UNIT}|dollars_|percent_|times_|(?:second|minute|hour)s_){_PLURAL}"
+_MEASURE = (
+    f"(?:{UNIT}|(?:dollars|bucks|percent|times|points|feet|(?:second|minute|hour|day|year)s)_)"
+)
+_THINGS = f"(?!{_MEASURE}){_PLURAL}"
 # A number and one of these make an adjective: a one time fee, two bedroom flats.
 _SINGULAR = """(?:(?:
     time | way | off | star | bed(?:room)? | door | seat(?:er)? | person | piece | page | stor[e]?y
@@ -34,16 +37,22 @@ _SIGNS_IN_A_COUNT = regex.compile(
     rf"""(?x)
     (?:^|_)at_<one_point_/ | point_/(?!.*illion_).*>{_THINGS}
     | {SCALE}/(?!and_).*>{_SINGULAR} | {SCALE}/{ONES}>{_THINGS}
-    | (?<!{_ARTICLE})<{TENS}/{ONES}(?:>{_SINGULAR}|dollar_>)(?!old_)
+    | (?<!{_ARTICLE})<{TENS}/{ONES}(?:>{_SINGULAR}|dollar_>)(?!olds?_)
     | /one_>(?:more|another|by_one|last|for_each)_
     | (?:^|_){_AMOUNT_OF}<.*>{_THINGS}
+    | (?:^|_)in_<two_thousand_/.*>{_THINGS}
     | between_<.*{SCALE}/and_.*>(?!and_)
     """
 )
 # A time, a year or a code counts nothing: at five | thirty people came.
 _SIGNS_IN_A_NAME = regex.compile(
-    rf"(?x)>{_PLURAL} | /{ONES}>{_SINGULAR} | (?<!{_ARTICLE}|{MONTH})<{TENS}/{ORDINAL}>(?!of_)"
+    rf"""(?x)
+    >{_PLURAL} | /{ONES}>(?:{_SINGULAR}|of_)
+    | (?<!{_ARTICLE}|{MONTH})<{TENS}/{ORDINAL}>(?!of_)
+    """
 )
+# Punctuators often put a comma inside a decimal or a measurement, so there it is no sign.
+_MEASURED = regex.compile(rf"(?x)<.*point_.*> | /.*{SCALE} | /.*{_MEASURE} | >$")
 
 
 def has_second_reading(phrase: Phrase, first: int, stop: int, is_count: bool) -> bool:
@@ -53,13 +62,15 @@ def has_second_reading(phrase: Phrase, first: int, stop: int, is_count: bool) ->
         return "".join(f"{key}_" for key in phrase.keys[max(start, 0) : end])
 
     # Words after a likely mark say nothing about the number.
-    after = words(stop, stop + _CONTEXT) if phrase.mark_chances[stop - 1] < 0.5 else ""
+    after = words(stop, stop + _CONTEXT) if phrase.mark_chances[stop - 1] < _LIKELY_MARK else ""
     signs = _SIGNS_IN_A_COUNT if is_count else _SIGNS_IN_A_NAME
     for cut in range(first + 1, stop):
         left, right = words(first, cut), words(cut, stop)
         if not _CAN_END.search(left) or not _CAN_START.match(right) or regex.match(SCALE, right):
             continue
         context = f"{words(first - _CONTEXT, first)}<{left}/{right}>{after}"
-        if phrase.mark_chances[cut - 1] > _LIKELY_MARK or signs.search(context):
+        if signs.search(context):
+            return True
+        if is_count and phrase.mark_chances[cut - 1] > _SURE_MARK and not _MEASURED.search(context):
             return True
     return False
