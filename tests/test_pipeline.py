@@ -4,7 +4,7 @@ import doctest
 from pathlib import Path
 
 import pytest
-from tests.scripted import scripted_engine
+from tests.scripted import write_scripted_punctuator
 
 from judou import JudouError, Pipeline
 
@@ -17,9 +17,11 @@ def pipeline(scripted_pipeline):
 
 
 @pytest.fixture(scope="module")
-def eager():
+def eager(tmp_path_factory):
     """It wants a comma after every unit."""
-    return Pipeline.from_engine(scripted_engine({}, otherwise="comma"))
+    store = tmp_path_factory.mktemp("eager")
+    write_scripted_punctuator(store / "punctuation/1", {}, otherwise="comma")
+    return Pipeline(model_store=store)
 
 
 def triples(result):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self, TypeVar, overload
+from typing import Any, TypeVar, overload
 
 from judou.errors import UnknownDomainError
 from judou.punctuation import streaming
@@ -221,12 +221,6 @@ class Pipeline:
         models = {name: LazyModel(bundle, device) for name, bundle in bundles.items()}
         self.engine = Engine(models, loaded, Terms(listed))
         models[self.engine.punctuator.name].load()  # An unusable device is reported at once.
-
-    @classmethod
-    def from_engine(cls, engine: Engine) -> Self:
-        pipeline = cls.__new__(cls)
-        pipeline.engine = engine
-        return pipeline
 
     @property
     def restorations(self) -> list[Restoration]:

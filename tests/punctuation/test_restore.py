@@ -98,6 +98,20 @@ def test_tidy_leaves_no_space_beside_a_new_mark():
     assert punctuate(engine, "包含AES CRC SHA等", tidy=True).text == "包含AES，CRC，SHA等。"
 
 
+@pytest.mark.parametrize(
+    ("text", "restored"),
+    [
+        ("at nine a m every day", "at 9 a.m. every day."),
+        ("at nine a m", "at 9 a.m."),
+        ("at nine a m.", "at 9 a.m."),
+        ("航班号是CA一八三一", "航班号是CA1831。"),
+    ],
+)
+def test_a_time_or_a_code_has_no_mark_inside_and_no_second_dot(text, restored):
+    engine = scripted_engine(dict.fromkeys(["nine", "ca"], "comma"))
+    assert punctuate(engine, text, restore=["digits"]).text == restored
+
+
 def test_edits_and_marks_index_the_submitted_text(engine):
     result = punctuate(engine, "我哋用ai慳咗百分之二十五", restore=["capitals", "digits"])
     assert result.text == "我哋用AI慳咗25%。"
@@ -106,7 +120,9 @@ def test_edits_and_marks_index_the_submitted_text(engine):
 
 
 def test_no_mark_goes_inside_a_number_that_becomes_digits():
-    engine = scripted_engine({"hundred": "comma"})
+    marks = {"hundred": {"none": 0.8, "comma": 0.2}}
+    engine = scripted_engine(marks, mark_biases={"auto": {"comma": 2}})
+    assert punctuate(engine, "two hundred and five came").text == "two hundred, and five came."
     result = punctuate(engine, "two hundred and five came", restore=["capitals", "digits"])
     assert result.text == "205 came."
 

@@ -97,7 +97,9 @@ def weigh_pauses(scores: Scores, timing: Timing, tally: Tally) -> Scores:
     evidence = excess[:, None] * _EVIDENCE_PER_SECOND
     if tally.any():
         fitted, trust = _fitted_evidence(tally)
-        evidence += trust[timing.bands] * (fitted[timing.bands] - evidence)
+        correction = trust[timing.bands] * (fitted[timing.bands] - evidence)
+        correction[-1] *= timing.bands[-1] > 0  # A passage does not end inside a word.
+        evidence += correction
     weighed = scores + evidence
     normalised: Scores = weighed - np.logaddexp.reduce(weighed, axis=1, keepdims=True)
     return normalised

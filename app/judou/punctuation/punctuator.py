@@ -1,6 +1,6 @@
 """A punctuation model: it scores the passages of requests, and marks them by those scores."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from typing import NamedTuple
 
@@ -36,7 +36,7 @@ from judou.scoring import (
     score_in_chunks,
 )
 from judou.text.marks import FINER_MARKS
-from judou.text.modes import MODES
+from judou.text.modes import MODES, Mode
 from judou.text.passages import Passage
 from judou.text.terms import TermMatch, find_terms
 from judou.text.windows import plan_windows
@@ -97,75 +97,86 @@ class Punctuator:
 
     def mark(self, parsed: ParsedRequest, scored: Iterator[Scored]) -> list[MarkedPassage]:
         """Mark a request's passages, taking the next of `scored` for each mode of each one."""
-        passages = parsed.passages
-        readings = ([next(scored) for _ in parsed.modes(passage)] for passage in passages)
-        if not (parsed.pauses and passages):
-            return list(map(self._mark, repeat(parsed), passages, readings))
-
-        unweighed = list(readings)
-        timings = time_units(
-            [len(each.keys) for each in passages], [*map(parsed.pauses_in, passages)]
+        readings: Iterable[list[Scored]] = (
+            [next(scored) for _ in parsed.modes(passage)] for passage in parsed.passages
         )
-        scores = [own[0].kinds for own in unweighed]
-        tally = parsed.live.tally if parsed.live else fit_tally(scores, timings)
-        weighed = (
-            [Scored(heads, weigh_pauses(kinds, timing, tally)) for heads, kinds in own]
-            for own, timing in zip(unweighed, timings, strict=True)
-        )
-        return list(map(self._mark, repeat(parsed), passages, weighed, timings))
+        timings: Iterable[Timing | None] = repeat(None)
+        if parsed.pauses and parsed.passages:
+            readings, timings = _weigh_times(parsed, list(readings))
+        return list(map(self._mark_passage, repeat(parsed), parsed.passages, readings, timings))
 
-    def _mark(
+    def _mark_passage(
         self,
         parsed: ParsedRequest,
         passage: Passage,
         readings: Sequence[Scored],
-        timing: Timing | None = None,
+        timing: Timing | None,
     ) -> MarkedPassage:
-        (mode, *other_modes), (heads, scores) = parsed.modes(passage), readings[0]
+        modes, live, finished = parsed.modes(passage), parsed.live, parsed.is_finished(passage)
         terms = find_terms(passage, parsed.terms) if parsed.terms else []
-        weighed, *rivals = (self._weigh(each.kinds, passage, terms) for each in readings)
-        finished, bias = parsed.is_finished(passage), self._biases[mode]
-        sent = parsed.live.marks_in(passage) if parsed.live else []
+        weighed, bias = self._weigh(readings[0], passage, terms), self._biases[modes[0]]
+        sent = live.marks_in(passage) if live else []
         inserted = sent + choose_kinds(
             weighed[len(sent) :],
             bias,
             final=finished,
             paused=parsed.has_paused,
             gaps=passage.gaps[len(sent) :],
-            sentence_length=parsed.live.sentence_length if parsed.live and sent else 0,
+            sentence_length=live.sentence_length if live and sent else 0,
         )
-        marked = MarkedPassage(
-            passage, inserted, scores, len(parsed.text), terms=terms, timing=timing
-        )
-
-        if parsed.live:
+        heads, scores = readings[0]
+        marked = MarkedPassage(passage, inserted, scores, len(parsed.text), terms, timing)
+        if live:
             marked.margins = margins_of(weighed + bias).tolist()
         elif not finished:
             rivals = [
-                own + self._biases[other] for own, other in zip(rivals, other_modes, strict=True)
+                self._weigh(reading, passage, terms) + self._biases[mode]
+                for reading, mode in zip(readings[1:], modes[1:], strict=True)
             ]
             count = count_settled(weighed, bias, *rivals, window_size=self._manifest.window_size)
             marked.settled = passage.starts[count]
-        if parsed.request.fluent:
+        self._read_other_heads(parsed, marked, heads, modes[0])
+        return marked
+
+    def _weigh(self, reading: Scored, passage: Passage, terms: Sequence[TermMatch]) -> Scores:
+        """Return the scores given what a reader knows: written marks, words and the terms."""
+        scores = reading.kinds
+        if passage.end - passage.start > len(passage.keys):  # It holds more than units.
+            written = [gap.written for gap in passage.gaps]
+            scores = restrain(scores, written, self._manifest.restraint)
+        in_terms = {index for term in terms for index in term.units[:-1]}
+        return hold_back(weigh_words(scores, passage.keys), in_terms, np.inf)
+
+    def _read_other_heads(
+        self, parsed: ParsedRequest, marked: MarkedPassage, heads: HeadScores, mode: Mode
+    ) -> None:
+        """Add the deletions, finer marks and cases that the request asks for."""
+        request, passage = parsed.request, marked.passage
+        if request.fluent:
             dropped = find_disfluencies(passage, heads[FLUENCY], self._manifest.fluency_threshold)
             dropped -= marked.units_in_terms()
             marked.dropped = parsed.live.keep_drops(passage, dropped) if parsed.live else dropped
-        if parsed.request.restore:
-            restored = set(filter(parsed.request.restores, self.restorations))
+        if request.restore:
+            restored = set(filter(request.restores, self.restorations))
             biases = self._manifest.mark_biases.get(mode, {})
             finer = {label: biases.get(label, 0) for label in FINER_MARKS.keys() & restored}
-            marked.finer = prefer_finer(heads[MARKS], inserted, finer)
+            marked.finer = prefer_finer(heads[MARKS], marked.inserted, finer)
             marked.cases = heads[CASES] if "capitals" in restored else None
-        return marked
 
-    def _weigh(self, scores: Scores, passage: Passage, terms: Sequence[TermMatch]) -> Scores:
-        """Return the scores given what a reader knows: written marks, words and the terms."""
-        if passage.end - passage.start > len(passage.keys):  # It holds more than units.
-            scores = restrain(
-                scores, [gap.written for gap in passage.gaps], self._manifest.restraint
-            )
-        in_terms = {index for term in terms for index in term.units[:-1]}
-        return hold_back(weigh_words(scores, passage.keys), in_terms, np.inf)
+
+def _weigh_times(
+    parsed: ParsedRequest, readings: Sequence[Sequence[Scored]]
+) -> tuple[list[list[Scored]], list[Timing]]:
+    """Return each passage's readings given the times of its words, and its timing."""
+    lengths = [len(passage.keys) for passage in parsed.passages]
+    timings = time_units(lengths, [parsed.pauses_in(passage) for passage in parsed.passages])
+    scores = [own[0].kinds for own in readings]
+    tally = parsed.live.tally if parsed.live else fit_tally(scores, timings)
+    weighed = [
+        [Scored(heads, weigh_pauses(kinds, timing, tally)) for heads, kinds in own]
+        for own, timing in zip(readings, timings, strict=True)
+    ]
+    return weighed, timings
 
 
 def _windows(parsed: ParsedRequest) -> Iterator[Window]:

@@ -38,14 +38,14 @@ class MarkedPassage:
     scores: Scores
     settled: int
     """The offset before which more speech is unlikely to change a mark."""
+    terms: Sequence[TermMatch] = ()
+    timing: Timing | None = None
     finer: Collection[int] = ()
     """The units whose comma is to be written as 、, or whose full stop as ！."""
     cases: Scores | None = None
     """The scores of `CASE_LABELS`, if capitals are to be restored."""
     dropped: set[int] = field(default_factory=set)
     """The units that fluent text leaves out."""
-    terms: Sequence[TermMatch] = ()
-    timing: Timing | None = None
     margins: Sequence[float] = ()
     """In a stream, the log-odds by which each unit's best `MarkKind` leads the next."""
 

@@ -10,7 +10,7 @@ Language: TypeAlias = Literal["cantonese", "mandarin", "english"]
 # These everyday words belong to one of the two languages.
 _CANTONESE = frozenset(unit_keys("嘅咗唔佢哋喺冇啲嘢嚟嗰咁㗎睇乜"))
 _MANDARIN = frozenset(unit_keys("的了是们这那没他她在吗什"))
-_ENOUGH = 20_000  # characters
+_ENOUGH = 20_000  # So many characters are read.
 
 
 def language_of(text: str) -> Language:

@@ -11,7 +11,7 @@ from judou.text.marks import KIND_OF_MARK
 from judou.text.passages import Passage
 from judou.text.units import find_units, unit_keys
 
-LONGEST_TERM = 200  # characters
+LONGEST_TERM = 100  # This is in characters.
 
 
 class TermMatch(NamedTuple):
@@ -25,17 +25,18 @@ class Terms:
 
     def __init__(self, terms: Iterable[str] = ()) -> None:
         self._spellings: dict[tuple[str, ...], str] = {}
-        self._lengths: dict[str, set[int]] = {}
+        lengths: dict[str, set[int]] = {}
         for term in terms:
             if keys := unit_keys(term):
                 self._spellings.setdefault(keys, term)
-                self._lengths.setdefault(keys[0], set()).add(len(keys))
+                lengths.setdefault(keys[0], set()).add(len(keys))
+        self._lengths = {first: sorted(own, reverse=True) for first, own in lengths.items()}
 
     def __len__(self) -> int:
         return len(self._spellings)
 
     def find(self, passage: Passage) -> Iterator[TermMatch]:
-        """Yield every place where a term is said, even where two terms overlap."""
+        """Yield the longest term that starts at each unit, even where it overlaps another."""
         keys = passage.keys
         for first in compress(range(len(keys)), map(self._lengths.__contains__, keys)):
             for length in self._lengths[keys[first]]:
@@ -44,11 +45,12 @@ class Terms:
                     match = TermMatch(range(first, first + length), spelling)
                     if not _crosses_a_written_mark(match, passage):
                         yield match
+                        break
 
     def first_unfinished(self, keys: Sequence[str]) -> int:
         """Return the index of the first unit that may begin a term which runs past the end."""
         for index in range(max(len(keys) - LONGEST_TERM, 0), len(keys)):
-            if index + max(self._lengths.get(keys[index], [0])) > len(keys):
+            if index + self._lengths.get(keys[index], [0])[0] > len(keys):
                 return index
         return len(keys)
 
