@@ -41,6 +41,7 @@ def test_the_result_is_the_file_that_the_command_writes(judou, run, to, media_ty
         ("好", {"restore": ["accents"]}, "^restore"),
         ("好", {"punctuator": "absent"}, "absent"),
         ("好", {"encoding": "rot13"}, "not a known text encoding"),
+        ("好", {"encoding": "unicode_escape"}, "not a known text encoding"),
         ('{"text": "好"}', {}, "looks like json"),
         ("1\n00:00:00,000 --> 00:00:01,000\n好", {}, "looks like srt"),
     ],

@@ -52,6 +52,11 @@ def test_a_cue_is_split_if_it_cannot_be_read_in_the_longest_time(judou):
     assert len(judou.cues("a.json", turns, "--reading-speed", "3")) == 2
 
 
+def test_unnamed_people_who_start_together_are_both_seen(judou):
+    cues = judou.cues("a.json", talk(("你哋去边呀", 1, 3), ("我哋走先啦", 1, 3)))
+    assert cues == [(1, 1.834, "你哋去边呀？"), (1.834, 3, "我哋走先啦。")]
+
+
 def test_a_speaker_is_named_where_the_speaker_changes(judou):
     who = ["speaker_1", "speaker_1", "speaker_2", "speaker_1"]
     turns = talk(*(("好呀", at, at + 1, name) for at, name in enumerate(who)))

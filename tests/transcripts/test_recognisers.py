@@ -96,7 +96,7 @@ def test_transformers_chunks_may_lack_the_last_end(judou):
 def test_funasr(judou, text, marked):
     result = {"key": "a", "text": text, "timestamp": [[0, 200], [200, 400], [500, 900], [900, 990]]}
     assert judou.json("a.json", [result]) == [result | {"text": marked}]
-    assert judou.json("a.json", [result], "--tidy")[0]["text"] == "好呀？ call 啦。"
+    assert judou.json("a.json", [result], "--tidy")[0]["text"] == "好呀？call 啦。"
     assert judou.sentences("a.json", [result]) == [("好呀？", 0, 0.4), ("call啦。", 0.5, 0.99)]
 
 

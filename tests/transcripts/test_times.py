@@ -50,6 +50,12 @@ def test_the_unit_is_the_one_in_which_speech_is_possible(judou, scale, wrap, key
     assert judou.cues("a.json", wrap(rows)) == [(1, 3, f"{ASKED}？"), (4, 6, f"{ANSWERED}。")]
 
 
+@pytest.mark.parametrize("key", ["timestamp", "timestamps"])
+@pytest.mark.parametrize("pairs", [[[0.5, 1], [1, 1.5]], [[500, 1000], [1000, 1500]]])
+def test_pairs_of_times_may_be_in_either_unit(judou, key, pairs):
+    assert judou.sentences("a.json", {"text": "好呀", key: pairs}) == [("好呀？", 0.5, 1.5)]
+
+
 def test_a_row_that_cannot_show_its_unit_takes_that_of_the_others(judou):
     rows = [row("好", 500, 500), row(ASKED, 2000, 4000), row("係", 5000, 5020)]
     assert [start for start, _, _ in judou.cues("a.jsonl", json_lines(*rows))] == [0.5, 2, 5]
@@ -66,7 +72,7 @@ def test_a_vendors_name_settles_the_unit_and_the_layout(judou):
     impossible = {"segments": [row(ASKED, 1000, 3000)]}
     assert "look like milliseconds" in judou.refusal("a.json", impossible, "--from", "whisper")
     assert "a result of vosk" in judou.refusal(*sample(samples.azure), "--from", "vosk")
-    assert "`timestamp` seems" in judou.refusal(*sample(samples.funasr), "--from", "azure")
+    assert "`timestamps` seems" in judou.refusal("a.json", sherpa(ASKED), "--from", "azure")
 
 
 @pytest.mark.parametrize(
@@ -185,6 +191,17 @@ def test_times_in_an_unknown_layout_are_not_skipped_in_silence(judou, fields, pa
     record = {"text": "你好", **fields}
     assert f"`{path}` seems to hold times" in judou.refusal("a.json", record)
     assert judou.json("a.json", record, "--from", "json-text") == record | {"text": "你好。"}
+
+
+def test_the_dates_and_senders_of_messages_are_not_times(judou):
+    history = [{"from": "user1", "content": "好", "timestamp": 1_800_000_000}]
+    rows = [{"text": "好", "from": "a", "to": "b", "history": history}] * 2
+    assert judou.json("a.json", rows) == [each | {"text": "好。"} for each in rows]
+
+
+def test_a_text_that_is_only_an_excerpt_hides_no_speech(judou):
+    result = {"text": "你哋…", "segments": [row(ASKED, at, at + 2) for at in range(0, 10, 2)]}
+    assert judou("a.json", result, "--to", "text") == f"{ASKED}？\n" * 5
 
 
 def test_offsets_into_the_text_are_not_times(judou):

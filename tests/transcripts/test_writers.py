@@ -140,15 +140,19 @@ def test_a_preposition_or_an_article_stays_with_what_follows(judou, lines):
 
 
 def test_a_lyric_is_its_own_sentence_and_a_sound_needs_no_speech(judou):
-    found = cues(judou("a.json", talk(("嚟", 0, 1, 1), ("♪ la la ♪", 1, 2, 1)), "--to", "srt"))
-    assert [text for _, text in found] == ["嚟。", "♪ la la. ♪"]
+    found = cues(judou("a.json", talk(("嚟", 0, 1, 1), ("♪ 走吧 ♪", 1, 2, 1)), "--to", "srt"))
+    assert [text for _, text in found] == ["嚟。", "♪走吧。♪"]
     assert cues(judou("a.json", segment("[音乐]"), "--to", "srt"))[0][1] == "[音乐]"
 
 
 def test_paragraphs_begin_at_a_new_speaker_or_a_long_pause(judou):
-    said = [("好呀走啦", 0, 1, "A"), ("係啦", 4, 5, "A"), ("not charging ok", 5, 6, "B")]
+    said = [
+        ("好呀走啦", 0, 1, "A"),
+        ("係啦", 4, 5, "A"),
+        ("it is not charging so we have to go", 5, 6, "B"),
+    ]
     assert judou("a.json", talk(*said), "--to", "paragraphs") == (
-        "A: 好呀？走啦。\n\nA: 係啦。\n\nB: not charging. ok.\n"
+        "A: 好呀？走啦。\n\nA: 係啦。\n\nB: it is not charging. so we have to go.\n"
     )
     assert judou("a.txt", "好呀走啦\n\n係", "--to", "paragraphs") == "好呀？走啦。\n\n係。\n"
 

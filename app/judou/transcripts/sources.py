@@ -1,5 +1,6 @@
 """Opening a file or standard input, and reading it as lines of text."""
 
+import codecs
 import os
 import stat
 import sys
@@ -17,6 +18,8 @@ from judou.transcripts.transcript import TranscriptError
 STANDARD_IO = Path("-")
 DAMAGED = "some bytes are not text, as when a file is cut inside a character"
 
+# These can yield lone surrogates, or take quadratic time.
+_NOT_FOR_FILES = ("idna", "punycode", "raw-unicode-escape", "unicode-escape", "utf-7")
 _UNDECODED = regex.compile(r"[\udc80-\udcff]")
 _CUT_SHORT = regex.compile(r"[^\udc80-\udcff]*+[\udc80-\udcff]{1,3}")
 
@@ -48,6 +51,8 @@ def open_source(file: Path) -> Iterator[Source]:
 def decode_lines(binary: BinaryIO, encoding: str) -> Iterator[str]:
     """Yield lines without their ends. A byte that cannot be decoded becomes a lone surrogate."""
     try:
+        if codecs.lookup(encoding).name in _NOT_FOR_FILES:
+            raise LookupError
         text = TextIOWrapper(binary, encoding, "surrogateescape")
     except (LookupError, ValueError):
         raise TranscriptError(f"--encoding {encoding[:40]} is not a known text encoding") from None

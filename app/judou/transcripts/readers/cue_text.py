@@ -14,7 +14,7 @@ from judou.transcripts.segments import Segment
 # Only what players take for markup counts, so that <Harry Potter> and a<b而且c>d stay speech.
 _ATTRIBUTES = r"""(?:\s++[\w-]++\s*+=\s*+(?:"[^"<>]*+"|'[^'<>]*+'|[^\s<>]++))*+\s*+/?"""
 _TAG = (
-    r"</?(?i:[bcipsuv]|em|strong|font|span|ruby|r[btp]|lang)"
+    r"</?(?i:[abcipsuv]|em|strong|strike|su[bp]|big|small|font|span|div|ruby|r[btp]|lang)"
     rf"(?:\.[^<>\s]++)?{_ATTRIBUTES}>|<(?i:font|lang)\s[^<>]*+>|\{{\\[^{{}}]*+\}}"
 )
 _PATH = r"(?:[A-Za-z]:|\\)(?:\\[^\s\\<>{}]++)++"
@@ -35,7 +35,7 @@ class Markup(NamedTuple):
 HTML_MARKUP = Markup(
     regex.compile(
         rf"(?P<ruby>(?:{_RUBY})++)|<v(?:\.[^<>\s]*+)?(?:\s(?P<voice>[^<>]*+))?>"
-        rf"|<(?P<time>(?:\d{{1,4}}:){{1,2}}\d\d\.\d{{1,9}})>|{_TAG}"
+        rf"|<(?P<time>(?:\d{{1,4}}:){{1,2}}\d\d[.,]\d{{1,9}})>|{_TAG}"
         rf"|(?P<entity>&#?\w{{1,16}};)|(?P<dash>{_DASH})"
         rf"|{_PATH}(*SKIP)(*FAIL)|(?P<space>\\N(?![a-z])|\\h(?![A-Za-z])|<(?i:br)\s*+/?>)"
     ),

@@ -21,10 +21,11 @@ _SPACED_WORD = regex.compile(r"[^\s，。？！、]++")  # a mark may have repla
 
 
 def is_timed(result: Json) -> bool:
-    """A user's own `timestamp` is no list of pairs. The server sends its list inside a string."""
+    """Tell whether a result has FunASR's pairs of whole milliseconds, or its server's string."""
     times = result.get("timestamp")
+    are_whole = all(isinstance(time, int) for time in select(times, "*.*"))
     return (
-        isinstance(get(times, "0"), list)
+        (isinstance(get(times, "0"), list) and are_whole)
         or (isinstance(times, str) and times.startswith("[["))
         or bool(select(result, "sentence_info.0.start") or select(result, "stamp_sents.0.ts_list"))
     )

@@ -15,23 +15,19 @@ from judou.transcripts.readers import iflytek
 from judou.transcripts.readers.clock import Clock
 from judou.transcripts.readers.layouts import Layout
 from judou.transcripts.readers.paths import Json, get, name_of, put
-from judou.transcripts.readers.recognisers import (
-    TEXT,
-    TIMED_WORDS,
-    VENDOR_UNITS,
-    WORD_LIST,
-    Recognised,
-    find_layout,
-)
+from judou.transcripts.readers.recognisers import TEXT, TIMED_WORDS, VENDOR_UNITS, WORD_LIST
+from judou.transcripts.readers.recognition import Recognised, find_layout
 from judou.transcripts.readers.speech import Speech, read_speech
 from judou.transcripts.readers.spellings import Spelling, find_spellings, write_spellings
-from judou.transcripts.readers.unknown_times import END_KEY, START_KEY, find_unread_times
+from judou.transcripts.readers.unknown_times import find_unread_times
 from judou.transcripts.transcript import Answer, Transcript, TranscriptError
 
 TURN_TEXT = "asr_1best"
 
 _TURN = Layout(None, sign=[TURN_TEXT], text=TURN_TEXT)
 _LONGEST_WORD = 3  # units, at the median; longer items are utterances
+_START_KEY = regex.compile(r"(?i)start|begin|offset|^bg$")
+_END_KEY = regex.compile(r"(?i)(?:\b|_)end|duration|^ed$")
 _UTTERANCE_KEY = regex.compile(
     r"hints|expect|words|segments|tokens|timestamp|key|(?:audio|wav|file|utt).*"
 )
@@ -50,7 +46,7 @@ def is_word_list(values: list[Any]) -> bool:
         return False
     keys = {key for value in values for key in value}
     return (
-        all(any(map(name.search, keys)) for name in (START_KEY, END_KEY))
+        all(any(map(name.search, keys)) for name in (_START_KEY, _END_KEY))
         and not any(map(_UTTERANCE_KEY.fullmatch, keys))
         and ("word" in keys or len(values) > 1)
         and median(len(find_units(text)) for text in texts) <= _LONGEST_WORD

@@ -4,7 +4,8 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any, Literal, TypeAlias
+from math import isnan
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from judou.transcripts.options import Vendor
 from judou.transcripts.readers.clock import in_seconds, read_time
@@ -14,6 +15,8 @@ from judou.transcripts.transcript import Answer, TranscriptError
 
 WordReader: TypeAlias = Callable[[Json], list[Segment]]
 """A reader of words that are not objects, such as a list of tokens beside a list of times."""
+
+_Field = TypeVar("_Field")
 
 POSITION = "#"
 START = "start|start_time|startTime|begin_time|beginTime|begin|start_ms|start_sec|start_seconds"
@@ -93,7 +96,9 @@ def read_segments(layout: Layout, result: Json) -> tuple[list[Segment], list[Seg
 def read_speaker(value: Any, name: str) -> Speaker:
     """A table's column of numbers turns into floats once it has a gap, so 1.0 is speaker 1."""
     if isinstance(value, float):
-        return int(value) if value.is_integer() else None if value != value else str(value)
+        if isnan(value):
+            return None
+        return int(value) if value.is_integer() else str(value)
     if isinstance(value, str):
         return value.encode(errors="replace").decode() or None
     if isinstance(value, int | None):
@@ -133,17 +138,18 @@ def _read(items: Items | WordReader, holder: Json, origin: Segment | None = None
 
 
 def _read_item(items: Items, item: Json, place: str) -> Segment:
-    start, end, duration = (
-        read_time(get(item, path), f"{place}.{name_of(item, path)}")
-        for path in (items.start, items.end, items.duration)
-    )
+    def field(path: str, read: Callable[[Any, str], _Field]) -> _Field | None:
+        value = get(item, path)
+        return None if value is None else read(value, f"{place}.{name_of(item, path)}")
+
+    start, end, duration = (field(p, read_time) for p in (items.start, items.end, items.duration))
     if start is not None and duration is not None:
         end = start + duration
     segment = Segment(
         text_of(item, items.text) + text_of(item, items.mark),
         start,
         end,
-        read_speaker(get(item, items.speaker), f"{place}.{name_of(item, items.speaker)}"),
+        field(items.speaker, read_speaker),
         is_sound=item.get("type") == "audio_event",
     )
     words = next(filter(None, (_read(each, item, segment) for each in items.words)), None)

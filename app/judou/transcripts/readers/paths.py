@@ -22,7 +22,10 @@ def select(value: Any, path: str) -> list[Any]:
 
 
 def get(value: Any, path: str) -> Any:
-    return next(iter(select(value, path)), None) if path else None
+    """Return the first value at a path. This runs several times for every word of a recording."""
+    if "." in path or path == "*":
+        return next(iter(select(value, path)), None)
+    return value[key] if path and (key := key_for(value, path)) is not None else None
 
 
 def put(value: Any, path: str, new: Any) -> None:
@@ -36,7 +39,8 @@ def put(value: Any, path: str, new: Any) -> None:
 def key_for(holder: Any, step: str) -> str | int | None:
     if isinstance(holder, dict):
         keys = [key for key in step.split("|") if holder.get(key) is not None]
-        return next((key for key in keys if holder[key] != []), keys[0] if keys else None)
+        filled = [key for key in keys if holder[key] != []] if len(keys) > 1 else keys
+        return (filled or keys)[0] if keys else None
     if isinstance(holder, list) and holder and step.removeprefix("-").isdecimal():
         return int(step) if int(step) < len(holder) and holder[int(step)] is not None else None
     return None

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import regex
 
+from judou.text.markup import blank_tags
 from judou.text.timeline import needs_space
 from judou.text.word_times import Span, order_turns
 from judou.transcripts.readers.clock import SECONDS, Clock, in_seconds, read_time
@@ -20,10 +21,13 @@ from judou.transcripts.readers.layouts import (
     read_speaker,
 )
 from judou.transcripts.readers.paths import Json, get, text_of
+from judou.transcripts.readers.unknown_times import DATES
 from judou.transcripts.segments import Segment, Speaker, has_times
 from judou.transcripts.transcript import TranscriptError
 
-_LATEST_OWN_TIME = 1e9  # a later `start` is a date, counted from 1970
+# A text may be shorter than its words, because it has their numbers in figures.
+_MOST_SHRINKAGE = 2
+_LONGEST_NUMBER = 30  # letters
 _NAME_BEFORE_TEXT = regex.compile(r"\s*+([^:：\n]{1,60})[:：]")
 
 
@@ -41,10 +45,9 @@ class Speech(NamedTuple):
 
 def read_speech(layout: Layout, result: Json, clock: Clock) -> Speech:
     segments, words = read_segments(layout, result)
-    whole = text_of(result, layout.text)
-    text = (
-        whole if whole and not _names_speakers(whole, segments) else _join(layout, segments, words)
-    )
+    text = text_of(result, layout.text)
+    if _names_speakers(text, segments) or _leaves_speech_out(text, segments or words):
+        text = _join(layout, segments, words)
     timed = next(filter(has_times, (words, segments)), None) or _own_times(result, text)
     order: Sequence[int] = range(len(words))
     if not timed:
@@ -73,6 +76,13 @@ def _names_speakers(text: str, segments: Sequence[Segment]) -> bool:
     return str(first.speaker) in name[1] and not first.text.lstrip().startswith(name[1])
 
 
+def _leaves_speech_out(text: str, parts: Sequence[Segment]) -> bool:
+    """Tell whether the whole text is missing, or is only an excerpt of what the parts say."""
+    letters = sum(map(str.isalnum, text))
+    said = sum(each.isalnum() for part in parts for each in blank_tags(part.text))
+    return not text or said > _MOST_SHRINKAGE * letters + _LONGEST_NUMBER
+
+
 def _join(layout: Layout, segments: Sequence[Segment], words: Sequence[Segment]) -> str:
     if any(segment.text for segment in segments):
         return layout.separator.join(segment.text for segment in segments)
@@ -88,7 +98,7 @@ def _own_times(result: Json, text: str) -> list[Segment]:
     """An utterance's `start` and `end` can time its subtitles, but may be anything else too."""
     with suppress(TranscriptError):
         start, end = (read_time(get(result, path), path) for path in (START, END))
-        if start is not None and end is not None and 0 <= min(start, end) <= end < _LATEST_OWN_TIME:
+        if start is not None and end is not None and 0 <= start < DATES and 0 <= end < DATES:
             return [Segment(text, start, end)]
     return []
 

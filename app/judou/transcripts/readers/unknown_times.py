@@ -7,11 +7,11 @@ import regex
 
 from judou.transcripts.readers.paths import Json
 
-START_KEY = regex.compile(r"(?i:start|begin|offset|onset)|^(?:bg|from|t0|s|st)$")
-END_KEY = regex.compile(r"(?i:(?:\b|_)(?:end|stop)|duration)|End|^(?:ed|to|t1|e|et|d|dur)$")
+DATES = 1e9
+"""From here up, a time counts from 1970 and not from the start of a recording."""
 
-_TIME_KEY = regex.compile(rf"(?i:time|stamp)|^ts$|{START_KEY.pattern}")
-_FIGURE = regex.compile(r"\d")
+_TIME_KEY = regex.compile(r"(?i)time|stamp|start|begin|offset|onset|^(?:bg|from|t0?|s|st|ts)$")
+_TIME = regex.compile(r"[\d.:,]++\s*+(?:m?s)?")
 _DEEPEST = 6
 _ITEMS_SAMPLED = 1000
 
@@ -55,7 +55,7 @@ def _lists(value: Any, path: str, depth: int) -> Iterator[tuple[str, list[Any]]]
 
 def _times(path: str, items: list[Any], text: str, letters: list[str]) -> bool:
     """Tell whether a list is of times alone, or spells much of the text with times beside it."""
-    if all(map(_is_numeric, items)):
+    if all(map(_is_time, items)):
         is_long = len(items) > 2 or isinstance(items[0], list)
         return is_long and bool(_TIME_KEY.search(path.rpartition(".")[2]))
     known = set(letters)
@@ -64,16 +64,25 @@ def _times(path: str, items: list[Any], text: str, letters: list[str]) -> bool:
     return spelled >= min(len(letters), _ITEMS_SAMPLED) / 2 and not are_offsets(items, text)
 
 
-def _is_numeric(value: Any) -> bool:
-    parts = value if isinstance(value, list) else [value]
-    return bool(parts) and all(isinstance(part, int | float) for part in parts)
+def _is_time(value: Any) -> bool:
+    """Tell whether a value could be a time in a recording, or a start and an end."""
+    if isinstance(value, list | dict):
+        parts = list(value.values()) if isinstance(value, dict) else value
+        return 0 < len(parts) <= 3 and all(map(_is_one_time, parts))
+    return _is_one_time(value)
+
+
+def _is_one_time(value: Any) -> bool:
+    if isinstance(value, str):
+        return bool(_TIME.fullmatch(value))
+    return isinstance(value, int | float) and not isinstance(value, bool) and value < DATES
 
 
 def _has_time(item: Any) -> bool:
     if isinstance(item, list):
-        return any(map(_is_numeric, item))
+        return any(map(_is_time, item))
     fields = item.items() if isinstance(item, dict) else ()
-    return any(_TIME_KEY.search(key) and _FIGURE.search(str(time)[:100]) for key, time in fields)
+    return any(_TIME_KEY.search(key) and _is_time(time) for key, time in fields)
 
 
 def _strings(item: Json | list[Any]) -> list[str]:

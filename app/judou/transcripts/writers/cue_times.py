@@ -46,11 +46,14 @@ def time_cues(cues: Sequence[NewCue], reading_speed: float) -> list[NewCue]:
 
 
 def _spread_out(cues: Sequence[NewCue]) -> Iterator[NewCue]:
-    """Delay a cue that starts together with the last one of its voice."""
-    latest: dict[Voice, float] = {}
+    """Delay a cue that would hide the last one of its voice before that had been seen."""
+    latest: dict[Voice, NewCue] = {}
     for cue in sorted(cues, key=lambda each: each.start):
-        start = latest[cue.voice] = max(cue.start, latest.get(cue.voice, -inf) + _LEAST_HEAD_START)
-        yield cue._replace(start=start)
+        last = latest.get(cue.voice)
+        if last and cue.start < max(last.end - JITTER, last.start + _LEAST_HEAD_START):
+            cue = cue._replace(start=max(cue.start, last.start + SHORTEST_CUE))
+        latest[cue.voice] = cue
+        yield cue
 
 
 def _wanted_end(cue: NewCue, reading_speed: float) -> float:

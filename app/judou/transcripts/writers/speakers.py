@@ -13,13 +13,13 @@ _MOST_LISTED = 10
 def speaker_names(recording: Sequence[Answer], options: TranscriptOptions) -> dict[Speaker, str]:
     """A lone speaker needs no name, unless the user gives one."""
     said = (sentence.speaker for answer in recording for sentence in answer.result.sentences)
-    speakers = dict.fromkeys(speaker for speaker in said if speaker is not None)
+    speakers: list[Speaker] = [each for each in dict.fromkeys(said) if each is not None]
     given = {each: name for each in speakers if (name := given_name(each, options))}
     if options.speaker and speakers and not given:
-        known = ", ".join(map(_default_name, list(speakers)[:_MOST_LISTED]))
+        known = ", ".join(map(_default_name, speakers[:_MOST_LISTED]))
         raise TranscriptError(f"--speaker names none of the speakers, who are: {known}")
     defaults = {each: _default_name(each) for each in speakers if len(speakers) > 1}
-    return dict([*defaults.items(), *given.items()]) if options.speakers else {}
+    return defaults | given if options.speakers else {}
 
 
 def given_name(speaker: Speaker, options: TranscriptOptions) -> str | None:
