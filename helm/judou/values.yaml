@@ -35,9 +35,9 @@ env: []
 resources:
   requests:
     cpu: 1
-    memory: 384Mi
+    memory: 512Mi
   limits:
-    memory: 1Gi
+    memory: 1536Mi
 
 apiKey:
   # A Secret that you have made. Without one the service is open to whoever can reach it.

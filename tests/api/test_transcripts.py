@@ -94,6 +94,8 @@ def test_another_encoding_is_read(scripted):
         ("from=json", b"0," * 1_500_000, "commas"),
         ("from=jsonl", b"\n" * 1_500_000, "lines"),
         ("from=srt", b"\r" * 300_000, "lines"),
+        ("from=srt", b"<i>a</i>" * 300_000, "tags"),
+        ("from=json", b'{"text": "%b"}' % (b"a" * 3_000_000), "one value"),
         ("from=text", b" " * 9_000_000, "not JSON"),
         ("from=text", "好".encode() * 200_001, "200001 characters"),
     ],

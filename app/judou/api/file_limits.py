@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Sequence
 
 from judou.api import limits
+from judou.api.errors import ApiError, ErrorType
 from judou.errors import JudouError
 from judou.requests import PunctuateRequest
 from judou.settings import Settings
@@ -16,6 +17,7 @@ _ENCODINGS = ("utf-8", "utf-16", "utf-32", "gb", "big5", "cp950", "ascii")
 # A file may have one of each thing for so many bytes of the limit, and of the default if more.
 _BYTES_A_CONTAINER, _BYTES_A_COMMA, _BYTES_A_JSON_LINE, _BYTES_A_LINE = 64, 24, 24, 128
 _DEFAULT_BYTES: int = Settings.model_fields["max_file_bytes"].default
+_LONGEST_ESCAPE = len(r"\u597d")
 
 
 def check_file(body: bytes, options: TranscriptOptions, settings: Settings) -> None:
@@ -26,11 +28,14 @@ def check_file(body: bytes, options: TranscriptOptions, settings: Settings) -> N
     if options.input_format in _LINE_FORMATS:
         limits.check_limit("file", len(body), "bytes that are not JSON", scale // 4)
         limits.check_limit("file", lines, "lines", scale // _BYTES_A_LINE)
+        markup = sum(map(body.count, b"<{&\\-"))
+        limits.check_limit("file", markup, "tags, escapes and dashes", scale // _BYTES_A_CONTAINER)
     else:
         containers = body.count(b"{") + body.count(b"[")
         limits.check_limit("file", containers, "arrays and objects", scale // _BYTES_A_CONTAINER)
         limits.check_limit("file", body.count(b","), "commas", scale // _BYTES_A_COMMA)
         limits.check_limit("file", lines, "lines", scale // _BYTES_A_JSON_LINE)
+        _check_strings(body, _most_characters(settings))
 
 
 class SpeechLimit:
@@ -43,11 +48,25 @@ class SpeechLimit:
     def check(self, requests: Sequence[PunctuateRequest]) -> None:
         settings, characters = self._settings, sum(map(limits.count_characters, requests))
         self._characters += characters
-        # English takes more than twice the characters of Chinese for the same time.
-        limits.check_limit("file", self._characters, "characters", 2 * settings.max_characters)
+        limits.check_limit("file", self._characters, "characters", _most_characters(settings))
         limits.check_lines(requests, characters, settings)
         for request in requests:
             limits.check_limit("file", len(request.words or ()), "words", settings.max_characters)
+
+
+def _most_characters(settings: Settings) -> int:
+    """A file gets more than a request does, since English takes many characters an hour."""
+    return 2 * settings.max_characters
+
+
+def _check_strings(body: bytes, most_characters: int) -> None:
+    """Refuse a string that is plainly too long. A list of times has brackets or line breaks."""
+    stride = max(most_characters * _LONGEST_ESCAPE, _DEFAULT_BYTES // 32)
+    for start in range(0, len(body) - stride, stride):
+        stretch = body[start : start + stride + 1]
+        if not any(sign in stretch for sign in (b'"', b"\n", b"[")):
+            detail = f"file: one value is longer than the limit of {most_characters} characters"
+            raise ApiError(ErrorType.TOO_LARGE, detail)
 
 
 def _check_encoding(encoding: str) -> None:

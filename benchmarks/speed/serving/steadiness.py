@@ -63,13 +63,16 @@ def memory(bench: Bench) -> Iterator[Finding]:
     requests = Requests(_mixture(bench.texts))
     sizes = []
     with judou() as server:
-        for count in (20_000, 200_000):
+        for count in (20_000, 100_000, 200_000):
             while requests.sent.get(server, 0) < count:
                 load(server, requests, clients=64, seconds=2, allowed=(200, 404, 422))
             sizes.append(server.megabytes())
-    early, late = sizes
+    early, middling, late = sizes
     measure = "Megabytes after 200,000 mixed requests against 20,000"
     yield Finding(measure, f"{late:.0f} against {early:.0f}", late / early, at_most=1.1)
+    # By half way, the bounded caches of tokens are full, and the allocator has its working size.
+    measure = "The same against 100,000"
+    yield Finding(measure, f"{late:.0f} against {middling:.0f}", late / middling, at_most=1.02)
 
 
 def _mixture(texts: Texts) -> Iterator[tuple[str, object]]:
