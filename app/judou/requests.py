@@ -54,10 +54,10 @@ def _without_repeats(names: tuple[_Item, ...]) -> tuple[_Item, ...]:
     return tuple(dict.fromkeys(names))
 
 
-Text = Annotated[str, AfterValidator(_without_surrogates), Tag("text")]  # its name in errors
+Text = Annotated[str, AfterValidator(_without_surrogates), Tag("text")]  # Errors use the tag.
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False, strict=True)]
 
-_FAIL_FAST = Field(fail_fast=True)  # or each bad item of a long list would cost an error
+_FAIL_FAST = Field(fail_fast=True)  # Otherwise each bad item of a long list would cost an error.
 _List = Annotated[list[_Item], _FAIL_FAST]
 _Names = Annotated[tuple[Literal[Restoration, "all"], ...], _FAIL_FAST]
 _Restorations = Annotated[

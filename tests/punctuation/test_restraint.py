@@ -19,7 +19,7 @@ def test_well_punctuated_text_gains_nothing(engine):
     assert punctuate(engine, PUNCTUATED).text == PUNCTUATED
 
 
-def test_a_format_1_bundle_adds_what_it_always_has():
+def test_a_bundle_without_restraint_adds_every_mark():
     assert "了，" in punctuate(scripted_engine(DOUBTFUL), PUNCTUATED).text
 
 

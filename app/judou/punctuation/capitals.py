@@ -15,7 +15,7 @@ from judou.text.passages import Passage
 from judou.text.terms import TermMatch
 from judou.text.units import find_units
 
-# One word, or a dotted abbreviation. An address or a file name keeps its case.
+# This is one word or a dotted abbreviation. An address or a file name keeps its case.
 _WORD = regex.compile(r"(\w++(?:[-&]\w++|\.\w\b)*+\+*+#?)((?:['’]\w++)*+)")
 _NOT_HAN_RUN = regex.compile("[0a]+")
 _ONLY_IN_SPEECH = EVERYDAY_WORDS - {"a", "i", "it"}  # Those three are also letters or an acronym.

@@ -45,11 +45,6 @@ class StreamState:
     def committed(self) -> int:
         return self.context.committed
 
-    @property
-    def has_open_speech(self) -> bool:
-        """Whether a final message would commit any text, or finish a sentence."""
-        return len(self.text) > self.committed or bool(self.sentence.text)
-
 
 def receive(
     state: StreamState, message: StreamMessage, terms: Sequence[Terms]

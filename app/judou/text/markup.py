@@ -10,7 +10,8 @@ _SOUNDS = (
     "|[噪杂雜静靜]音"
 )
 _TAG = rf"<\|[^<>|\s]{{1,32}}\|>|<(?i:{_EVENTS})>|[\[【](?i:{_EVENTS}|{_SOUNDS})[\]】]"
-_ASIDE = rf"[(（](?i:{_EVENTS}|{_SOUNDS})[)）]"  # may be the writer's own words, so `tidy` keeps it
+# Words in round brackets may be the writer's own, so `tidy` keeps them.
+_ASIDE = rf"[(（](?i:{_EVENTS}|{_SOUNDS})[)）]"
 _SPACE = r"[\t\p{Zs}]"
 
 _WIDE_MARKS = r"\u3001-\u3004\u3008-\u3020，！？；：（）"

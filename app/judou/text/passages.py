@@ -23,7 +23,7 @@ _TEMPERATURE = r"\d ?°[CFcf](?![a-zA-Z])"
 _UNBROKEN_TEXT = regex.compile(f"{URL}|{_TEMPERATURE}")
 # A line such as （电话铃响） describes a sound.
 _CAPTION = regex.compile(r"(?:\s*+[\[(【（［〔][\w ]{1,24}[\])】）］〕])++\s*+")
-_LONGEST_CAPTION = 8  # units
+_LONGEST_CAPTION = 8  # This is in units.
 
 
 @dataclass(slots=True)
@@ -31,7 +31,7 @@ class Passage:
     """`keys`, `starts`, `ends`, `gaps` and `outline` each have an entry for every unit."""
 
     speech: str
-    """The whole text, tags blanked, which all offsets index."""
+    """The whole text, with its tags blanked. All offsets index it."""
     start: int
     end: int
     keys: tuple[str, ...]
@@ -40,11 +40,11 @@ class Passage:
     gaps: list[Gap]
     """The gap after each unit."""
     outline: str
-    """For patterns to match: a Han unit's key, `0` for figures and `a` for any other word."""
+    """Patterns match this. It has each Han unit's key, `0` for figures and `a` for a word."""
 
     @property
     def units(self) -> list[Unit]:
-        """Built on each use; for one unit's offsets, index `starts` and `ends`."""
+        """This list is built on each use. For one unit's offsets, index `starts` and `ends`."""
         han = [letter not in _NOT_HAN for letter in self.outline]
         return [*map(Unit, self.keys, self.starts, self.ends, han)]
 
@@ -52,7 +52,7 @@ class Passage:
         return not _NOT_HAN.issuperset(self.outline[units.start : units.stop])
 
     def gaps_within(self, start: int, end: int) -> range:
-        """The indices of the gaps that lie between two units of a span of the text."""
+        """Return the indices of the gaps that lie between two units of a span of the text."""
         return range(bisect_right(self.ends, start), bisect_left(self.starts, end) - 1)
 
 
@@ -63,7 +63,7 @@ def split_passages(
 
     `long_pauses` are sorted offsets at which a number ends, whatever follows.
     """
-    if not breaks and _ONLY_HAN.fullmatch(text):  # most requests, at a fifth of the cost
+    if not breaks and _ONLY_HAN.fullmatch(text):  # Most requests take this cheaper way.
         return [_read_han(text, long_pauses)]
     speech = blank_tags(text)
     cuts = sorted({0, len(text), *breaks, *(end.start() for end in _LINE_BREAK.finditer(text))})
