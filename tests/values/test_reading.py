@@ -63,7 +63,7 @@ def test_durations(text, seconds):
         三块五 3.5 CNY; 三块五毛二 3.52 CNY; 十块零五分 10.05 CNY; 八毛钱 0.8 CNY; 两万元 20000 CNY
         一百塊美金 100 USD; 港幣五十元 50 HKD; 五十蚊人仔 50 CNY; 两美元五十美分 2.5 USD
         ￥9.9 9.9 CNY; 一点五亿欧元 150000000 EUR; 一万二 12000 None; $20 20 None
-        兩嚿水 200 HKD; 三皮 30000 HKD; 兩萬銀 20000 HKD
+        兩嚿水 200 HKD; 三皮 30000 HKD; 20刀 20 USD; 3k 3000 None; 兩萬銀 20000 HKD
     """),
 )
 def test_money(text, amount, currency):

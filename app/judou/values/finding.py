@@ -18,7 +18,7 @@ from judou.values.typed import ValueType
 from judou.values.wording import any_of
 
 _ANY_DAY = datetime(2024, 1, 1, tzinfo=UTC)  # Whether words are a time does not depend on the day.
-_MOST_PIECES = 12
+_MOST_UNREAD = 6  # 差五分八 is no time yet, but after so many pieces the search gives up.
 
 # 一 is no number in these words: 三点一起走, 调高一点.
 _NOT_A_NUMBER = regex.compile(
@@ -37,7 +37,7 @@ _PIECE: dict[ValueType, regex.Pattern[str]] = {
     "ordinal": _pieces(f"倒数|最[后尾前上下][面边]?|[第头首尾{MEASURES}]"),
     "duration": _pieces(any_of(DURATION_UNITS), "[点个粒半又成多几]"),
     "money": _pieces(
-        any_of(CURRENCIES), "[嚿旧]水|[美欧]分|[点元块蚊文银个毛角毫分仙钱子皮半多几来]"
+        any_of(CURRENCIES), "[嚿旧]水|[美欧]分|[点元块蚊文银个毛角毫分仙钱子皮刀半多几来]"
     ),
     "time": _pieces(
         any_of([*FESTIVAL_NAMES, *DAY_PARTS, *DURATION_UNITS]),
@@ -47,8 +47,8 @@ _PIECE: dict[ValueType, regex.Pattern[str]] = {
         "[初头底尾末元腊闰节从由到至]",
     ),
 }
-# The grammar would read some of these at a value's edge, but they belong to the sentence.
-_LOOSE_EDGE = regex.compile("^[的嘅]|[的嘅]$|^[早晚夜朝晨]$")
+# At a value's edge these belong to the sentence, though the grammar would read some of them.
+_LOOSE_EDGE = regex.compile("^[的嘅到至点号]|[的嘅到至从由第]$|^[早晚夜朝晨]$")
 
 
 class ValueSpan(NamedTuple):
@@ -96,8 +96,12 @@ def _series(text: str, piece: regex.Pattern[str], unit_at: dict[int, int]) -> It
 def _longest_values(text: str, edges: list[int], type: ValueType) -> Iterator[tuple[int, int]]:
     first = 0
     while first < len(edges) - 1:
-        stops = range(min(first + _MOST_PIECES, len(edges) - 1), first, -1)
-        stop = next((at for at in stops if _is_value(text[edges[first] : edges[at]], type)), None)
+        stop = None
+        for at in range(first + 1, len(edges)):
+            if _is_value(text[edges[first] : edges[at]], type):
+                stop = at
+            elif at - (stop or first) >= _MOST_UNREAD:
+                break
         if stop:
             yield first, stop
         first = stop or first + 1

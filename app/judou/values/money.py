@@ -36,8 +36,16 @@ CURRENCIES = by_word(
 )
 _HOME_CURRENCIES = by_word({"CNY": "元 块 毛 角 分", "HKD": "蚊 文 银 毫 仙 个", "USD": "美分"})
 
-_SLANG = {"嚿水": "百蚊", "旧水": "百蚊", "皮嘢": "万蚊", "皮": "万蚊"}
-_SLANG_UNIT = regex.compile(f"{any_of(_SLANG)}$")
+_SLANG = {
+    "嚿水": "百蚊",
+    "旧水": "百蚊",
+    "皮嘢": "万蚊",
+    "皮": "万蚊",
+    "刀": "美元",
+    "k": "千",
+    "w": "万",
+}
+_SLANG_UNIT = regex.compile(f"(?<![a-z美]){any_of(_SLANG)}$")
 
 _NAME = rf"(?P<name>{any_of(CURRENCIES)})"
 _MONEY = regex.compile(

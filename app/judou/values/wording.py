@@ -18,12 +18,13 @@ _PLAIN_FORMS = str.maketrans(
 )
 _SPACE = regex.compile(r"(?<![\d\s])\s++|\s++(?!\d)")  # kept between figures: 1 1/2, 3/8 9:30
 _HEDGE = regex.compile(
-    r"^(?:大约|大概|约莫|约|差不多|差唔多|将近|总共|一共)|(?:左右|上下|前后)$|[.。!?,]$"
+    r"^[就在喺]?(?:大约|大概|约莫|约|差不多|差唔多|将近|总共|一共)?"
+    r"|(?:左右|上下|前后)?[吧啊啦喇]?[.。!?,]?$"
 )
 
 
 def fold_value(text: str) -> str:
-    """Fold script, case and width, and drop spaces and hedges such as 大约."""
+    """Fold script, case and width, and drop spaces and hedges such as 大约 and 吧."""
     if len(text) > LONGEST_VALUE:
         return ""
     folded = _HAN.sub(lambda han: fold_han(han[0]), fold_word(text)).translate(_PLAIN_FORMS)

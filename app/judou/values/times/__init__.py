@@ -10,7 +10,7 @@ from judou.values.times.moments import Time, find_readings, first_not_over
 
 __all__ = ["Time", "read_time"]
 
-_RANGE = regex.compile(r"(?:自?从|由|自|在)?(?P<ends>.+?)(?P<between>[之期]?间)?(?:为?止)?")
+_RANGE = regex.compile(r"(?:自?从|由|自)?(?P<ends>.+?)(?P<between>[之期]?间)?(?:为?止)?")
 _LINK = regex.compile(r"(?:开始|起)?(?:一直)?[到至]|[-–—~]|(?P<and>[和与跟同])")
 _COUNT = regex.compile(WHOLE)
 _UNIT = regex.compile(rf"{WHOLE}([点时号日月年]|[ap]\.?m)")

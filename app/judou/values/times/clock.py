@@ -1,6 +1,8 @@
 """Times of day: 晚上七点半, 差五分三点, 三點踏三, 9:30 pm."""
 
+from collections.abc import Sequence
 from datetime import timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -57,20 +59,21 @@ _MINUTES = (
 )
 _CLOCK = regex.compile(
     rf"{_PART}{{0,2}}[的嘅]?(?:(?:{_SHORT}到?)?(?P<hour>{WHOLE})"
-    rf"(?:[点时](?:(?P<rough>[多几]钟?|零钟)|钟|{_MINUTES})?"
+    rf"(?:[点时](?:(?P<rough>[多几]钟?|[零来]钟|[零过]$)|钟|{_MINUTES})?"
     rf"|:(?P<minute>[0-9]{{2}})(?::(?P<second>[0-9]{{2}})|分)?|(?=[ap]))"
-    rf"(?:[踏搭]?正|整|许)?{_PART}?)?(?:时[分候段]|的时候)?"
+    rf"(?:[踏搭]?正|整|许)?{_PART}?)?(?:时[分候段])?"
 )
 
 
 class Clock(NamedTuple):
-    readings: list[timedelta]
+    readings: Sequence[timedelta]
     """Times after midnight. There are two when the words do not say which half of the day."""
     grain: Grain
     length: timedelta = timedelta()
     """How long a part of the day lasts, or a rough hour such as 七点多."""
 
 
+@lru_cache(maxsize=4096)
 def read_clock(words: str) -> Clock | None:
     """Read folded words as a time of day, or as a part of the day."""
     if not words or not (match := _CLOCK.fullmatch(words)):

@@ -1,7 +1,9 @@
 """Days, weeks, months and years, by name or from today: 下周五, 聽日, 明年三月."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, timedelta
+from functools import lru_cache
 
 import regex
 
@@ -40,13 +42,13 @@ _FULL_FORMS = [
     (regex.compile(short), full)
     for short, full in (
         ("^(?:嚟紧|接下来的?)[呢这]?个?|^(?:[公阳新西国]历)", ""),
-        ("^(?=月[底尾末中]$)", "本"),
-        ("^(?=月[初头]$)", "下"),
-        ("(?:^年|(?<=年)年?)[底尾末]$", "12月底"),
+        ("^(?=月[底尾末]$)", "本"),
+        ("(?:^年|(?<=年)年?)(?:[底尾末]|的?最后一[天日])$", "12月底"),
+        ("(?<=年)的?第一[天日]$", "1月1日"),
         ("(?:^年|(?<=年)年?)[初头]$", "1月"),
-        ("(?<=.月)月?[初头]$", ""),
-        ("(?<=.月)月?中$", "中旬"),
-        ("第一[天日]$", "1号"),
+        ("(?:^月|(?<=.月)月?)[初头]$", "上旬"),
+        ("(?:^月|(?<=.月)月?)中$", "中旬"),
+        ("(?<=月的?)第一[天日]$", "1号"),
         # A weekday beside a date adds nothing: 三月五号星期五, 星期五三月五号.
         (rf"(?<=[天日号0-9]),?\(?{_WEEK}[1-7一二三四五六日天]\)?$", ""),
         (rf"^{_WEEK}[一二三四五六日天],?(?={WHOLE}[年月])", ""),
@@ -61,13 +63,15 @@ _FULL_FORMS = [
         (r"^(?:(?:19|20)[0-9]{2}|(?:一九|二[零〇])[零〇一二三四五六七八九]{2})$", r"\g<0>年"),
     )
 ]
+_ANY_SHORT_FORM = regex.compile("(?|" + "|".join(short.pattern for short, _ in _FULL_FORMS) + ")")
 
 
-def find_periods(words: str, today: date, since: date) -> list[Period]:
+@lru_cache(maxsize=4096)
+def find_periods(words: str, today: date, since: date) -> Sequence[Period]:
     """Return what folded words can mean, in order. An unsaid week or year counts from `since`."""
     words = name_by_date(words)
-    for short, full in _FULL_FORMS:
-        if short.search(words):
+    if _ANY_SHORT_FORM.search(words):
+        for short, full in _FULL_FORMS:
             words = short.sub(full, words)
     if not words:
         return []
@@ -121,10 +125,11 @@ def _in_months(match: regex.Match[str], today: date, since: date) -> list[Period
         month = 1 if match["month"] == "元" else whole_value(match["month"])
         years = [year] if year else range(since.year, since.year + 9)  # 29 February is rare.
         firsts = [date(each, month, 1) for each in years]
+    elif match["steps"] or (year and match["today"]):  # 下个月, 去年本月, 去年今日
+        first = date(year or today.year, today.month, 1)
+        firsts = [add_months(first, count_steps(match["steps"] or ""))]
     elif year:
-        firsts = [date(year, today.month, 1)] if match["today"] or match["steps"] == "这" else []
-    elif match["steps"]:
-        firsts = [add_months(today.replace(day=1), count_steps(match["steps"]))]
+        return []
     else:
         firsts = [add_months(since.replace(day=1), ahead) for ahead in range(3)]
     periods = []

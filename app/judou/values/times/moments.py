@@ -1,11 +1,13 @@
 """Moments: a date and a time of day together, or a distance from now."""
 
+from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
 import regex
 
 from judou.values.durations import DAY, SECONDS, duration_parts, total_seconds
+from judou.values.quantities import WHOLE
 from judou.values.times.clock import Clock, read_clock
 from judou.values.times.dates import find_periods
 from judou.values.times.periods import MONTHS, Period, add_months
@@ -14,7 +16,7 @@ from judou.values.typed import Grain
 _NOW = regex.compile("现[在时]|此[刻时]|目前|当[下前]|这会儿?|马上|立[刻即]|即刻|[而依宜]家|家下")
 _SAME_TIME = regex.compile("(?P<day>.+?)[的嘅]?(?:[这呢]个?时[候间]|此[刻时]|现在)")
 _FROM_NOW = regex.compile(
-    r"再?[过迟](?P<length>.+?)(?:[之以]?后)?|(?P<length>.+?)[之以]?(?:后|(?P<ago>前))(?:的今[天日])?"
+    r"再?[过迟]多?(?P<length>.+?)(?:[之以]?后)?|(?P<length>.+?)[之以]?(?:后|(?P<ago>前))(?:的今[天日])?"
 )
 _UP_TO_OR_FROM_NOW = regex.compile(
     r"(?:未来|接下来|今后|之后|嚟紧|(?P<ago>过去|最?近))[的嘅]?[这呢]?(?P<length>.+?)[之以]?内?"
@@ -23,8 +25,17 @@ _UP_TO_OR_FROM_NOW = regex.compile(
 _FROM_DAY = regex.compile(
     r"(?P<day>.+?)[的嘅]?(?:[之以]?(?:后|(?P<ago>前))[的嘅]?第?(?P<length>.+[天日])|(?P<ago>前)夕)"
 )
-_DAY_IN_PART = regex.compile("(?<=^(?:[今明听昨琴寻噚]|大*[前后]))(?=[早晨朝晚夜])")
-_THAT_DAY = regex.compile("(?<=.)[当那这嗰][天日]|(?<=.)[当那嗰](?=晚)")
+_WEEKS_AWAY = regex.compile(
+    r"(?P<length>.+?(?:周|星期|礼拜))[之以]?(?:后|(?P<ago>前))[的嘅]?(?P<weekday>(?:周|星期|礼拜).)"
+)
+_FULL_FORMS = [
+    (regex.compile(short), full)
+    for short, full in (
+        ("(?<=^(?:[今明听昨琴寻噚]|大*[前后]))(?=[早晨朝晚夜])", "天"),  # 今晚 is 今天晚.
+        ("(?<=.)(?:[当那这嗰][天日]|[当那嗰](?=晚)|正日|的时候)", ""),  # 中秋那天 is 中秋.
+        (f"(?<=(?:平安|万圣|大年)夜)(?={WHOLE})", "晚"),  # 平安夜八点 is in the evening.
+    )
+]
 _TONIGHT = regex.compile("今[天日]?[晚夜]")
 _SMALL_HOURS = range(5)
 _WAKING_HOURS = range(7, 19)
@@ -42,7 +53,8 @@ def find_readings(words: str, now: datetime, since: datetime) -> list[list[Time]
 
     Each list is in order. Words such as 周五, which do not say which week, count from `since`.
     """
-    words = _THAT_DAY.sub("", _DAY_IN_PART.sub("天", words))  # 今晚 is 今天晚.
+    for short, full in _FULL_FORMS:
+        words = short.sub(full, words)
     if times := _near_now(words, now):
         return [times]
     if periods := _periods(words, now, since):
@@ -93,10 +105,12 @@ def _shift(match: regex.Match[str], start: datetime) -> Time | None:
     return Time(moved.astimezone(start.tzinfo), "second" if "second" in parts else "minute")
 
 
-def _periods(words: str, now: datetime, since: datetime) -> list[Period]:
+def _periods(words: str, now: datetime, since: datetime) -> Sequence[Period]:
     """Read a date by its name, or by its distance from another: 三天后, 中秋节前一天."""
     if periods := find_periods(words, now.date(), since.date()):
         return periods
+    if (match := _WEEKS_AWAY.fullmatch(words)) and (week := _shift(match, now)):
+        return find_periods(f"这{match['weekday']}", week.start.date(), week.start.date())
     if match := _FROM_NOW.fullmatch(words):
         origins = [now]
     elif match := _FROM_DAY.fullmatch(words):

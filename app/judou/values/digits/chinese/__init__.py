@@ -14,7 +14,6 @@ from judou.text.numbers import DIGIT, NUMERAL, figures
 from judou.values.digits.chinese.lattice import best_reading
 from judou.values.digits.chinese.numbers import find_numbers
 from judou.values.digits.chinese.rules import RULES
-from judou.values.digits.chinese.set_phrases import SET_PHRASE
 from judou.values.digits.chinese.words import find_words
 from judou.values.digits.phrases import Figures, Phrase
 from judou.values.quantities import number_value
@@ -27,7 +26,6 @@ _AROUND_NUMERALS = regex.compile(f".{{0,6}}?{NUMERAL}(?:.{{0,18}}?{NUMERAL})*+.{
 def write_numbers(phrase: Phrase) -> Iterator[Figures]:
     """Yield the figures to write in a phrase, in order."""
     outline = "".join(map(_outline, phrase.keys, phrase.words))
-    outline = SET_PHRASE.sub(lambda match: _NUMERAL.sub("_", match[0]), outline)
     outline = _AROUND_NUMERALS.sub(
         lambda match: _keep_clear_numbers(match[0], phrase.mark_chances[slice(*match.span())]),
         outline,

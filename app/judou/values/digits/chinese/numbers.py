@@ -6,7 +6,14 @@ from functools import lru_cache
 
 import regex
 
-from judou.text.numbers import DIGIT, NUMERAL, TWO_GUESSES, figures, integer_value, write_integer
+from judou.text.numbers import (
+    DIGIT,
+    NUMERAL,
+    TWO_GUESSES,
+    integer_value,
+    is_one_quantity,
+    write_integer,
+)
 from judou.values.digits.chinese.cues import (
     APPOINTMENT,
     BEFORE_CLOCK,
@@ -40,14 +47,30 @@ class Form(Enum):
 
 
 _PER_NUMBER, _PER_NUMERAL, _PER_MEASURE = 5, 1, 2
-_LONGEST_RUN = 40
+_LONGEST_RUN = 26
 _CONTEXT = 12  # characters on either side
 
 _RUN = regex.compile(f"{NUMERAL}(?:点?{NUMERAL})*")
 _MEASURE = regex.compile(f"(?x){MEASURE}|月份?|[时房]")
 _DIGITS = regex.compile(f"(?:(?!两){DIGIT})+")
-_MISPLACED_TWO = regex.compile("(?<=十)两|(?<=.)两$|两十")
-_PLAIN_FORMS = str.maketrans({"两": "二", "〇": "零", "廿": "二十", "卅": "三十"})
+_NEVER_COUNTED = regex.compile(f"^$|十两|两$|两十|^[零〇]|(?![零〇]){DIGIT}{{2}}")
+_PLACES = regex.compile(f"{_DIGITS.pattern}万?亿?")
+_DEEP_IN_DIGITS = regex.compile(f"(?<={DIGIT}{{3}})(?={DIGIT}{{3}})")
+_LAST_MAGNITUDE = regex.compile("(?<=[百千万亿][^零])[十百千](?=万?$)")
+_OPTIONAL_ZERO = regex.compile("(?<=万)零(?=.千)|(?<=亿)零(?=.千[^万]*万)")
+# Each of these is another way to say what `write_integer` writes.
+_FULL_FORMS = [
+    (regex.compile(short), full)
+    for short, full in (
+        ("两", "二"),
+        ("〇", "零"),
+        ("(?<=[三四五六七八九])廿", "十"),
+        ("廿", "二十"),
+        ("卅", "三十"),
+        ("^(?=[百千万][二三四五六七八九]万?$)|(?<=零)(?=十)", "一"),
+        (_OPTIONAL_ZERO.pattern, ""),
+    )
+]
 
 _COUNTS = f"(?:(?![多余]){MEASURE}|[月折成])"
 _MONEY = f"(?:{CURRENCY}|[元块蚊刀镑欧]|文{FUNCTION_WORD})"
@@ -162,35 +185,35 @@ def find_numbers(outline: str, mark_chances: Sequence[float]) -> Iterator[Piece]
                 yield Piece(start, stop + measure.end(), cost + _PER_MEASURE, number)
 
 
+def _find_forms(run: str) -> Iterator[tuple[int, int, Form]]:
+    """Yield each stretch of a run that is a number. None starts or stops deep in spelt digits."""
+    deep = {match.start() for match in _DEEP_IN_DIGITS.finditer(run)}
+    edges = [at for at in range(len(run) + 1) if at not in deep]
+    for index, start in enumerate(edges[:-1]):
+        misses = 0
+        for stop in edges[index + 1 :]:
+            forms = _forms(run[start:stop])
+            yield from ((start, stop, form) for form in forms)
+            # 一百零 and 一亿两千三百 are no numbers yet, but they lead on to one.
+            misses = 0 if forms or is_one_quantity(run[start:stop]) else misses + 1
+            if misses == 2:
+                break
+
+
 @lru_cache(maxsize=4096)
-def _find_forms(run: str) -> list[tuple[int, int, Form]]:
-    spans = ((start, stop) for start in range(len(run)) for stop in range(start + 1, len(run) + 1))
-    return [
-        (start, stop, form)
-        for start, stop in spans
-        if "点" not in (run[start], run[stop - 1])
-        for form in _forms(run[start:stop])
-    ]
-
-
-def _forms(numerals: str) -> Iterator[Form]:
+def _forms(numerals: str) -> list[Form]:
     whole, *groups = numerals.split("点")
     if not groups:
-        if form := _counted_form(whole):
-            yield form
+        forms = [form] if (form := _counted_form(whole)) else []
         if len(whole) > 1 and _DIGITS.fullmatch(whole):
-            yield Form.SPELT
-        if _counted_form(rough := TWO_GUESSES.sub("五", whole, count=1)) and rough != whole:
-            yield Form.ROUGH
-    elif (
-        len(groups) == 1
-        and _counted_form(whole) is Form.COUNTED
-        and whole not in "百千万亿"
-        and _DIGITS.fullmatch(groups[0].removesuffix("亿").removesuffix("万"))
-    ):
-        yield Form.DECIMAL
-    elif len(groups) <= 3 and all(map(_is_group, [whole, *groups])):
-        yield Form.DOTTED
+            forms.append(Form.SPELT)
+        if TWO_GUESSES.search(whole) and _counted_form(TWO_GUESSES.sub("五", whole, count=1)):
+            forms.append(Form.ROUGH)
+        return forms
+    is_whole = whole not in "百千万亿" and _counted_form(whole) is Form.COUNTED
+    if is_whole and len(groups) == 1 and _PLACES.fullmatch(groups[0]):
+        return [Form.DECIMAL]
+    return [Form.DOTTED] if len(groups) <= 3 and all(map(_is_group, [whole, *groups])) else []
 
 
 def _is_group(numerals: str) -> bool:
@@ -204,13 +227,13 @@ def _counted_form(numerals: str) -> Form | None:
     """Compare numerals with the way that their value is said. 两万十 and 一十 are not numbers."""
     if len(numerals) == 1:
         return Form.COUNTED
-    if _MISPLACED_TWO.search(numerals) or figures(numerals).isdecimal():
+    if _NEVER_COUNTED.search(numerals):
         return None
-    said = regex.sub("(?<=[三四五六七八九])廿", "十", numerals).translate(_PLAIN_FORMS)
-    said = regex.sub("^(?=[百千万][二三四五六七八九]万?$)", "一", said)
-    said = regex.sub("(?<=[万亿])零(?=.千)|(?<=零)(?=十)", lambda gap: "" if gap[0] else "一", said)
-    full = write_integer(integer_value(said))
-    if said == full:
+    said = numerals
+    for short, full in _FULL_FORMS:
+        said = short.sub(full, said)
+    in_full = _OPTIONAL_ZERO.sub("", write_integer(integer_value(said)))
+    if said == in_full:
         return Form.COUNTED
-    clipped = regex.sub("(?<=[百千万亿][^零])[十百千](?=万?$)|(?<=亿[^零])千万$", "", full)
-    return Form.CLIPPED if said == clipped or said == clipped.removesuffix("万") else None
+    clipped = _LAST_MAGNITUDE.sub("", in_full)
+    return Form.CLIPPED if said in (clipped, clipped.removesuffix("万")) else None

@@ -91,7 +91,7 @@ RULES = f"""(?x)(?={NUMERAL}|佰分之)(?:
     | (?P<n>{_WHOLE})[块蚊元](?:
         (?P<n>{SINGLE})(?:[毛角毫](?P<n>{SINGLE}{_END})? | {_END}(?!{MEASURE})) | (?=半)
     )
-    | (?P<n>{SINGLE})毛(?P<n>{SINGLE}){_END}
+    | (?P<n>{SINGLE})毛(?P<n>{SINGLE}){_END}(?!{MEASURE}|毛)
     # 块 is also "a piece".
     | (?<=(?:[花卖收付贵]|便宜)了?)(?P<n>[两三四五六七八九])(?=块{FUNCTION_WORD})
     # 一米八五, 三十七度五, 九秒八, 三比二

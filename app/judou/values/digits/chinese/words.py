@@ -10,6 +10,7 @@ import rjieba
 from judou.text.numbers import NUMERAL
 from judou.values.digits.chinese.cues import MEASURE, SINGLE, UNIT
 from judou.values.digits.chinese.lattice import Piece
+from judou.values.digits.chinese.set_phrases import SET_PHRASE
 
 _DICTIONARY_TOTAL = 60e6  # The sum of the dictionary's frequencies.
 _LONGEST_WORD = 7
@@ -36,6 +37,7 @@ _SURNAME = "[张李王赵刘陈杨黄吴孙朱胡郭何林罗郑梁]"
 _OTHER_WORDS = [
     (regex.compile(pattern, regex.VERBOSE), cost)
     for pattern, cost in (
+        (SET_PHRASE.pattern, 0),
         ("百分之", -3),
         (f"百分点 | 千[米克瓦卡伏] | 零下 | (?<!{NUMERAL})十[字足]", 3),
         ("一[起齐啲阵下些] | 一块儿 | 一点[点儿啲] | 一路(?=[上走])", 1),
