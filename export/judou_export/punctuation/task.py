@@ -98,6 +98,9 @@ class PunctuationTask:
 
     def tune(self, scorer: Scorer) -> dict[str, Any]:
         fields = self._validation.tune(scorer)
+        if self._recipe.fluency:
+            fields["fluency_threshold"], f1 = self._validation.tune_fluency(scorer)
+            fields["scores"] |= {"validation --fluent": {"f1": round(f1, 2)}} if f1 else {}
         if self._recipe.name == LARGE_PUNCTUATOR:
             ours = fields["scores"]["validation --mode transcript"]
             compact = self.f1_by_corpus(load_model(named_bundle(DEFAULT_PUNCTUATOR)))

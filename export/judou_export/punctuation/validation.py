@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judou.punctuation.choice import bias_vector, choose_kinds, coarse_scores, weigh_words
-from judou.scoring import CASES, FLUENCY, FLUENCY_LABELS, MARKS, Scorer, score_whole
+from judou.scoring import CASES, MARKS, Scorer, score_whole
 from judou.text.marks import CASE_LABELS, FINER_MARKS, MARK_LABELS, MarkKind
 from judou.text.modes import LONGEST_AUTO, MODES, Mode
 from judou_export.punctuation.examples import ExampleCutter, coarse_flags
+from judou_export.punctuation.fluency import choose_threshold
 from judou_export.punctuation.labels import Fluency, LabelledText
 from judou_export.task import Example
 
@@ -21,11 +22,6 @@ _MOST_UNITS = 20_000  # of each corpus
 _BIAS_STEPS = [step / 4 for step in (0, 1, -1, 2, -2, 3, 4, 5, 6)]  # ties go to the smallest
 _FINER_BIAS_STEPS = [step / 4 for step in sorted(range(-16, 7), key=abs)]
 _LOWER = CASE_LABELS.index("lower")
-_KEEP, _DROP = map(FLUENCY_LABELS.index, ("keep", "drop"))
-# Deleting a word that mattered is far worse than leaving a filler, so these two bound the choice.
-_LEAST_FLUENCY_PRECISION = 0.9
-_MOST_DELETED_FROM_FLUENT_TEXT = 0.001
-_FLUENCY_THRESHOLDS = [step / 20 for step in range(10, 20)]
 
 
 class Validation:
@@ -34,7 +30,9 @@ class Validation:
     def __init__(self, texts: Mapping[str, LabelledText]) -> None:
         cutters = {name: ExampleCutter(_sample(own), readable=True) for name, own in texts.items()}
         self._disfluent = [cutters.pop(name) for name in texts if texts[name].has_disfluencies()]
-        self._fluent = [name for name in cutters if (texts[name].fluency == Fluency.KEEP).all()]
+        self._fluent = [
+            cutters[name] for name in cutters if (texts[name].fluency == Fluency.KEEP).all()
+        ]
         self._cutters = cutters
 
     def mean_f1(self, scorer: Scorer, modes: Sequence[Mode]) -> float:
@@ -59,15 +57,13 @@ class Validation:
                     best[label], row[label] = _best_finer_bias(scored.values(), best, label)
                 row["capitals"] = _f1(*(each.count_capitals() for each in scored.values()))
             scores[f"validation --mode {mode}"] = {name: round(f1, 2) for name, f1 in row.items()}
-        fields: dict[str, Any] = {"mark_biases": biases, "scores": scores}
-        if all(each.has_fluency for each in scored.values()):  # These are of running text.
-            fluent = [scored[name] for name in self._fluent]
-            disfluent = [_Scored(scorer, own.runs(1, "auto")) for own in self._disfluent]
-            fields["fluency_threshold"] = threshold = _fluency_threshold(fluent, disfluent)
-            if disfluent:
-                f1 = _f1(*(each.count_dropped(threshold) for each in disfluent))
-                scores["validation --fluent"] = {"f1": round(f1, 2)}
-        return fields
+        return {"mark_biases": biases, "scores": scores}
+
+    def tune_fluency(self, scorer: Scorer) -> tuple[float, float]:
+        """Return the threshold for fluent text, and its F1 where disfluencies are labelled."""
+        fluent = [each for own in self._fluent for each in _examples(own, "transcript")]
+        disfluent = [each for own in self._disfluent for each in own.runs(1, "auto")]
+        return choose_threshold(scorer, fluent, disfluent)
 
     def _score(self, scorer: Scorer, mode: Mode) -> dict[str, "_Scored"]:
         return {name: _Scored(scorer, _examples(own, mode)) for name, own in self._cutters.items()}
@@ -85,8 +81,6 @@ class _Scored:
     def __init__(self, scorer: Scorer, examples: Sequence[Example]) -> None:
         outputs = score_whole(scorer, [example.window for example in examples])
         self.readable = CASES in outputs[0]
-        self.has_fluency = FLUENCY in outputs[0]
-        self.units = sum(len(example.window.keys) for example in examples)
         self._coarse = [
             weigh_words(coarse_scores(heads[MARKS]), example.window.keys)
             for example, heads in zip(examples, outputs, strict=True)
@@ -118,10 +112,6 @@ class _Scored:
         right = allowed[np.arange(len(cases)), cases]
         return _count(settled & (cases != _LOWER), ~allowed[:, _LOWER], right)
 
-    def count_dropped(self, threshold: float) -> _Counts:
-        disfluent = ~self._allowed[FLUENCY][:, _KEEP]
-        return _count(self._scores[FLUENCY][:, _DROP] > np.log(threshold), disfluent, disfluent)
-
     def _kinds(self, biases: Mapping[str, float]) -> NDArray[np.int64]:
         bias = bias_vector(biases)
         return np.concatenate([choose_kinds(scores, bias, final=True) for scores in self._coarse])
@@ -151,19 +141,6 @@ def _best_finer_bias(
     ]
     best = max(modest or [min(counts)], key=lambda bias: _f1(*counts[bias]))
     return best, _f1(*counts[best])
-
-
-def _fluency_threshold(fluent: Collection[_Scored], disfluent: Collection[_Scored]) -> float:
-    """Return the lowest threshold that is precise, and that leaves fluent text nearly whole."""
-
-    def is_safe(threshold: float) -> bool:
-        deleted = sum(each.count_dropped(threshold).predicted for each in fluent)
-        counts = [each.count_dropped(threshold) for each in disfluent]
-        return deleted <= _MOST_DELETED_FROM_FLUENT_TEXT * sum(
-            each.units for each in fluent
-        ) and all(each.hits >= _LEAST_FLUENCY_PRECISION * each.predicted for each in counts)
-
-    return next(filter(is_safe, _FLUENCY_THRESHOLDS), _FLUENCY_THRESHOLDS[-1])
 
 
 def _count(
