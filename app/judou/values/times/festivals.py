@@ -90,11 +90,9 @@ def find_movable_dates(words: str, today: date, since: date) -> list[Period]:
 
 
 def _movable_day(name: str, year: int) -> date:
-    if name == "复活":
-        return easter(year)
     if name == "除夕":
         return _solar_date(year, 1, 1) - timedelta(1)
-    day: date = TermUtils.nth_term_day(year, term_name=name)
+    day: date = easter(year) if name == "复活" else TermUtils.nth_term_day(year, term_name=name)
     return day
 
 
