@@ -82,10 +82,10 @@ def test_idioms_names_and_rough_counts_stay(text):
         系统一百个用户 > 系统100个用户; LPDDR5六千四 > LPDDR5 6400
         我们Q3三百万的预算 > 我们Q3 300万的预算; 三百5G > 300 5G
         服务器是一七二点一六点二点三 > 服务器是172.16.2.3; 二点十点一版本 > 2.10.1版本
-        十二块九十个 > 12块九十个; 5G三百块 > 5G 300块; 一小时五分 > 1小时5分
-        two to three million > 2 to 3 million; 两分三十秒 > 2分30秒
-        航班号是CA一八三一 > 航班号是CA1831; 最高三十度 > 最高30度; 七点五十起床 > 7点50起床
-        五百一晚 > 500一晚; 三千五蚊 > 3500蚊; 八点十分上课 > 8点10分上课
+        十二块九十个 > 12块九十个; two million three hundred thousand and five > 2,300,005
+        5G三百块 > 5G 300块; 一小时五分 > 1小时5分; two to three million > 2 to 3 million
+        两分三十秒 > 2分30秒; 航班号是CA一八三一 > 航班号是CA1831; 最高三十度 > 最高30度
+        七点五十起床 > 7点50起床; 五百一晚 > 500一晚; 三千五蚊 > 3500蚊; 八点十分上课 > 8点10分上课
         at nine a m every day > at 9 a.m. every day; a twenty five minute walk > a 25 minute walk
         it rose to one point five percent > it rose to 1.5%
     """),
@@ -99,12 +99,12 @@ def test_a_number_starts_and_ends_between_words(row):
     "text",
     rows("""
         房租三千五个人分; 预算两万三个月做完; 原因有两点一是太贵二是太远; 这一点十分重要; 张三十点到
-        门票五十三个人; 百分之二点九一九六九年; 百分之零点五一个月; 三点二点一
-        at seven thirty one of them left; 人均八十四川菜; 三點三食下午茶; 三点五个人开会
-        评分三点五四点五; 三点四点都行; 涨了百分之二十三个月就回本
-        at one point five people left the room; there is a five hundred one time fee
-        it costs ten to twenty thousand dollars; at five thirty people came
-        twenty first time buyers
+        门票五十三个人; two thousand three thousand; nineteen million point one million
+        百分之二点九一九六九年; 百分之零点五一个月; 三点二点一; at seven thirty one of them left
+        人均八十四川菜; 三點三食下午茶; 三点五个人开会; 评分三点五四点五; 三点四点都行
+        涨了百分之二十三个月就回本; at one point five people left the room
+        there is a five hundred one time fee; it costs ten to twenty thousand dollars
+        at five thirty people came; twenty first time buyers
     """),
 )
 def test_numerals_with_two_readings_stay(text):

@@ -25,6 +25,7 @@ from judou.values.finding import find_values
         ("声音调高一点", "time", []),
         ("调到二十六度半吧", "number", ["二十六度半"]),
         ("我要三十几个", "number", ["三十几个"]),
+        ("两杯多少钱", "number", ["两杯"]),
         ("播放mp3", "number", []),
         ("选倒数第二个", "ordinal", ["倒数第二个"]),
         ("转两百五十块给他", "money", ["两百五十块"]),

@@ -20,9 +20,10 @@ from judou.values.wording import any_of
 _ANY_DAY = datetime(2024, 1, 1, tzinfo=UTC)  # Whether words are a time does not depend on the day.
 _MOST_UNREAD = 6  # 差五分八 is no time yet, but after so many pieces the search gives up.
 
-# 一 is no number in these words: 三点一起走, 调高一点.
+# In these words 一 is no number, and 多 makes no count rough: 三点一起走, 调高一点, 两杯多少钱.
 _NOT_A_NUMBER = regex.compile(
     "(?<![十第周期拜初])一(?=[起下些啲定直样齐阵会共般切])|(?<=[高低大小快慢早晚多少好])一(?=点$)"
+    f"|多(?=[少谢加放久远糖冰奶辣])|几(?=[多钱时点耐])|余(?=额)|(?<={NUMERAL})来(?![{MEASURES}万])"
 )
 _COUNT = rf"(?:[0-9][^ ]*|(?:{NUMERAL}|[俩仨])++)"
 

@@ -35,15 +35,21 @@ TENS, ORDINAL = _words(VALUES, 20, 90), _words(ORDINALS, 1, 90)
 _TEN_UP = f"(?:{TENS}{ONES}?|{_words(VALUES, 10, 19)})"
 _BELOW_100 = f"(?:{_TEN_UP}|{ONES})"
 _HUNDREDS = f"(?:(?:{_BELOW_100}|a_)hundred_(?:(?:and_)?{_BELOW_100}(?!hundred_))?|{_BELOW_100})"
-_THOUSAND_UP, _MILLION_UP = _words(SCALES, 1000, 10**12), _words(SCALES, 10**6, 10**12)
+_MILLION_UP = _words(SCALES, 10**6, 10**12)
+# Scales only fall, so "two thousand three thousand" is not one number.
+_GROUPS = "".join(
+    f"(?:(?:(?<=(?:illion|thousand)_)and_)?(?:{_HUNDREDS}|a_){scale}_)?"
+    for scale in ("trillion", "billion", "million", "thousand")
+)
 _WHOLE = f"""(?:
-    (?:{_HUNDREDS}|a_){_THOUSAND_UP}(?:(?:and_)?{_HUNDREDS}{_THOUSAND_UP}){{0,3}}
-    (?:(?:and_)?{_HUNDREDS})? | {_HUNDREDS} | zero_
+    (?=(?:{_HUNDREDS}|a_)(?:thousand_|{_MILLION_UP})){_GROUPS}(?:(?:and_)?{_HUNDREDS})?
+    | {_HUNDREDS} | zero_
 )"""
 SCALE = _words(SCALES, 100, 10**12)
 WORD = f"(?:{_words(VALUES, 1, 90)}|zero_|{SCALE})"
 _END = f"(?!(?:point_)?(?:oh_)?{WORD}|point_oh_|and_a_(?:half|quarter)_|[0-9])"
-_AMOUNT = f"(?>{_WHOLE}(?:point_(?:{_DIGIT}{{1,12}}|{_TEN_UP}){_MILLION_UP}?)?){_END}"
+_PLACES = f"(?:point_(?:{_DIGIT}{{1,12}}|{_TEN_UP}))"
+_AMOUNT = f"(?>(?:{_HUNDREDS}|zero_){_PLACES}{_MILLION_UP}|{_WHOLE}{_PLACES}?){_END}"
 _NTH = f"(?:{TENS}{_words(ORDINALS, 1, 9)}|{ORDINAL})"
 _TWO_FIGURES = f"(?:{_TEN_UP}|oh_{ONES})"
 MONTH = """(?:
