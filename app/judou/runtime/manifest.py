@@ -103,6 +103,8 @@ class Manifest(BaseModel):
     """The slope and intercept, in log-odds, from a span's confidence to the one reported."""
     intent_temperature: PositiveFloat = 1.0
     """What intent scores are divided by, so that their confidence is a probability."""
+    out_of_domain_bias: float = 0.0
+    """Added to the log-odds of `out_of_domain`, which a tagger of few turns gives too readily."""
     closed_values: dict[str, list[ClosedValue]] = {}
     slot_types: dict[str, ValueType] = {}
     synonyms: dict[str, str] = {}
