@@ -5,7 +5,6 @@ import pytest
 
 from judou.punctuation.choice import count_settled
 from judou.results import Mark, Punctuated
-from judou.runtime.store import find_bundles
 from judou_export.corpora.sources import Sources
 from judou_export.corpora.store import CorpusStore
 from judou_export.punctuation.evaluation import run_together, strip_marks
@@ -21,26 +20,29 @@ def heard(text):
     return [text[:end] for end in range(1, len(text) + 1)]
 
 
-def test_unfinished_speech_has_no_mark_at_its_end_and_lags_by_a_window_at_most(pipeline):
-    window_size = find_bundles(None, {})["punctuation"].manifest.window_size
+def test_unfinished_speech_has_no_mark_at_its_end_and_lags_by_a_window_at_most(scripted_pipeline):
+    window_size = scripted_pipeline.engine.models["punctuation"].bundle.manifest.window_size
     for text in heard(SPEECH * 3):
-        result = pipeline.punctuate(text, final=False)
+        result = scripted_pipeline.punctuate(text, final=False)
         assert all(mark.offset < len(text) for mark in result.marks)
         assert max(len(text) - window_size, 0) <= result.settled < len(text)
 
 
-def test_a_final_result_has_no_settled_offset(pipeline):
-    assert pipeline.punctuate(SPEECH).settled is None
+def test_a_final_result_has_no_settled_offset(scripted_pipeline):
+    assert scripted_pipeline.punctuate(SPEECH).settled is None
 
 
 @pytest.mark.parametrize("text", ["", " ", "<|yue|>", "多謝你\n"])
-def test_text_with_nothing_unfinished_is_settled(pipeline, text):
-    assert pipeline.punctuate(text, final=False).settled == len(text)
+def test_text_with_nothing_unfinished_is_settled(scripted_pipeline, text):
+    assert scripted_pipeline.punctuate(text, final=False).settled == len(text)
 
 
-def test_an_earlier_line_is_finished_and_settled(pipeline):
-    result = pipeline.punctuate("🙂多謝你\n如果", final=False)
-    assert (result.text, result.settled) == (pipeline.punctuate("🙂多謝你").text + "\n如果", 5)
+def test_an_earlier_line_is_finished_and_settled(scripted_pipeline):
+    result = scripted_pipeline.punctuate("🙂多謝你\n如果", final=False)
+    assert (result.text, result.settled) == (
+        scripted_pipeline.punctuate("🙂多謝你").text + "\n如果",
+        5,
+    )
 
 
 @pytest.mark.parametrize(
@@ -61,9 +63,9 @@ def test_a_mark_that_the_final_mode_would_change_is_not_settled_however_old():
     assert count_settled(scores, NO_BIAS, rival, window_size=64) == 3
 
 
-def test_no_value_straddles_settled_and_the_newest_lies_past_it(pipeline):
-    command = "取消导航带我去上海市浦东新区人民医院"
-    for result in pipeline.understand(heard(command), final=False):
+def test_no_value_straddles_settled_and_the_newest_lies_past_it(scripted_pipeline):
+    command = "取消导航带我去官员批发市集"
+    for result in scripted_pipeline.understand(heard(command), final=False):
         assert not any(each.start < result.settled < each.end for each in result.semantics)
     assert result.semantics[-1].start >= result.settled
 

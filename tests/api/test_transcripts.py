@@ -115,7 +115,7 @@ def test_speech_is_counted_over_the_whole_file_and_bytes_have_their_own_limit(se
 def test_three_hours_of_indented_word_times_fit(scripted):
     words = [("好啦"[at % 20 == 19], at / 5, (at + 1) / 5) for at in range(3 * 3600 * 5)]
     response = convert(scripted, "from=json&to=text", recording(words, indent=4))
-    assert response.text.count("好") + response.text.count("啦") == len(words)
+    assert response.text.count("啦。") == len(words) / 20
 
 
 def test_a_file_has_its_own_deadline(serve, slow_store):

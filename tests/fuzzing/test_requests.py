@@ -64,6 +64,23 @@ def test_request_bodies(path, tmp_path):
     fuzz_json(make_target, SAMPLES[path])
 
 
+def test_uploaded_files(tmp_path):
+    """The readers are fuzzed by themselves. This checks that each error becomes a 4xx."""
+
+    def make_target():
+        client = LocalClient(model_store=write_store(tmp_path)).__enter__()
+
+        def post(body: bytes) -> None:
+            response = client.post("/transcripts?from=json&to=vtt", content=body)
+            assert response.status_code in (200, 413, 422), response.text
+
+        return post
+
+    segment = {"text": "导航去机场 ok", "start": 0, "end": 3, "words": WORDS}
+    sample = json.dumps({"segments": [segment]}, ensure_ascii=False).encode()
+    fuzz(make_target, [sample], tokens=TOKENS, cases=25, long_sizes=(8_000, 40_000))
+
+
 def test_stream_messages(tmp_path):
     def make_target():
         client = LocalClient(model_store=write_store(tmp_path)).__enter__()

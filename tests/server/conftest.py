@@ -1,3 +1,4 @@
 from tests.api.conftest import serve, slow_store, store
+from tests.runtime.test_session import installation
 
-__all__ = ["serve", "slow_store", "store"]
+__all__ = ["installation", "serve", "slow_store", "store"]

@@ -1,5 +1,6 @@
 import shutil
 
+import onnxruntime
 import pytest
 from tests.api.clients import answer, metric
 from tests.runtime.bundles import edit_manifest, write_punctuator, write_store
@@ -80,6 +81,17 @@ def test_a_bad_version_leaves_the_old_in_service_and_says_so(serve, store, spoil
     write_punctuator(store / "punctuation/3")
     assert refresh(client) == []
     assert (punctuator(client), metric(client, "judou_reload_failing")) == ("punctuation@3", 0)
+
+
+def test_a_gpu_that_fails_at_its_first_run_is_left_for_the_cpu(serve, installation, monkeypatch):
+    def fail(session, binding):
+        raise RuntimeError("no kernel image is available for execution on the device")
+
+    monkeypatch.setattr(onnxruntime.InferenceSession, "run_with_iobinding", fail)
+    models = serve(device="auto").get("/models").json()["models"]
+    assert {model["device"] for model in models} == {"cpu"}
+    with pytest.raises(JudouError, match="no kernel image"):
+        serve(device="cuda")
 
 
 def test_an_empty_version_folder_is_reported_until_it_goes(serve, store):

@@ -17,11 +17,7 @@ from judou.settings import Settings
 ARRIVED = "judou.arrived"
 """This key is in a request's scope once all of its body is in."""
 
-# Parsing takes many times a body's size in memory, and holds the interpreter's lock. So large
-# bodies take turns on one thread, and have another than those that are quick to parse.
 _LARGEST_MEDIUM_BODY = 128 * 1024
-_MEDIUM_PARSER = ThreadPoolExecutor(1, "judou-parse-medium")
-_LARGE_PARSER = ThreadPoolExecutor(1, "judou-parse-large")
 
 _Result = TypeVar("_Result")
 
@@ -41,12 +37,22 @@ async def read_body(request: Request, ticket: Ticket, limit: int, seconds: float
         raise ApiError(ErrorType.REQUEST_TIMEOUT, detail) from None
 
 
-async def run_by_size(read: Callable[..., _Result], body: bytes, *arguments: object) -> _Result:
-    """Read a small body at once, and any other on a thread, so as not to hold up the event loop."""
-    if len(body) <= SMALL_BODY:
-        return read(body, *arguments)
-    parser = _MEDIUM_PARSER if len(body) <= _LARGEST_MEDIUM_BODY else _LARGE_PARSER
-    return await asyncio.get_running_loop().run_in_executor(parser, read, body, *arguments)
+class ParsingThreads:
+    """Parses a small body at once, and any other where it does not hold up the event loop.
+
+    Parsing takes many times a body's size in memory, and holds the interpreter's lock. So large
+    bodies take turns on one thread, and those that are quick to parse have another.
+    """
+
+    def __init__(self) -> None:
+        self._medium = ThreadPoolExecutor(1, "judou-parse-medium")
+        self._large = ThreadPoolExecutor(1, "judou-parse-large")
+
+    async def run(self, parse: Callable[..., _Result], body: bytes, *arguments: object) -> _Result:
+        if len(body) <= SMALL_BODY:
+            return parse(body, *arguments)
+        thread = self._medium if len(body) <= _LARGEST_MEDIUM_BODY else self._large
+        return await asyncio.get_running_loop().run_in_executor(thread, parse, body, *arguments)
 
 
 def parse_object(body: bytes, settings: Settings) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from judou.api.auth import check_key
-from judou.api.bodies import parse_object, read_body, run_by_size
+from judou.api.bodies import parse_object, read_body
 from judou.api.middleware import report_error
 from judou.api.openapi import describe_body
 from judou.api.rasa import RasaRequest, RasaResult, validate_parse
@@ -81,7 +81,7 @@ class OperationRoute(BodyReadingRoute):
             check_key(settings.api_key, request)
         with self.service.admission.ticket() as ticket:
             body = await read_body(request, ticket, settings.max_body_bytes, settings.deadline)
-            job = await run_by_size(self._validate, body, request)
+            job = await self.service.parsing.run(self._validate, body, request)
             del body  # It is not needed while the job waits.
             # Once the body is in, all that is left to receive is word that the client has gone.
             answer = await self.service.answer(job, hang_up=request.receive)

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import Protocol
 
+from judou.api.bodies import ParsingThreads
 from judou.api.errors import ApiError, ErrorType
 from judou.monitoring import metrics
 from judou.monitoring.logs import flush_logs
@@ -36,6 +37,7 @@ class Service:
         self.deployment = deployment
         self.admission = Admission(settings.max_bytes_in_flight)
         self.file_admission = Admission(3 * settings.max_file_bytes)  # Two of the largest fit.
+        self.parsing = ParsingThreads()
         self.scheduler = Scheduler(partial(_run_on, deployment), max_waiting=settings.max_queue)
         self.draining = False
         self.open_streams = 0

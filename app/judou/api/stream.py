@@ -16,7 +16,7 @@ from starlette.types import Message
 
 from judou.api import limits
 from judou.api.auth import check_key
-from judou.api.bodies import check_size, parse_object, run_by_size
+from judou.api.bodies import check_size, parse_object
 from judou.api.errors import ApiError, ErrorType
 from judou.api.middleware import LOGGED_STATUS, report_error
 from judou.api.openapi import SECURITY, problems
@@ -110,7 +110,7 @@ class _Conversation:
         check_size(len(body), self._settings.max_body_bytes)
         with self._service.admission.ticket() as ticket:
             ticket.hold(len(body))
-            update = await self._advance(*await run_by_size(self._validate, body))
+            update = await self._advance(*await self._service.parsing.run(self._validate, body))
         await self._send(update)
         metrics.stream_message_seconds.observe(perf_counter() - began)
 
@@ -128,8 +128,8 @@ class _Conversation:
 
     async def _advance(self, message: StreamMessage, size: int) -> StreamUpdate:
         """The state moves on only with an answer, so a message that fails loses no speech."""
+        job: Job[tuple[StreamState, StreamUpdate]]
         job = Job([StreamStep(self._state, message)], size + _SIZE_OF_CONTEXT, itemgetter(0))
-        update: StreamUpdate
         # A stream has one job at most, so a full lane need not end it.
         self._state, update = await self._service.answer(job, self._hang_up, even_if_full=True)
         return update

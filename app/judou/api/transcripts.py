@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from judou.api.auth import check_key
-from judou.api.bodies import read_body, run_by_size
+from judou.api.bodies import read_body
 from judou.api.file_limits import SpeechLimit, check_file
 from judou.api.openapi import describe_upload
 from judou.api.routes import BodyReadingRoute
@@ -38,7 +38,7 @@ class TranscriptsRoute(BodyReadingRoute):
         async with service.until_stopped():
             with service.file_admission.ticket() as ticket:
                 body = await read_body(request, ticket, settings.max_file_bytes, deadline)
-                await run_by_size(check_file, body, options, settings)
+                await service.parsing.run(check_file, body, options, settings)
                 item = FileConversion(body, options, lambda: SpeechLimit(settings).check)
                 job = Job([item], 1 + len(body) // _BYTES_A_CHARACTER, itemgetter(0))
                 converted: Converted = await service.answer(job, request.receive, deadline=deadline)
