@@ -17,7 +17,7 @@ from typer import Option
 _REQUESTS, _WORDS = 62, 50_000
 _SPEECH = "好那我们开始吧今天主要讨论预算招聘和新产品的发布时间大家觉得这个数字合理吗"
 _TURN = {"text": "导航去人民广场不要走高速"}
-_BETWEEN_TURNS = 0.02  # seconds
+_SECONDS_BETWEEN_TURNS = 0.02
 
 
 def main(rounds: Annotated[int, Option(min=1, help="Each has a new worker.")] = 3) -> None:
@@ -30,6 +30,8 @@ def main(rounds: Annotated[int, Option(min=1, help="Each has a new worker.")] = 
             before = server.megabytes()
             statuses, waits = asyncio.run(_crowd(server))
             megabytes.append(server.megabytes("VmHWM") - before)
+        if not statuses[200]:
+            raise SystemExit("no large request met the deadline; run this on a quiet machine")
         usual.append(median(waits) / idle)
         worst.append(max(waits) / idle)
         print(
@@ -63,7 +65,7 @@ async def _crowd(server: Server) -> tuple[Counter[int], list[float]]:
 
 
 async def _time_a_turn(server: Server) -> float:
-    await asyncio.sleep(_BETWEEN_TURNS)
+    await asyncio.sleep(_SECONDS_BETWEEN_TURNS)
     began = perf_counter()
     if (status := await _send(server, _request("/understand", _TURN))) != 200:
         raise RuntimeError(f"a turn got status {status}")
