@@ -96,6 +96,7 @@ def test_another_encoding_is_read(scripted):
         ("from=srt", b"\r" * 300_000, "lines"),
         ("from=srt", b"<i>a</i>" * 300_000, "tags"),
         ("from=json", b'{"text": "%b"}' % (b"a" * 3_000_000), "one value"),
+        ("from=json", json.dumps({"text": "a\n" * 20_001}).encode(), "lines in one record"),
         ("from=text", b" " * 9_000_000, "not JSON"),
         ("from=text", "好".encode() * 200_001, "200001 characters"),
     ],
@@ -110,6 +111,11 @@ def test_speech_is_counted_over_the_whole_file_and_bytes_have_their_own_limit(se
     assert convert(client, "", "好\n".encode() * 100).status_code == 200
     assert "101 characters" in detail(convert(client, "", "好\n".encode() * 101), 413, "too-large")
     assert "500 bytes" in detail(convert(client, "", b" " * 501), 413, "too-large")
+
+
+def test_a_recordings_words_are_limited(serve):
+    response = convert(serve(max_characters=4), "from=json", recording([("好", 0, 1)] * 5))
+    assert "5 timed words" in detail(response, 413, "too-large")
 
 
 def test_three_hours_of_indented_word_times_fit(scripted):

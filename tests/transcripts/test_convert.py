@@ -51,9 +51,9 @@ def test_an_error_names_its_cause(run, content, fields, cause):
         run(content, **fields)
 
 
-def test_a_check_sees_the_requests_and_can_stop_them(run):
-    def check(requests):
-        raise TimeoutError([request.text for request in requests])
+def test_a_check_sees_the_transcripts_and_can_stop_them(run):
+    def check(transcripts):
+        raise TimeoutError([transcript.text for transcript in transcripts])
 
     with pytest.raises(TimeoutError, match=r"\['好', '走'\]"):
         run("好\n走", check)

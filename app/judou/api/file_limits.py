@@ -2,13 +2,14 @@
 
 import codecs
 from collections.abc import Sequence
+from itertools import groupby
 
 from judou.api import limits
 from judou.api.errors import ApiError, ErrorType
 from judou.errors import JudouError
-from judou.requests import PunctuateRequest
 from judou.settings import Settings
 from judou.transcripts import TranscriptOptions
+from judou.transcripts.transcript import Transcript
 
 _LINE_FORMATS = (None, "text", "wrapped", "kaldi", "srt", "vtt", "ass", "ctm")
 # In some of Python's other codecs, decoding takes quadratic time or hides what is counted here.
@@ -45,13 +46,16 @@ class SpeechLimit:
         self._settings = settings
         self._characters = 0
 
-    def check(self, requests: Sequence[PunctuateRequest]) -> None:
-        settings, characters = self._settings, sum(map(limits.count_characters, requests))
-        self._characters += characters
+    def check(self, transcripts: Sequence[Transcript]) -> None:
+        settings = self._settings
+        self._characters += sum(len(transcript.text) for transcript in transcripts)
         limits.check_limit("file", self._characters, "characters", _most_characters(settings))
-        limits.check_lines(requests, characters, settings)
-        for request in requests:
-            limits.check_limit("file", len(request.words or ()), "words", settings.max_characters)
+        for transcript in transcripts:
+            parts = [part for each in transcript.segments for part in each.words or [each]]
+            limits.check_limit("file", len(parts), "timed words and cues", settings.max_characters)
+            turns = sum(1 for _ in groupby(part.speaker for part in parts))
+            lines = max(turns, transcript.text.count("\n"))
+            limits.check_limit("file", lines, "lines in one record", limits.most_lines(settings))
 
 
 def _most_characters(settings: Settings) -> int:

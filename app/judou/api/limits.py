@@ -90,8 +90,11 @@ def check_lines(
 ) -> None:
     """A line or a speaker's turn costs as much memory as ten characters, however short it is."""
     if characters > _MAX_LINES:
-        limit = max(_MAX_LINES, settings.max_characters // _CHARACTERS_A_LINE)
-        check_limit("speech", sum(map(_count_lines, requests)), "lines", limit)
+        check_limit("speech", sum(map(_count_lines, requests)), "lines", most_lines(settings))
+
+
+def most_lines(settings: Settings) -> int:
+    return max(_MAX_LINES, settings.max_characters // _CHARACTERS_A_LINE)
 
 
 def check_reply(results: Iterable[Punctuated], settings: Settings) -> None:

@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 from judou.punctuation.streaming import StreamState
 from judou.requests import PunctuateRequest, StreamMessage
 from judou.transcripts import TranscriptOptions
-from judou.transcripts.conversion import CheckRequests
+from judou.transcripts.conversion import CheckTranscripts
 
 
 class StreamStep(NamedTuple):
@@ -20,7 +20,7 @@ class StreamStep(NamedTuple):
 class FileConversion(NamedTuple):
     data: bytes
     options: TranscriptOptions
-    new_check: Callable[[], CheckRequests]
+    new_check: Callable[[], CheckTranscripts]
     """This starts a count of the file's speech. A batch that fails is run again, from nothing."""
 
 

@@ -43,7 +43,7 @@ _FILE_TYPES = {
 }
 
 
-CheckRequests: TypeAlias = Callable[[Sequence[PunctuateRequest]], None]
+CheckTranscripts: TypeAlias = Callable[[Sequence[Transcript]], None]
 """It sees each batch before the engine does, and may raise an error to end the conversion."""
 
 
@@ -61,7 +61,11 @@ class Understanding(NamedTuple):
 
 
 def convert(
-    data: bytes, options: TranscriptOptions, engine: Engine, *, check: CheckRequests | None = None
+    data: bytes,
+    options: TranscriptOptions,
+    engine: Engine,
+    *,
+    check: CheckTranscripts | None = None,
 ) -> Converted:
     """Return the file that `judou punctuate` would write, or raise an error for a bad record."""
 
@@ -90,7 +94,7 @@ class Conversion:
         assumed_format: InputFormat = "text",
         understanding: Understanding | None = None,
         is_pipe: bool = False,
-        check: CheckRequests | None = None,
+        check: CheckTranscripts | None = None,
     ) -> None:
         self._engine = engine
         self._check = check
@@ -181,9 +185,9 @@ class Conversion:
             turns = [self._fields | each.request | _dialogue_fields(each) for each in transcripts]
             validate = UnderstandRequest.model_validate
             return self._engine.understand([*map(validate, turns)], self._on_progress)
-        requests = [*map(self._request, transcripts)]
         if self._check:
-            self._check(requests)
+            self._check(transcripts)
+        requests = [*map(self._request, transcripts)]
         return self._engine.punctuate(requests, self._on_progress)
 
     def _request(self, transcript: Transcript) -> PunctuateRequest:
