@@ -72,6 +72,8 @@ def test_a_bundle_may_bias_a_finer_mark():
         ("昨天他说 I AM IN PARIS 对吧", "昨天他说 I am in Paris 对吧。"),
         ("i said DO NOT go", "I said DO NOT go."),
         ("包含了AES CRC SHA等", "包含了AES CRC SHA等。"),
+        ("个 PROJECT 用 MACHINE LEARNING 做", "个 project 用 machine learning 做。"),
+        ("用 NVIDIA 同 SMTPSSL", "用 NVIDIA 同 SMTPSSL。"),
         ("找IT HR两个部门", "找IT HR两个部门。"),
         ("AES CRC SHA", "AES CRC SHA."),
     ],
@@ -81,7 +83,7 @@ def test_capitals(engine, text, restored):
 
 
 def test_a_word_in_chinese_keeps_its_case_unless_the_model_is_sure():
-    engine = scripted_engine(cases={"pip": {"lower": 0.2, "capitalised": 0.2, "upper": 0.6}})
+    engine = scripted_engine(cases={"pip": {"lower": 0.1, "capitalised": 0.1, "upper": 0.8}})
     assert punctuate(engine, "用pip安装", restore=["capitals"]).text == "用pip安装。"
 
 

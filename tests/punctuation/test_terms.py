@@ -111,3 +111,8 @@ def test_a_file_that_is_no_list_of_terms_is_refused(tmp_path, content, cause):
         (tmp_path / "terms.txt").write_bytes(content)
     with pytest.raises(JudouError, match=cause):
         read_terms(tmp_path / "terms.txt")
+
+
+def test_a_term_is_spelt_as_listed_in_its_possessive(engine):
+    result = punctuate(engine, "grpc's fast", terms=["gRPC"], restore=["capitals"])
+    assert result.text == "gRPC's fast."

@@ -20,9 +20,11 @@ _WORD = regex.compile(r"(\w++(?:[-&]\w++|\.\w\b)*+\+*+#?)((?:['’]\w++)*+)")
 _NOT_HAN_RUN = regex.compile("[0a]+")
 _ONLY_IN_SPEECH = EVERYDAY_WORDS - {"a", "i", "it"}  # Those three are also letters or an acronym.
 _LONGEST_ACRONYM = 5
+# NVIDIA and UNESCO are shorter than this, and no English word has so many consonants in a row.
+_LONG_WORD = regex.compile(r"(?!.*[^aeiouy]{5})[a-z]{7,}")
 # Chinese around a word says nothing of its case, so the model only guesses at one that it does not
 # know, such as pip.
-_SURE_IN_CHINESE = log(0.7)
+_SURE_IN_CHINESE = log(0.9)
 
 
 def spell_terms(source: str, passage: Passage, terms: Sequence[TermMatch]) -> Iterator[Edit]:
@@ -47,7 +49,7 @@ def spell_terms(source: str, passage: Passage, terms: Sequence[TermMatch]) -> It
 def find_shouted(passage: Passage) -> set[int]:
     """Return the units of English that is all in capitals, as some recognisers write it.
 
-    A row of acronyms, such as AES CRC SHA, is told apart by having no everyday word.
+    A row of acronyms, such as AES CRC SHA, is told apart by having no everyday or long word.
     """
     shouted: set[int] = set()
     for run in _NOT_HAN_RUN.finditer(passage.outline):
@@ -58,7 +60,7 @@ def find_shouted(passage: Passage) -> set[int]:
             if len(keys) == len(passage.keys):  # There is no Chinese around it.
                 has_long_words = len(keys) > 2 and max(map(len, keys)) > _LONGEST_ACRONYM
                 is_speech = has_long_words or not _ONLY_IN_SPEECH.isdisjoint(keys)
-            if is_speech:
+            if is_speech or any(map(_LONG_WORD.fullmatch, keys)):
                 shouted.update(range(first, stop))
     return shouted
 

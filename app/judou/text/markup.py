@@ -21,6 +21,7 @@ WIDE = rf"[\p{{Han}}\u3001-\u303f{_WIDE_MARKS}]"
 _TAGS = regex.compile(f"{_TAG}|{_ASIDE}")
 _PADDING = regex.compile(rf"(?:{_TAG}|{_SPACE})++")
 _WIDE, _WIDE_MARK = regex.compile(WIDE), regex.compile(f"[{_WIDE_MARKS}]")
+_SHARED_MARK = regex.compile("[“”‘’…—]")  # These are full-width only in Chinese text.
 _SPACE_BESIDE_WIDE = regex.compile(rf"(?<={WIDE}) | (?={WIDE})")
 
 
@@ -37,7 +38,8 @@ def tidy(text: str) -> str:
         start, end = padding.span()
         neighbours = (text[start - 1 : start], text[end : end + 1])
         wide = [bool(_WIDE.match(character)) for character in neighbours]
-        if all(wide) or any(map(_WIDE_MARK.match, neighbours)):
+        is_beside_mark = any(wide) and any(map(_SHARED_MARK.match, neighbours))
+        if all(wide) or is_beside_mark or any(map(_WIDE_MARK.match, neighbours)):
             return ""
         if padding[0].isspace():
             return padding[0]

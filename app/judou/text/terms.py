@@ -30,6 +30,10 @@ class Terms:
             if keys := unit_keys(term):
                 self._spellings.setdefault(keys, term)
                 lengths.setdefault(keys[0], set()).add(len(keys))
+            if keys and keys[-1].isascii() and term[-1].isalnum():
+                possessive = (*keys[:-1], f"{keys[-1]}'s")  # It is one unit, as don't is.
+                self._spellings.setdefault(possessive, f"{term}'s")
+                lengths.setdefault(possessive[0], set()).add(len(keys))
         self._lengths = {first: sorted(own, reverse=True) for first, own in lengths.items()}
 
     def __len__(self) -> int:

@@ -14,8 +14,9 @@ _TOKEN = regex.compile(
 _HAN_FOLLOWS = regex.compile(r"[\t\p{Zs}]*+\p{Han}")
 _WORD_BEFORE = regex.compile(r"(?r)[a-zA-Z.]{1,12}")
 _NOT_PUNCTUATION = regex.compile(
-    r"(?<=[a-zA-Z0-9])[,.?!:;]++[a-zA-Z0-9]"  # These are inside 3.5, 10:30 and example.org.
-    r"|\.[a-zA-Z0-9]|[,?!:;]*+\.\.|[:;]-?[()]"  # These are a file's type, an ellipsis and a smiley.
+    r"(?<=\d),\d|(?<=[a-zA-Z0-9])[.?!:;]++[a-zA-Z0-9]"  # These are in 1,000, 10:30 and a.org.
+    r"|\.(?:(?![A-Z][a-z])[a-zA-Z0-9]|Net(?![a-z]))"  # This starts a file's type, not a sentence.
+    r"|[,?!:;]*+\.\.|[:;]-?[()]"  # These are an ellipsis and a smiley.
 )
 
 
