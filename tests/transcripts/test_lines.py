@@ -125,3 +125,8 @@ def test_line_formats_read_only_a_little_ahead(scripted_pipeline, kind, line):
     conversion = Conversion(scripted_pipeline.engine, options, binary, on_bad_record=pytest.fail)
     assert len([*islice(conversion.chunks(), 200)]) == 200
     assert binary.tell() < 20_000
+
+
+@pytest.mark.parametrize("line", ['{"注意"}係乜呀', "WEBVTT係乜呀", "[Script Info]係乜呀"])
+def test_a_line_that_only_starts_like_another_format_is_text(judou, line):
+    assert judou("a.txt", line) == f"{line}？\n"

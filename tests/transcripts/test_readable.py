@@ -121,3 +121,9 @@ def test_no_paragraph_passes_four_hundred_characters(judou, clause):
     paragraphs = judou("a.txt", clause * 300, "--to", "paragraphs").split()
     assert all(100 <= len(each) <= 400 for each in paragraphs)
     assert "".join(paragraphs) + "\n" == judou("a.txt", clause * 300)
+
+
+@pytest.mark.parametrize(("second", "end"), [((2.2, 5), 2.2), ((0.4, 5), 3), ((1.5, 2.4), 3)])
+def test_a_cue_that_has_been_read_makes_way_for_whoever_takes_over(judou, second, end):
+    turns = talk(("你哋得唔得闲呀", 0, 3, "A"), ("得啦", *second, "B"))
+    assert judou.cues("a.json", turns)[0][:2] == (0, end)

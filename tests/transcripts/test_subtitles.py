@@ -262,3 +262,22 @@ def test_two_files_that_were_joined_are_not_shuffled_together(judou):
 def test_a_voice_ends_with_its_cue(judou):
     file = "WEBVTT\n\n" + srt("<v 甲>好", "係", "<v 乙>走</v>嚟")
     assert judou("a.vtt", file, "--to", "paragraphs") == "甲: 好。\n\n係。\n\n乙: 走。\n\n嚟。\n"
+
+
+def test_a_line_that_grows_word_by_word_is_read_once(judou):
+    growing = srt("喂", "喂你好", "喂你好呀", "我", "我走啦")
+    assert judou.cues("a.srt", growing) == [(1, 4, "喂，你好呀？"), (4, 6, "我走啦。")]
+    assert judou("a.srt", growing) == srt("喂，", "喂，你好", "喂，你好呀？", "我", "我走啦。")
+
+
+def test_a_speaker_who_starts_again_is_not_a_growing_line(judou):
+    restarted = srt("我", "我走啦", "好呀", "走啦")
+    assert judou("a.srt", restarted, "--to", "text") == "我我走啦。\n好呀？\n走啦。\n"
+
+
+@pytest.mark.parametrize("first", [["你好"], ["<u>你</u>好", "你<u>好</u>"]])
+def test_whisperxs_labels_name_speakers(judou, first):
+    labelled = srt(*(f"[SPEAKER_00]: {text}" for text in first), "[SPEAKER_01]: 走啦")
+    shown = judou.cues("a.srt", labelled, "--speaker", "SPEAKER_01=乙")
+    assert [text for _, _, text in shown] == ["SPEAKER_00: 你好。", "乙: 走啦。"]
+    assert judou("a.srt", labelled).replace("。", "") == labelled

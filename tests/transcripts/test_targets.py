@@ -170,3 +170,11 @@ def test_speech_survives_and_a_target_is_untouched_or_complete(
         assert output.read_bytes().decode() == judou(name, data, *options, command=command)
     elif before is not None:
         assert output.read_bytes() == before
+
+
+@pytest.mark.parametrize("target", ["good.srt", "good.vtt", "good.json"])
+@pytest.mark.parametrize("content", ["", '{"text": "", "segments": []}'])
+def test_an_input_without_speech_replaces_nothing(judou, content, target):
+    (judou.folder / target).write_text("好")
+    assert "has no speech" in judou.refusal("a.json", content, "-o", target)
+    assert (judou.folder / target).read_text() == "好"

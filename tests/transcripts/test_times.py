@@ -239,3 +239,83 @@ def test_a_last_line_that_is_cut_inside_a_character_spares_the_rest(judou, optio
     assert "line 2: some bytes are not text" in result.stderr and "--encoding" not in result.stderr
     first, second = result.stdout_bytes.splitlines()
     assert json.loads(first)["text"] in ("好呀？", "ok.") and second == cut
+
+
+@pytest.mark.parametrize(
+    "slow", [row("好", 10.52, 55.34), row("多谢", 0.5, 130), row("请大家点赞订阅转发", 5, 425.5)]
+)
+def test_a_drawn_out_whisper_segment_is_not_taken_for_milliseconds(judou, slow):
+    assert judou.cues("a.json", {"segments": [slow]})[0][0] == slow["start"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "starts"),
+    [
+        ([row("好", 1, 46), row(ASKED, 50, 53)], [1, 50]),
+        ([row("好", 1, 46), row("係啦", 50, 51), row("走啦", 60, 61)], [1, 50, 60]),
+        (
+            [row(ASKED, 1, 3), row("请大家点赞订阅转发", 5, 425), row(ANSWERED, 430, 433)],
+            [1, 5, 430],
+        ),
+        ([row("係啦", 1000, 1030), row(ASKED, 2000, 5000)], [1, 2]),
+        ([row("係啦", 1000.0000000001, 1500)], [1]),
+        ([row(ASKED, 1000.4, 3000.4)], [1]),
+    ],
+)
+def test_one_odd_row_does_not_decide_the_unit(judou, rows, starts):
+    found = [start for start, _, _ in judou.cues("a.jsonl", json_lines(*rows))]
+    assert found[0] == starts[0] and set(starts) <= set(found)
+
+
+def test_times_in_a_smaller_unit_still_are_refused(judou):
+    assert "too large to be seconds" in judou.refusal("a.jsonl", row(ASKED, 10**6, 3 * 10**6))
+
+
+@pytest.mark.parametrize("wrap", [lambda rows: rows, lambda rows: {"paragraphs": rows}])
+def test_a_duration_may_stand_for_an_end(judou, wrap):
+    rows = [{"text": ASKED, "start": 1, "duration": 2}, {"text": ANSWERED, "start": 9, "dur": 1.5}]
+    assert judou.cues("a.json", wrap(rows)) == [(1, 3, f"{ASKED}？"), (9, 10.5, f"{ANSWERED}。")]
+
+
+@pytest.mark.parametrize("gap", [None, "", float("nan")])
+def test_a_tables_gap_is_a_missing_time(judou, gap):
+    words = [{"word": "好", "start": gap, "end": gap}, {"word": "呀", "start": 1.5, "end": 2}]
+    result = {"segments": [row("好呀", 1, 2, words=words)]}
+    assert judou.sentences("a.json", result) == [("好呀？", 1, 2)]
+
+
+def test_speakers_who_each_have_a_channel_keep_their_names(judou):
+    channels = [
+        with_text(letters(text, start, "text", speaker_id=f"speaker_{at}"))
+        for at, (text, start) in enumerate([(ASKED, 0.5), (ANSWERED, 4)])
+    ]
+    webhook = {"data": {"transcription": {"transcripts": channels}}}
+    shown = judou.cues("a.json", webhook, "--speaker", "speaker_1=陈医生")
+    assert [text for _, _, text in shown] == [f"speaker_0: {ASKED}？", f"陈医生: {ANSWERED}。"]
+
+
+def test_amazon_may_have_only_one_channel(judou):
+    result = amazon(letters(ASKED, 1, "text", channel="A"), by_channel=True)
+    del result["results"]["channel_labels"]["channels"][1]
+    assert judou.cues("a.json", result) == [(1, 3.25, f"{ASKED}？")]
+
+
+@pytest.mark.parametrize(
+    ("key", "partial", "final"),
+    [("end_of_turn", False, True), ("message_type", "PartialTranscript", "FinalTranscript")],
+)
+def test_assemblyais_partial_results_are_replaced(judou, key, partial, final):
+    said = [(ASKED[:3], partial), (ASKED[:6], partial), (ASKED, final)]
+    rows = json_lines(*(with_text(letters(text, 1, "text")) | {key: flag} for text, flag in said))
+    assert judou("a.jsonl", rows, "--to", "text") == f"{ASKED}？\n"
+
+
+def test_a_utf_16_file_that_is_cut_inside_a_character_spares_the_rest(judou):
+    cut = '{"text": "好呀"}\n{"text": "好'.encode("utf-16")[:-1]
+    result = judou.run("a.jsonl", cut, "--encoding", "utf-16", "--to", "text")
+    assert (result.exit_code, result.stdout) == (1, "好呀？\n")
+    assert "line 2: some bytes are not text" in result.stderr
+
+
+def test_ctm_may_be_in_milliseconds(judou):
+    assert judou.cues("a.ctm", "a 1 500 500 好\na 1 1000 500 呀\n") == [(0.5, 1.5, "好呀？")]

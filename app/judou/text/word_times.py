@@ -14,7 +14,12 @@ from judou.text.units import unit_keys
 JITTER = 0.25
 """The most seconds by which a time may run backwards and still be taken for a rounding error."""
 
-_SLOWEST_PACE = 40  # seconds for one unit; Whisper can draw a word out over its window of 30
+# A pace is the time that one unit takes. Speech takes about a quarter of a second, or 250 ms.
+_USUAL_PACE = 5  # Up to here, the times can only be seconds.
+_SLOWEST_PACE = 40  # Whisper can draw a word out over its window of 30 seconds.
+_USUAL_PACE_IN_MILLISECONDS = 80
+_IMPOSSIBLE_PACE = 1000 * _SLOWEST_PACE
+_ENOUGH_UNITS = 8  # With fewer, one drawn-out word could be mistaken for milliseconds.
 _BREATH = 1.0  # seconds; after a longer silence, a speaker who was talked over starts a new turn
 _WORDS_SAMPLED = 200
 
@@ -42,6 +47,31 @@ class Span(NamedTuple):
     speaker: object = None
 
 
+class Pace(NamedTuple):
+    """How fast some speech is, in whatever unit its times have."""
+
+    per_unit: float
+    """The median time that a character or a word takes."""
+    units: int
+    has_fractions: bool
+    """Whether any time has a fraction, as seconds nearly always do and milliseconds hardly ever."""
+
+    @property
+    def suggests_milliseconds(self) -> bool:
+        return self.per_unit >= _SLOWEST_PACE and (self.is_sure or not self.has_fractions)
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether there is enough speech, at a pace that is ordinary in one of the two units."""
+        is_odd = _USUAL_PACE < self.per_unit < _USUAL_PACE_IN_MILLISECONDS
+        return self.units >= _ENOUGH_UNITS and not is_odd
+
+    @property
+    def is_impossible(self) -> bool:
+        """Whether it is too slow even for milliseconds."""
+        return self.per_unit >= _IMPOSSIBLE_PACE
+
+
 _Word = TypeVar("_Word", bound=TimedWord)
 
 
@@ -50,22 +80,27 @@ def settle_words(words: Sequence[_Word]) -> list[_Word]:
 
     Raise a ValueError that names the cause if the times cannot be those of speech, in seconds.
     """
-    if are_milliseconds((word.word, word.end - word.start) for word in words):
+    pace = measure_pace((word.word, word.start, word.end) for word in words)
+    if pace and pace.suggests_milliseconds:
         raise ValueError("words: the times must be in seconds, and these look like milliseconds")
     spans = list(clamp_jitter(Span(word.start, word.end, word.speaker) for word in words))
     _check_order(words, spans)
     return [_retimed(words[index], spans[index]) for index in order_turns(spans)]
 
 
-def are_milliseconds(durations: Iterable[tuple[str, float]]) -> bool | None:
-    """Judge the unit of times by how long each text lasts. Return None if none of them lasts."""
-    paces = []
-    for text, duration in durations:
-        if duration > 0 and (units := len(unit_keys(text))):
-            paces.append(duration / units)
+def measure_pace(timed: Iterable[tuple[str, float, float]]) -> Pace | None:
+    """Measure texts that each have a start and an end. Return None if none of them lasts."""
+    paces: list[float] = []
+    total, has_fractions = 0, False
+    for text, start, end in timed:
+        if end > start and (units := len(unit_keys(text))):
+            paces.append((end - start) / units)
+            total += units
+            # Seconds that were multiplied by 1,000 may be off by a rounding error.
+            has_fractions |= any(round(time, 4) % 1 for time in (start, end))
             if len(paces) == _WORDS_SAMPLED:
                 break
-    return median_low(paces) >= _SLOWEST_PACE if paces else None
+    return Pace(median_low(paces), total, has_fractions) if paces else None
 
 
 def clamp_jitter(spans: Iterable[Span]) -> Iterator[Span]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from judou.pipeline import Engine
 from judou.transcripts.conversion import Conversion, Understanding
-from judou.transcripts.options import OutputFormat, TranscriptOptions
+from judou.transcripts.options import InputFormat, OutputFormat, TranscriptOptions
 from judou.transcripts.readers import format_of
 from judou.transcripts.sources import STANDARD_IO, Source, open_source
 from judou.transcripts.targets import write_result
@@ -34,11 +34,12 @@ def convert_file(
         def report(record: BadRecord) -> None:
             print(f"judou: {source.name}: {record.place}: {record.message}", file=sys.stderr)
 
+        read_as = options.input_format or format_of(file)
         conversion = Conversion(
             engine,
-            options if understanding else _implied_by_names(file, output, options),
+            options if understanding else _implied_by_name(output, read_as, options),
             source.binary,
-            assumed_format=options.input_format or format_of(file),
+            assumed_format=read_as,
             understanding=understanding,
             is_pipe=source.is_pipe,
             on_bad_record=report,
@@ -49,9 +50,11 @@ def convert_file(
     return conversion.is_complete
 
 
-def _implied_by_names(file: Path, output: Path, options: TranscriptOptions) -> TranscriptOptions:
+def _implied_by_name(
+    output: Path, read_as: InputFormat, options: TranscriptOptions
+) -> TranscriptOptions:
     """An output that is named as subtitles of another kind than the input's gets new cues."""
-    extension, read_as = output.suffix.lower(), options.input_format or format_of(file)
+    extension = output.suffix.lower()
     if extension in (".ass", ".ssa") and read_as != "ass":
         raise TranscriptError(f"new subtitles can be .srt or .vtt, but not {extension}")
     named = _SUBTITLES.get(extension)

@@ -110,17 +110,19 @@ class Conversion:
         lines = decode_lines(binary, options.encoding)
         if self.input_format == "text" and not options.input_format:
             lines = refuse_other_formats(lines)
-        self._file = read(self.input_format, lines)
+        # Whoever writes to a pipe may wait for each answer, but cues only come at the end anyway.
+        may_wait = not is_pipe or options.output_format in ("srt", "vtt", "paragraphs")
+        self._file = read(self.input_format, lines, may_wait=may_wait)
         self._output_format: OutputFormat | None = options.output_format
         if understanding:
             self._output_format = None if self._file.has_turns else "json"
 
         self.is_complete = True
         """Whether every record so far has been good."""
-        self.holds_input = (self.input_format, self._output_format) in (
-            ("text", "text"),
-            ("jsonl", "json"),
-        ) or (self._output_format is None and self.input_format != "ctm")
+        self.is_empty = False
+        """Whether the input has ended without any speech."""
+        self._has_speech = False
+        self.holds_input = _keeps_everything(self.input_format, self._output_format)
         """Whether the result keeps all the ids, times and markup of the records so far."""
 
     def chunks(self) -> Iterator[str]:
@@ -138,6 +140,7 @@ class Conversion:
             )
         except RecursionError:  # writing JSON takes a deeper stack than reading it did
             raise TranscriptError("the JSON is nested too deeply") from None
+        self.is_empty = not self._has_speech
 
     def _check_options(self) -> PunctuateRequest:
         """Try the options on an empty text, so that a bad one is not blamed on every record."""
@@ -198,12 +201,19 @@ class Conversion:
         return PunctuateRequest.model_validate(fields)
 
     def _note(self, record: AnsweredRecord) -> AnsweredRecord:
+        self._has_speech |= isinstance(record, Answer) and bool(record.result.text.strip())
         if isinstance(record, BadRecord):
             self.is_complete = False
             self._on_bad_record(record)
         elif self._output_format == "json":  # it keeps a plain record's fields, but no other's
             self.holds_input &= isinstance(record, Answer) and bool(record.transcript.own_request)
         return record
+
+
+def _keeps_everything(read_as: InputFormat, written_as: OutputFormat | None) -> bool:
+    if written_as is None:
+        return read_as != "ctm"  # Its words are written back as sentences.
+    return (read_as, written_as) in (("text", "text"), ("jsonl", "json"))
 
 
 def _dialogue_fields(transcript: Transcript) -> dict[str, Any]:

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from rapidfuzz.distance import Levenshtein
 
+from judou.transcripts.readers.paths import get
 from judou.transcripts.transcript import Record, Transcript, Verbatim
 
+_UTTERANCE_NUMBER = "segment|turn_order"
 _FIRST_GUESS = 4  # characters; so short a guess may be replaced by one that is nothing like it
 _COMPARED = 200  # characters
 
@@ -36,7 +38,7 @@ def _replaces(record: Record, guess: Transcript) -> bool:
         return True
     if not isinstance(record, Transcript):
         return False
-    if record.labels.get("segment") != guess.labels.get("segment"):
+    if get(record.labels, _UTTERANCE_NUMBER) != get(guess.labels, _UTTERANCE_NUMBER):
         return False
     old = guess.text[:_COMPARED]
     is_alike = Levenshtein.normalized_similarity(old, record.text[: len(old)]) >= 0.5

@@ -59,8 +59,10 @@ def decode_lines(binary: BinaryIO, encoding: str) -> Iterator[str]:
     try:
         for line in text:
             yield line.removeprefix("\ufeff").removesuffix("\n")  # `cat` leaves a BOM for each file
-    except UnicodeError:
-        raise wrong_encoding() from None
+    except UnicodeError as error:
+        if getattr(error, "reason", "") != "truncated data":
+            raise wrong_encoding() from None
+        yield "\udcff"  # UTF-16 was cut inside a character, so the last line is damaged.
     finally:
         if not binary.closed:
             text.detach()  # closing the file is up to whoever opened it

@@ -13,10 +13,12 @@ from judou.transcripts.sources import STANDARD_IO, Source
 
 
 class Result(Protocol):
-    """What is known of a result so far. Either fact may turn false while it is being written."""
+    """What is known of a result so far. These facts may change while it is being written."""
 
     @property
     def is_complete(self) -> bool: ...
+    @property
+    def is_empty(self) -> bool: ...
     @property
     def holds_input(self) -> bool: ...
 
@@ -35,6 +37,8 @@ def reason_to_keep(
             return "it is the input, and the result holds less"
         if (status.st_size, status.st_mtime) != (source.status.st_size, source.status.st_mtime):
             return "it has changed since it was opened"
+    elif result.is_empty and result.is_complete and status.st_size:
+        return "the input has no speech"  # A recogniser that failed leaves such a file.
     return None if result.is_complete else "the result is not complete"
 
 

@@ -28,7 +28,8 @@ _BY_EXTENSION: dict[str, InputFormat] = {
     ".json": "json",
 }
 _OPENINGS = regex.compile(
-    r'\s*+(?:(?P<json>[\[\s]*+\{\s*+(?:"|$)|\[\s*+$)|(?P<vtt>WEBVTT)|(?P<ass>\[Script Info\])'
+    r'\s*+(?:(?P<json>[\[\s]*+\{\s*+(?:"[^"]*+"\s*+:|$)|\[\s*+$)'
+    r"|(?P<vtt>WEBVTT(?:\s*+$|\s++[!-~]))|(?P<ass>\[Script Info\]\s*+$)"
     r"|(?P<srt>\d+:\d\d:\d\d,\d+\s*+-->))"
 )
 
@@ -52,8 +53,8 @@ def refuse_other_formats(lines: Iterable[str]) -> Iterator[str]:
         yield line
 
 
-def read(input_format: InputFormat, lines: Iterable[str]) -> TranscriptFile:
-    """Read lines that have no line ends."""
+def read(input_format: InputFormat, lines: Iterable[str], *, may_wait: bool) -> TranscriptFile:
+    """Read lines that have no line ends. With `may_wait`, a record may wait for later lines."""
     match input_format:
         case "text":
             return read_text(check_encoding(lines))
@@ -66,6 +67,6 @@ def read(input_format: InputFormat, lines: Iterable[str]) -> TranscriptFile:
         case "srt" | "vtt" | "ass":
             return read_subtitles(check_encoding(lines), input_format)
         case "jsonl":
-            return read_json_lines(lines, input_format)
+            return read_json_lines(lines, input_format, may_wait=may_wait)
         case _:
             return read_json(lines, input_format)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
+from math import isnan
 from typing import Any
 
 import regex
 
-from judou.text.units import unit_keys
-from judou.text.word_times import are_milliseconds
+from judou.text.word_times import measure_pace
 from judou.transcripts.readers.cues import TIME, parse_time
 from judou.transcripts.segments import Segment, finest_parts
 from judou.transcripts.transcript import TranscriptError
@@ -19,13 +19,12 @@ MILLISECONDS = 1000
 _LATEST = 1e9  # seconds
 _CLOCK_TIME = regex.compile(TIME)
 _SEGMENTS_SAMPLED = 200
-_ENOUGH_UNITS = 8  # with fewer, one drawn-out word could be mistaken for milliseconds
 
 
 def read_time(value: Any, name: str) -> float | None:
     """Read a number, a string such as `1.2`, `1.2s` or `00:01.2`, or protobuf's duration."""
-    if value is None:
-        return None
+    if value in (None, "") or (isinstance(value, float) and isnan(value)):
+        return None  # These are how a table leaves a time out.
     with suppress(TypeError, ValueError, OverflowError):
         if isinstance(value, dict):
             value = float(value.get("seconds", 0)) + float(value.get("nanos", 0)) / 1e9
@@ -56,26 +55,28 @@ class Clock:
     def __init__(self, named: float | None) -> None:
         """`named` is the unit of the vendor that the user named, if any, as a count per second."""
         self._named = named
-        self._latest = named
+        self._proven = named
+        self._votes = {SECONDS: 0, MILLISECONDS: 0}
         self.is_in_doubt = False
-        """Whether the last record's unit matters, and neither it nor any before it gave a clue."""
+        """Whether the last record's unit matters, and no record so far has proved what it is."""
 
     def per_second(self, segments: Sequence[Segment]) -> float:
         parts = finest_parts(segments[:_SEGMENTS_SAMPLED])[:_SEGMENTS_SAMPLED]
-        durations = list(_durations(parts))
-        if (verdict := are_milliseconds(durations)) is not None:
-            unit = MILLISECONDS if verdict else SECONDS
-            is_sure = sum(len(unit_keys(text)) for text, _ in durations) >= _ENOUGH_UNITS
-            if is_sure and self._named and unit != self._named:
-                found = "milliseconds" if verdict else "seconds"
+        if pace := measure_pace(_timed_texts(parts)):
+            if pace.is_impossible:
+                raise TranscriptError("the times are too large to be seconds or milliseconds")
+            unit = MILLISECONDS if pace.suggests_milliseconds else SECONDS
+            if pace.is_sure and self._named not in (None, unit):
+                found = "milliseconds" if unit == MILLISECONDS else "seconds"
                 raise TranscriptError(f"the times look like {found}, unlike that vendor's")
-            self._latest = unit if is_sure else self._latest or unit
-        self.is_in_doubt = self._latest is None and any(part.start for part in parts)
-        return self._latest or SECONDS
+            self._proven = unit if pace.is_sure else self._proven
+            self._votes[unit] += pace.units
+        self.is_in_doubt = not self._proven and any(part.start or part.end for part in parts)
+        return self._proven or max(self._votes, key=self._votes.__getitem__)
 
 
-def _durations(parts: Sequence[Segment]) -> Iterator[tuple[str, float]]:
+def _timed_texts(parts: Sequence[Segment]) -> Iterator[tuple[str, float, float]]:
     for part, following in pairwise([*parts, Segment("")]):
         end = following.start if part.end is None else part.end
-        if part.start is not None and end is not None and end > part.start:
-            yield part.text, end - part.start
+        if part.start is not None and end is not None:
+            yield part.text, part.start, end

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 import regex
 
 from judou.results import Sentence
+from judou.text.word_times import measure_pace
+from judou.transcripts.readers.clock import MILLISECONDS, in_seconds
 from judou.transcripts.segments import Segment
 from judou.transcripts.sources import DAMAGED, is_damaged
 from judou.transcripts.transcript import (
@@ -54,6 +56,9 @@ class _Recording:
             )
 
         words = sorted(self.channels[channel], key=lambda word: word.start or 0)
+        pace = measure_pace((word.text, word.start or 0, word.end or 0) for word in words)
+        if pace and pace.suggests_milliseconds:
+            words = in_seconds(words, MILLISECONDS)
         text = " ".join(word.text for word in words)
         labels = {"file": self.file, "channel": channel}
         return Transcript(self.place, text, write_back, words, labels)

@@ -35,6 +35,7 @@ class Markup(NamedTuple):
 HTML_MARKUP = Markup(
     regex.compile(
         rf"(?P<ruby>(?:{_RUBY})++)|<v(?:\.[^<>\s]*+)?(?:\s(?P<voice>[^<>]*+))?>"
+        r"|^\[(?P<voice>SPEAKER_\d++)\]: *+"  # WhisperX names a speaker like this.
         rf"|<(?P<time>(?:\d{{1,4}}:){{1,2}}\d\d[.,]\d{{1,9}})>|{_TAG}"
         rf"|(?P<entity>&#?\w{{1,16}};)|(?P<dash>{_DASH})"
         rf"|{_PATH}(*SKIP)(*FAIL)|(?P<space>\\N(?![a-z])|\\h(?![A-Za-z])|<(?i:br)\s*+/?>)"
@@ -63,7 +64,7 @@ class CueLine:
     parts: list[CuePart]
     spoken: str = field(init=False)
     repeats: "CueLine | None" = None
-    """The first copy, if this line only shows it again."""
+    """The copy that is read, if this line only shows it again, or shows its beginning."""
 
     def __post_init__(self) -> None:
         self.spoken = "".join(part.spoken for part in self.parts)
@@ -76,7 +77,12 @@ class ShownCue:
     cue: Cue
     lines: list[CueLine]
     words: list[Segment] = field(default_factory=list)
-    """Its words, if later cues time them by highlighting each in turn."""
+    """Its words, if other cues time them by highlighting or adding each in turn."""
+
+    @property
+    def text(self) -> str:
+        """What its lines say, with a space after each."""
+        return "".join(f"{line.spoken} " for line in self.lines)
 
     @property
     def speech(self) -> list[CueLine]:

@@ -51,10 +51,15 @@ _DECODER = json.JSONDecoder(parse_float=_finite)
 _UNREADABLE = (ValueError, OverflowError, RecursionError)
 
 
-def read_json_lines(lines: Iterable[str], input_format: InputFormat) -> TranscriptFile:
+def read_json_lines(
+    lines: Iterable[str], input_format: InputFormat, *, may_wait: bool = True
+) -> TranscriptFile:
     numbered = enumerate(check_encoding(lines), 1)
     entries = (_parse_line(line, f"line {number}") for number, line in numbered if line.strip())
-    return TranscriptFile(_records(entries, RecordReader(input_format)))
+    reader = RecordReader(input_format)
+    return TranscriptFile(
+        _records(entries, reader) if may_wait else (_read(each, reader) for each in entries)
+    )
 
 
 def read_json(lines: Iterable[str], input_format: InputFormat) -> TranscriptFile:
@@ -81,6 +86,7 @@ def dump(value: Any, indent: str | None = None) -> str:
 
 
 def _records(entries: Iterable[_Entry | BadRecord], reader: RecordReader) -> Iterator[Record]:
+    """Read a record again, once a later one has shown what unit its times are in."""
     held: list[_Entry | BadRecord] = []
     for entry in entries:
         record = _read(entry, reader)

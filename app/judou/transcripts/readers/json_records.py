@@ -31,7 +31,7 @@ _END_KEY = regex.compile(r"(?i)(?:\b|_)end|duration|^ed$")
 _UTTERANCE_KEY = regex.compile(
     r"hints|expect|words|segments|tokens|timestamp|key|(?:audio|wav|file|utt).*"
 )
-_FINAL_FLAGS = ("is_final", "sentence_end", "utterances.-1.definite")
+_FINAL_FLAGS = ("is_final", "isFinal", "end_of_turn", "sentence_end", "utterances.-1.definite")
 
 
 def is_fragment(value: Any) -> bool:
@@ -133,7 +133,7 @@ def _is_partial(value: Any, layout: Layout, result: Json) -> bool:
     if "mode" in result:  # FunASR's `is_final` speaks of the whole recording
         return False
     is_open = any(get(each, flag) is False for each in (value, result) for flag in _FINAL_FLAGS)
-    return is_open or layout.text == "partial"
+    return is_open or layout.text == "partial" or result.get("message_type") == "PartialTranscript"
 
 
 def _is_unfinished(result: Json) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 from judou.transcripts.options import Vendor
 from judou.transcripts.readers.clock import in_seconds, read_time
 from judou.transcripts.readers.paths import Json, get, name_of, select, text_of
-from judou.transcripts.segments import Segment, Speaker
+from judou.transcripts.segments import Segment, Speaker, finest_parts
 from judou.transcripts.transcript import Answer, TranscriptError
 
 WordReader: TypeAlias = Callable[[Json], list[Segment]]
@@ -21,6 +21,7 @@ _Field = TypeVar("_Field")
 POSITION = "#"
 START = "start|start_time|startTime|begin_time|beginTime|begin|start_ms|start_sec|start_seconds"
 END = "end|end_time|endTime|end_ms|end_sec|end_seconds"
+DURATION = "duration|dur"
 SPEAKER = "speaker|speaker_id|speakerId|speaker_label|spk"
 
 
@@ -32,7 +33,7 @@ class Items:
     text: str = "text"
     start: str = START
     end: str = END
-    duration: str = ""
+    duration: str = DURATION
     speaker: str = SPEAKER
     channel: str = ""
     """A path, or `POSITION` if each item is a channel."""
@@ -133,7 +134,9 @@ def _read(items: Items | WordReader, holder: Json, origin: Segment | None = None
     if items.are_relative and origin:
         segments = _counted_from(origin, segments)
     if found and found[0][0] != found[-1][0]:
-        return [_on_channel(each, own) for each, (own, _) in zip(segments, found, strict=True)]
+        channels = [channel for channel, _ in found]
+        if not _speakers_tell_channels_apart(segments, channels):
+            return [*map(_on_channel, segments, channels)]
     return segments
 
 
@@ -142,9 +145,10 @@ def _read_item(items: Items, item: Json, place: str) -> Segment:
         value = get(item, path)
         return None if value is None else read(value, f"{place}.{name_of(item, path)}")
 
-    start, end, duration = (field(p, read_time) for p in (items.start, items.end, items.duration))
-    if start is not None and duration is not None:
-        end = start + duration
+    start, end = field(items.start, read_time), field(items.end, read_time)
+    if start is not None and end is None:
+        duration = field(items.duration, read_time)
+        end = None if duration is None else start + duration
     segment = Segment(
         text_of(item, items.text) + text_of(item, items.mark),
         start,
@@ -167,12 +171,21 @@ def _counted_from(origin: Segment, words: list[Segment]) -> list[Segment]:
     ]
 
 
+def _speakers_tell_channels_apart(segments: list[Segment], channels: list[str]) -> bool:
+    """Tell whether every word has a speaker, and no speaker is named on two channels."""
+    voices = {
+        (part.speaker, channel)
+        for segment, channel in zip(segments, channels, strict=True)
+        for part in finest_parts([segment])
+    }
+    speakers = {speaker for speaker, _ in voices}
+    return None not in speakers and len(speakers) == len(voices)
+
+
 def _on_channel(segment: Segment, channel: str) -> Segment:
-    """Each channel numbers its speakers afresh, unless their names begin with the channel's."""
+    """Name a speaker after the channel, since each channel numbers its speakers afresh."""
     name = f"Channel {channel:.40}" if channel.isdecimal() else channel[:40]
-    if isinstance(segment.speaker, str) and segment.speaker.startswith(channel):
-        name = segment.speaker
-    elif segment.speaker is not None:
+    if segment.speaker is not None:
         name += f", speaker {segment.speaker}"
     words = [word if word.speaker is None else _on_channel(word, channel) for word in segment.words]
     return segment._replace(speaker=name, words=words)

@@ -22,7 +22,7 @@ _WORDS = Items(
     "words|word_list.*", "word|text", channel=_CHANNEL, mark="punctuation", are_words=True
 )
 _BARE_WORDS = replace(_WORDS, gets="edits")
-_SEGMENT_LISTS = "segments|sentences|utterances|sentence_list|results|result|data"
+_SEGMENT_LISTS = "segments|sentences|utterances|paragraphs|sentence_list|results|result|data"
 _SEGMENTS = Items(
     f"{_SEGMENT_LISTS}.*", "text|sentence|transcript|content", channel=_CHANNEL, words=[_WORDS]
 )
@@ -230,7 +230,7 @@ LAYOUTS = [
     ),
     replace(
         _AMAZON,
-        sign=["results.channel_labels.channels.1.items"],
+        sign=["results.channel_labels.channels.0.items"],
         segments=Items(
             "results.channel_labels.channels.*",
             text="",

@@ -15,7 +15,7 @@ _EMPTY_LISTS = (
 # Services put their results inside these keys, beside a status.
 _WRAPPERS = (
     *("result", "response", "data", "output", "payload", "sentence", "content", "orderResult"),
-    *("Response", "Data"),
+    *("transcription", "Response", "Data"),
 )
 _DEEPEST_WRAPPER = 3
 

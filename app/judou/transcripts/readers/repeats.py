@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from judou.transcripts.readers.cue_text import ShownCue
+from judou.transcripts.readers.cues import Cue
 from judou.transcripts.segments import Segment
 
 _FLASH = 0.05  # seconds; YouTube shows a finished line in a cue of 10 ms
@@ -19,17 +20,45 @@ def mark_highlights(cues: Sequence[ShownCue]) -> list[ShownCue]:
     """
     distinct = []
     for run in _runs(cues):
-        first, text = run[0], _text(run[0])
+        first = run[0]
         if len(run) == 1 or not any(map(_tags, run)):
             distinct += run
             continue
-        first.words = list(_highlighted_words(run, text))
+        first.words = list(_highlighted_words(run))
         first.cue = replace(first.cue, end=run[-1].cue.end)
         for later in run[1:]:
             for line, original in zip(later.lines, first.lines, strict=True):
                 line.repeats = original
         distinct.append(first)
     return distinct
+
+
+def mark_growing_lines(cues: Sequence[ShownCue]) -> Sequence[ShownCue]:
+    """Find lines that are shown again with each new word, and return the other cues.
+
+    The last cue of such a run comes to stand for all of it. A speaker may start a sentence again
+    too, so most of the file must grow like this.
+    """
+    runs = [[each] for each in cues[:1]]
+    for before, after in pairwise(cues):
+        if _grows_into(before, after):
+            runs[-1].append(after)
+        else:
+            runs.append([after])
+    if len(cues) - len(runs) < max(len(cues) / 2, 2):
+        return cues
+    for *earlier, last in (run for run in runs if len(run) > 1):
+        shown = [*earlier, last]
+        cuts = pairwise([0, *(len(each.text.rstrip()) for each in shown)])
+        last.words = [
+            Segment(last.text[left:right], each.cue.start, each.cue.end)
+            for each, (left, right) in zip(shown, cuts, strict=True)
+        ]
+        last.cue = replace(last.cue, start=earlier[0].cue.start)
+        for each in earlier:
+            for line, whole in zip(each.lines, last.lines, strict=False):
+                line.repeats = whole
+    return [run[-1] for run in runs]
 
 
 def mark_rolled_lines(cues: Sequence[ShownCue]) -> bool:
@@ -74,13 +103,18 @@ def _runs(cues: Sequence[ShownCue]) -> Iterator[list[ShownCue]]:
 
 
 def _shows_again(before: ShownCue, after: ShownCue) -> bool:
-    old, new = before.cue, after.cue
-    follows = (old.start, old.end) != (new.start, new.end) and new.start - old.end <= _LONGEST_GAP
-    return follows and [x.spoken for x in before.lines] == [x.spoken for x in after.lines]
+    is_same = [line.spoken for line in before.lines] == [line.spoken for line in after.lines]
+    return is_same and _follows(before.cue, after.cue)
 
 
-def _text(cue: ShownCue) -> str:
-    return "".join(f"{line.spoken} " for line in cue.lines)
+def _grows_into(before: ShownCue, after: ShownCue) -> bool:
+    old, new = ("\n".join(line.spoken for line in each.lines).rstrip() for each in (before, after))
+    is_longer = bool(old) and new != old and new.startswith(old)
+    return is_longer and _follows(before.cue, after.cue)
+
+
+def _follows(old: Cue, new: Cue) -> bool:
+    return (old.start, old.end) != (new.start, new.end) and new.start - old.end <= _LONGEST_GAP
 
 
 def _tags(cue: ShownCue) -> list[int]:
@@ -98,8 +132,8 @@ def _tags(cue: ShownCue) -> list[int]:
     return offsets if any(0 < at < start - 1 for at in offsets) else []
 
 
-def _highlighted_words(run: Sequence[ShownCue], text: str) -> Iterator[Segment]:
-    done = 0
+def _highlighted_words(run: Sequence[ShownCue]) -> Iterator[Segment]:
+    text, done = run[0].text, 0
     for each in run:
         if tags := _tags(each):
             stop = next((at for at in tags if text[done:at].strip()), len(text))

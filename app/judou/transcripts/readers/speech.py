@@ -12,6 +12,7 @@ from judou.text.timeline import needs_space
 from judou.text.word_times import Span, order_turns
 from judou.transcripts.readers.clock import SECONDS, Clock, in_seconds, read_time
 from judou.transcripts.readers.layouts import (
+    DURATION,
     END,
     SPEAKER,
     START,
@@ -98,6 +99,8 @@ def _own_times(result: Json, text: str) -> list[Segment]:
     """An utterance's `start` and `end` can time its subtitles, but may be anything else too."""
     with suppress(TranscriptError):
         start, end = (read_time(get(result, path), path) for path in (START, END))
+        if start is not None and end is None and get(result, DURATION) is not None:
+            end = start + (read_time(get(result, DURATION), DURATION) or 0)
         if start is not None and end is not None and 0 <= start < DATES and 0 <= end < DATES:
             return [Segment(text, start, end)]
     return []

@@ -18,7 +18,7 @@ from judou.transcripts.readers.cue_text import (
     read_cue,
 )
 from judou.transcripts.readers.cues import find_cues, find_events
-from judou.transcripts.readers.repeats import mark_highlights, mark_rolled_lines
+from judou.transcripts.readers.repeats import mark_growing_lines, mark_highlights, mark_rolled_lines
 from judou.transcripts.readers.tracks import in_time_order, split_tracks
 from judou.transcripts.segments import Segment, Speaker, speaking_time
 from judou.transcripts.transcript import Answer, Transcript, TranscriptFile
@@ -31,7 +31,7 @@ def read_subtitles(lines: Iterable[str], kind: Literal["srt", "vtt", "ass"]) -> 
     rows = list(lines)
     found, bad = find_events(rows) if kind == "ass" else find_cues(rows, webvtt=kind == "vtt")
     cues = [read_cue(cue, rows, ASS_MARKUP if kind == "ass" else HTML_MARKUP) for cue in found]
-    distinct = mark_highlights(in_time_order(cues))
+    distinct = mark_growing_lines(mark_highlights(in_time_order(cues)))
     is_rolling = mark_rolled_lines(distinct)
     changed: _NewCharacters = {}
     transcripts = []
@@ -46,14 +46,14 @@ def read_subtitles(lines: Iterable[str], kind: Literal["srt", "vtt", "ass"]) -> 
 def _segments(cues: Sequence[ShownCue], is_rolling: bool) -> Iterator[Segment]:
     times_words = any(part.time for each in cues for line in each.lines for part in line.parts)
     for each in cues:
-        cue, words = each.cue, each.words or _tagged_words(each)
+        cue, words = each.cue, _tagged_words(each)
+        words = [word._replace(speaker=words[0].speaker) for word in each.words] or words
         last = words[-1]
         is_open = last.start is not None and last.end is None
         if is_open and (len(words) > 1 or (is_rolling and times_words)):
             end = min(cue.end, (last.start or 0) + speaking_time(last.text))
             words[-1] = last._replace(end=end)
-        text = "".join(f"{line.spoken} " for line in each.lines)
-        yield Segment(text, cue.start, cue.end, cue.speaker, words)
+        yield Segment(each.text, cue.start, cue.end, cue.speaker, words)
 
 
 def _tagged_words(shown: ShownCue) -> list[Segment]:
@@ -107,7 +107,7 @@ def _join_rows(rows: list[str], cues: Sequence[ShownCue], changed: _NewCharacter
 
 
 def _new_characters(line: CueLine, changed: _NewCharacters) -> list[str]:
-    """A line that is shown again changes as its first copy did, though its indent may differ."""
+    """A line that is shown again changes like the copy that was read, whatever its indent."""
     first = line
     while first.repeats:
         first = first.repeats

@@ -34,15 +34,25 @@ def time_cues(cues: Sequence[NewCue], reading_speed: float) -> list[NewCue]:
     """Sort cues, and keep each on screen until it can be read or the next one needs the room."""
     timed = []
     next_of_voice: dict[Voice, float] = {}
-    next_of_track: dict[int, float] = {}
+    next_of_track: dict[int, NewCue] = {}
     for cue in sorted(_spread_out(cues), key=lambda each: each.start)[::-1]:
         track = cue.voice[0]
-        limit = next_of_track.get(track, inf)
-        if limit < cue.end - JITTER or limit < cue.start + _LEAST_HEAD_START:
-            limit = next_of_voice.get(cue.voice, inf)  # two people who talk at once both stay
+        following = next_of_track.get(track)
+        if following and _makes_way(cue, following, reading_speed):
+            limit = following.start
+        else:
+            limit = next_of_voice.get(cue.voice, inf)
         timed.append(cue._replace(end=min(_wanted_end(cue, reading_speed), limit)))
-        next_of_voice[cue.voice] = next_of_track[track] = cue.start
+        next_of_voice[cue.voice], next_of_track[track] = cue.start, cue
     return timed[::-1]
+
+
+def _makes_way(cue: NewCue, following: NewCue, reading_speed: float) -> bool:
+    """Tell whether a cue can end where the next starts. If not, two people talk at once."""
+    shown = following.start - cue.start
+    if following.start >= cue.end - JITTER:
+        return shown >= _LEAST_HEAD_START
+    return following.end >= cue.end and shown >= _time_to_read(cue, reading_speed)
 
 
 def _spread_out(cues: Sequence[NewCue]) -> Iterator[NewCue]:
@@ -58,5 +68,8 @@ def _spread_out(cues: Sequence[NewCue]) -> Iterator[NewCue]:
 
 def _wanted_end(cue: NewCue, reading_speed: float) -> float:
     spoken = cue.end - cue.start if cue.end > cue.start else speaking_time(cue.text)
-    needed = reading_time(width(cue.text.replace("\n", "")), reading_speed)
-    return cue.start + min(max(spoken, needed), LONGEST_CUE)
+    return cue.start + min(max(spoken, _time_to_read(cue, reading_speed)), LONGEST_CUE)
+
+
+def _time_to_read(cue: NewCue, reading_speed: float) -> float:
+    return reading_time(width(cue.text.replace("\n", "")), reading_speed)
