@@ -6,11 +6,11 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import partial
 from pathlib import Path
 from random import Random
-from statistics import fmean
+from statistics import fmean, median
 from tempfile import TemporaryDirectory
+from time import process_time
 from typing import TypeAlias
 
 import typer
@@ -28,6 +28,8 @@ Split: TypeAlias = tuple[Sequence[Turn], Sequence[Turn]]
 """Turns to train on, and turns to score."""
 
 SHOTS = 5
+SURE = 0.9
+"""The confidence at which a backend would act on an intent without asking."""
 SCORED_AN_INTENT = 60
 SAMPLED_INTENTS = [
     ("cais-train", ["GetWeather", "Remind", "GetNews", "PlayPoem"]),
@@ -40,14 +42,14 @@ main = typer.Typer(help=__doc__, add_completion=False)
 
 @main.command()
 def corpus(name: str, corpora: Corpora = None) -> None:
-    """A public corpus's training set, then its test set."""
+    """Train on a public corpus's training set, and score its test set."""
     sources = Sources(CorpusStore(corpora), for_training=False)
     report([(sources.dataset(f"{name}-train").turns, sources.dataset(name).turns)])
 
 
 @main.command()
 def fewjoint(folder: Path) -> None:
-    """Each domain's `support` turns, then its `correct` ones."""
+    """Train on each domain's `support` turns, and score its `correct` ones."""
 
     def read(part: str) -> list[list[Turn]]:
         files = sorted((folder / part).glob("*.json"))
@@ -58,7 +60,7 @@ def fewjoint(folder: Path) -> None:
 
 @main.command()
 def samples(corpora: Corpora = None) -> None:
-    """A few examples of each label from training sets, for choosing between recipes."""
+    """Train on a few examples of each label from training sets, to choose between recipes."""
     sources = Sources(CorpusStore(corpora))
     report(few_shots(sources.dataset(name).turns, intents) for name, intents in SAMPLED_INTENTS)
 
@@ -94,10 +96,33 @@ def train_and_score(training: Sequence[Turn], scored: Sequence[Turn], folder: Pa
     before = children_cpu_seconds()
     subprocess.run([sys.executable, "-m", "judou_export", *command.split()], cwd=folder, check=True)
     cost = {"turns": len(training), "cpu_seconds": round(children_cpu_seconds() - before)}
-    understand = partial(Pipeline(model_store=folder / "store").understand, domain="own")
-    scores = evaluate_understanding(scored, understand)
+    pipeline = Pipeline(model_store=folder / "store")
+    results = pipeline.understand([turn.text for turn in scored], domain="own")
+    scores = evaluate_understanding(scored, lambda _: results)
     print(*scores.notes, sep="\n", file=sys.stderr)
-    return scores.headline | cost
+    sure = [
+        result.intent.name == turn.intent
+        for turn, result in zip(scored, results, strict=True)
+        if result.intent and result.intent.confidence >= SURE
+    ]
+    files = [file for file in (folder / "store").rglob("*") if file.is_file()]
+    return scores.headline | {
+        "sure_percent": round(100 * len(sure) / len(scored), 1),
+        "sure_and_right_percent": round(100 * sum(sure) / len(scored), 1),
+        "megabytes": round(sum(file.stat().st_size for file in files) / 1e6, 1),
+        "p50_ratio": round(p50(pipeline, "own", scored) / p50(pipeline, "navigation", scored), 1),
+        **cost,
+    }
+
+
+def p50(pipeline: Pipeline, domain: str, turns: Sequence[Turn]) -> float:
+    """Return the median CPU time of one turn."""
+    seconds = []
+    for turn in turns:
+        started = process_time()
+        pipeline.understand(turn.text, domain=domain)
+        seconds.append(process_time() - started)
+    return median(seconds)
 
 
 def as_json(turn: Turn) -> str:

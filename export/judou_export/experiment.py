@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import shutil
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,6 +26,7 @@ from judou_export.task import ExampleSource
 from judou_export.training import Trainer, load_best
 from judou_export.understanding.denoising import DenoisingTask, denoising_head
 from judou_export.understanding.task import UnderstandingTask
+from judou_export.understanding.validation import Prediction
 
 logger = logging.getLogger(__name__)
 
@@ -56,15 +58,20 @@ class Experiment:
         runs: Path,
         teacher: Model | None = None,
         unfinished: Bundle | None = None,
+        fold: int | None = None,
     ) -> None:
         self._sources, self._runs, self._teacher = sources, runs, teacher
-        self._unfinished = unfinished
+        self._unfinished, self._fold = unfinished, fold
+        self._folders: set[Path] = set()
         self._done = _finished_part(recipe, unfinished) if unfinished else TrainingRecord()
         self.start = unfinished or (
             named_bundle(recipe.start_from, sources.model_store) if recipe.start_from else None
         )
-        kind = PunctuationTask if recipe.task == "punctuation" else UnderstandingTask
-        self.task = kind(recipe, sources)
+        self.task = (
+            PunctuationTask(recipe, sources)
+            if recipe.task == "punctuation"
+            else UnderstandingTask(recipe, sources, fold)
+        )
         if self.start:
             inherited = self.start.manifest.corpora
             self.task.credits += [each for each in inherited if each not in self.task.credits]
@@ -97,6 +104,7 @@ class Experiment:
         score, minutes, units = 0.0, self._done.core_minutes, self._done.units
         for stage, folder, seed in self._plan(recipe, network, count):
             logger.info("training on %s in %s", network.device, folder)
+            self._folders.add(folder)
             task: ExampleSource = self.task
             teacher = self._teacher.scorer if self._teacher else None
             with ExitStack() as swapped:
@@ -111,6 +119,23 @@ class Experiment:
             units += state.units
         record = TrainingRecord(stages=count, core_minutes=round(minutes, 1), units=units)
         return Trained(network, score, record)
+
+    def cross_validate(self, recipe: Recipe) -> list[Prediction]:
+        """Train a tagger without each fold in turn, and return what it makes of that fold."""
+        predictions = []
+        for fold in range(recipe.folds or 0):
+            logger.info("cross-validating: fold %d of %s", fold + 1, recipe.folds)
+            part = Experiment(recipe, self._sources, self._runs, self._teacher, fold=fold)
+            if not isinstance(part.task, UnderstandingTask):
+                raise RecipeError("only a tagger can be cross-validated")
+            predictions += part.task.predict(part.train(recipe).network)
+            self._folders |= part._folders
+        return predictions
+
+    def remove_checkpoints(self) -> None:
+        """Delete the folders of the stages that this experiment has run."""
+        while self._folders:
+            shutil.rmtree(self._folders.pop())
 
     def best_so_far(self, recipe: Recipe) -> Network[Any]:
         network = self.untrained(recipe)
@@ -135,6 +160,7 @@ class Experiment:
             sorted(network.tokenizer.vocabulary.get_vocab().items()),
             _identity(self._teacher.bundle if self._teacher else None),
             _identity(self.start),
+            *([] if self._fold is None else [self._fold]),
         ]
         digest = hashlib.sha256(json.dumps(start).encode())
         plan = []

@@ -11,6 +11,7 @@ from tests.export.recipes import write_checkpoint
 from tests.servers import running_server
 
 from judou import Pipeline
+from judou.errors import JudouError
 from judou.runtime.bundle import open_bundle
 from judou.text.units import unit_keys
 from judou_export.corpora.sources import Sources
@@ -35,7 +36,12 @@ stop = ["(停|熄)(咗|)焗爐"]
 
 def test_the_booking_example_trains_and_holds_a_dialogue(export):
     files = f"--data {BOOKING}/nlu.yml --domain-file {BOOKING}/domain.toml"
-    export(f"{TRAIN} --name booking {files} --model compact --epochs 4")
+    output = export(f"{TRAIN} --name booking {files} --model compact --epochs 4")
+    manifest = open_bundle(Path(output.strip())).manifest
+    # A model that had seen the turns that it is scored on would get them all right.
+    assert 0 < manifest.scores["cross-validation"]["joint"] < 90
+    assert manifest.intent_temperature != 1
+    assert not [*Path("runs").iterdir()]
     store = Path("store").resolve()
     with running_server("--model-store", store, env={"JUDOU_RASA_DOMAIN": "booking"}) as server:
 
@@ -65,14 +71,13 @@ def test_the_booking_example_trains_and_holds_a_dialogue(export):
     ]
 
 
-def test_templates_alone_train_a_pretrained_encoder(export, caplog):
+def test_templates_alone_train_a_pretrained_encoder(export):
     Path("oven.toml").write_text(TEMPLATES, "utf-8")
     write_checkpoint("bert")
     output = export(
         f"{TRAIN} --name oven --domain-file oven.toml --encoder bert --learning-rate 0.003"
     )
-    assert "too little data to calibrate" in caplog.text
-    assert open_bundle(Path(output.strip())).manifest.scores == {}  # it has learnt every turn
+    assert [*open_bundle(Path(output.strip())).manifest.graphs] == ["fp32", "int8"]
     baked, stopped = Pipeline(model_store="store").understand(["焗半個鐘", "熄焗爐"], domain="oven")
     assert (baked.intent.name, stopped.intent.name) == ("start", "stop")
     assert baked.semantics[0].typed.value == 1800
@@ -140,5 +145,5 @@ def test_a_faulty_template_is_named(template, message):
 
 def test_a_domain_file_nested_too_deeply_is_named(tmp_path):
     (file := tmp_path / "deep.toml").write_text("templates = " + "[" * 10_000)
-    with pytest.raises(RecipeError, match=r"deep\.toml"):
+    with pytest.raises(JudouError, match=r"deep\.toml"):
         load_domain(str(file))

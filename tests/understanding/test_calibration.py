@@ -1,11 +1,12 @@
 from math import log
 from random import Random
 
+import numpy as np
 import pytest
 from tests.understanding.scripted import triple
 
 from judou.understanding.calibration import calibrate
-from judou_export.understanding.calibration import fit_calibration
+from judou_export.understanding.calibration import fit_calibration, fit_temperature
 
 
 @pytest.mark.parametrize(
@@ -24,4 +25,12 @@ def test_fitting_recovers_the_curve_of_an_overconfident_tagger():
 
 
 def test_too_few_triples_leave_confidence_as_it_is():
-    assert fit_calibration([(0.99, False)] * 20) == (1, 0)
+    assert fit_calibration([(0.99, False)] * 9) == (1, 0)
+
+
+@pytest.mark.parametrize(("right", "wrong", "confidence"), [(80, 20, 0.8), (10, 0, 11 / 12)])
+def test_an_intents_confidence_becomes_its_share_of_right_answers(right, wrong, confidence):
+    scores = np.log([0.99, 0.01])
+    temperature = fit_temperature([(scores, 0)] * right + [(scores, 1)] * wrong)
+    weights = np.exp(scores / temperature)
+    assert weights[0] / weights.sum() == pytest.approx(confidence, abs=0.02)

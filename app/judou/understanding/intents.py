@@ -14,16 +14,25 @@ _MOST_RANKED = 10
 
 
 class IntentClassifier:
-    def __init__(self, labels: Sequence[str], temperature: float = 1.0) -> None:
-        self._labels, self._temperature = labels, temperature
+    def __init__(self, labels: Sequence[str], temperature: float = 1.0, bias: float = 0.0) -> None:
+        self._labels, self._temperature, self._bias = labels, temperature, bias
         self._outside = labels.index(OUT_OF_DOMAIN) if OUT_OF_DOMAIN in labels else None
+
+    def with_bias(self, scores: Scores) -> Scores:
+        """Return a head's scores, once the bias is added to the log-odds of `out_of_domain`."""
+        if not self._bias or self._outside is None:
+            return scores
+        biased = scores.copy()
+        biased[self._outside] += self._bias
+        biased -= np.logaddexp.reduce(biased)
+        return biased
 
     def is_out_of_domain(self, scores: Scores, windows: int = 1) -> bool:
         """A long passage has the mean of its windows' scores, and any one may hold a command."""
         return self._outside is not None and (1 - exp(scores[self._outside])) * windows < 0.5
 
     def rank(self, passages: Sequence[Scores], *, has_triples: bool) -> list[Intent]:
-        """The intents of a turn, likeliest first. Its passages in the domain decide, if any."""
+        """List a turn's intents, likeliest first. Its passages in the domain decide, if any."""
         if not passages:
             return [Intent(OUT_OF_DOMAIN, 1.0)]
         inside = [scores for scores in passages if not self.is_out_of_domain(scores)]

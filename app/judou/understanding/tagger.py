@@ -9,7 +9,7 @@ from judou.punctuation.parsing import ParsedRequest
 from judou.requests import UnderstandRequest
 from judou.results import Intent, Punctuated, Understood
 from judou.runtime.models import LazyModel, Model
-from judou.scoring import INTENT, NEXT_MARK, TAGS, HeadScores, Scores, Window, score_in_chunks
+from judou.scoring import INTENT, NEXT_MARK, TAGS, Scores, Window, score_in_chunks
 from judou.text.marks import SENTENCE_ENDS, MarkKind
 from judou.text.passages import Passage
 from judou.understanding.domain import Domain
@@ -45,8 +45,10 @@ class Tagger:
         self._scorer = model.scorer
         self._reads_lists = LISTED in manifest.inputs
         self._reads_types = TYPED in manifest.inputs
-        head = manifest.heads.get(INTENT)
-        self._intents = IntentClassifier(head.labels, manifest.intent_temperature) if head else None
+        self._intents = None
+        if head := manifest.heads.get(INTENT):
+            temperature, bias = manifest.intent_temperature, manifest.out_of_domain_bias
+            self._intents = IntentClassifier(head.labels, temperature, bias)
         self._models = {"understanding": model.bundle.id}
         if ontology:
             self._models["ontology"] = ontology.checksum
@@ -66,8 +68,9 @@ class Tagger:
         for (request, parsed, _), own in zip(turns, tagged, strict=True):
             expect = frozenset(request.expect or ())
             for passage, scores in zip(parsed.passages, scored, strict=False):
-                own.spans.append(self._spans(passage, scores, own.resolver, expect))
-                own.intents.append(scores.get(INTENT))
+                intent = self._intents.with_bias(scores[INTENT]) if self._intents else None
+                own.spans.append(self._spans(passage, scores[TAGS], intent, own.resolver, expect))
+                own.intents.append(intent)
         return tagged
 
     def resolve(self, tagged: TaggedRequest, punctuated: Punctuated) -> Understood:
@@ -111,14 +114,18 @@ class Tagger:
         return self._intents.rank(deciding, has_triples=bool(with_values))
 
     def _spans(
-        self, passage: Passage, scores: HeadScores, resolver: Resolver, expect: Set[str]
+        self,
+        passage: Passage,
+        tags: Scores,
+        intent: Scores | None,
+        resolver: Resolver,
+        expect: Set[str],
     ) -> list[Span]:
-        tags = scores[TAGS]
         spans = self.domain.spans(tags)
         if expect and (answered := read_as_answer(passage, tags, spans, resolver, expect)):
             return answered
         windows = ceil(len(tags) / self._scorer.window_size)
-        if self._intents and self._intents.is_out_of_domain(scores[INTENT], windows):
+        if self._intents and intent is not None and self._intents.is_out_of_domain(intent, windows):
             return []
         if resolver.has_lists:
             spans = rescore_spans(passage, tags, spans, resolver)

@@ -17,6 +17,7 @@ from judou_export.recipe import USER_DATA, Recipe
 from judou_export.recipe_draft import RecipeDraft
 from judou_export.understanding.own_domain import ModelChoice, own_domain_recipe
 from judou_export.understanding.task import UnderstandingTask
+from judou_export.understanding.validation import mean_score, score
 
 
 def train(
@@ -81,7 +82,16 @@ def train(
     searched = [draft.with_stage_settings(learning_rate=rate) for rate in learning_rate or ()]
     candidates = [each.build(model_store) for each in searched or [draft]]
     unfinished = open_bundle(resume_from) if resume_from else None
-    _train(candidates, sources, runs, model_store, stages=stages, unfinished=unfinished)
+    # A user's domain trains in minutes, and its checkpoints are many times its bundle's size.
+    _train(
+        candidates,
+        sources,
+        runs,
+        model_store,
+        stages=stages,
+        unfinished=unfinished,
+        keep_checkpoints=task != "understanding",
+    )
 
 
 def distil(
@@ -153,6 +163,7 @@ def _train(
     teacher: Model | None = None,
     stages: int | None = None,
     unfinished: Bundle | None = None,
+    keep_checkpoints: bool = True,
 ) -> None:
     """Train each candidate, and write the bundle of the one that scores best on validation data."""
     from judou_export.bundling import write_bundle
@@ -161,6 +172,10 @@ def _train(
     store.mkdir(parents=True, exist_ok=True)  # This should fail now, and not after hours.
     experiment = Experiment(candidates[0], sources, runs, teacher, unfinished)
     task, wanted = experiment.task, candidates[0].stages[:stages]
+    if candidates[0].folds and isinstance(task, UnderstandingTask):
+        tried = ((experiment.cross_validate(each), each) for each in candidates)
+        task.cross_validated, chosen = max(tried, key=lambda each: mean_score(score(each[0])))
+        candidates = [chosen]
     # Only the stages before any that learns the held-out turns can be scored on them.
     scorable = len([*takewhile(lambda stage: not stage.with_held_out, wanted)]) or len(wanted)
     results = ((experiment.train(each, scorable), each) for each in candidates)
@@ -172,9 +187,12 @@ def _train(
     bundle = write_bundle(
         best, task, trained.network, store, record=trained.record, fp32_only=learns_all
     )
+    if not keep_checkpoints:
+        experiment.remove_checkpoints()
     if report:
-        later = " (the model then learnt them too)" if learns_all else ""
-        typer.echo(f"On the held-out turns{later}:", err=True)
+        how = "By cross-validation" if best.folds else "On the held-out turns"
+        later = " (the model then learnt every turn)" if learns_all or best.folds else ""
+        typer.echo(f"{how}{later}:", err=True)
         report.show(errors=False, stderr=True)
     if experiment.start and isinstance(task, PunctuationTask):
         _show_change(task, experiment.start, bundle)

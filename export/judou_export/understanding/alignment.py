@@ -34,8 +34,13 @@ class Tagged(NamedTuple):
         return self.keys[span.first : span.last + 1]
 
 
+def without_tags(keys: tuple[str, ...], intent: str) -> Tagged:
+    """Return a turn that teaches its intent, and nothing about its values."""
+    return Tagged(keys, (Span(UNLABELLED, UNLABELLED, 0, len(keys) - 1),), (), intent)
+
+
 def heard_and_said(turn: Turn) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The units of the ASR text and of the manual transcript, which may be the same."""
+    """Return the units of the ASR text and of the manual transcript, which may be the same."""
     heard = unit_keys(blank_tags(turn.text))
     if turn.manual_transcript is None:
         return heard, heard

@@ -6,26 +6,35 @@ from random import Random
 
 from judou.text.units import unit_keys
 from judou.understanding.intents import OUT_OF_DOMAIN
+from judou.understanding.matching.contrasts import NEGATIONS
 from judou.understanding.matching.sounds import languages
+from judou.understanding.matching.spelling import spell
 from judou.understanding.tags import Span
 from judou_export.understanding.alignment import Tagged, Value
+from judou_export.understanding.domain_file import DomainFile
 from judou_export.understanding.templates import Templates
 
 _HOMOPHONE_RATE = 0.15
 _JOINED_COUNTS = (2, 2, 2, 2, 3, 5)
 _GENERATED_SHARE = 0.6  # of a typed slot's new values
+_DRAWS = 5
+_LONGEST_SCRAP = 4
 
 
 class Augmenter:
     def __init__(
         self,
         values: Mapping[str, Sequence[Value]],
-        types: Mapping[str, str],
+        domain: DomainFile,
         templates: Templates,
         transcripts: Iterable[tuple[Sequence[str], Sequence[str]]],
     ) -> None:
         """`values` are the open slots'. `transcripts` pair what was heard with what was said."""
-        self._values, self._types, self._templates = values, types, templates
+        self._values, self._types, self._templates = values, domain.types, templates
+        self._meanings = {
+            slot: [[*map(unit_keys, meaning.wordings)] for meaning in meanings]
+            for slot, meanings in domain.closed_values().items()
+        }
         self._confusions: dict[str, list[str]] = defaultdict(list)
         self._sound = languages()[0].phonetic_key
         self._homophones: dict[str, list[str]] = defaultdict(list)
@@ -38,13 +47,15 @@ class Augmenter:
 
     def swap(self, turn: Tagged, random: Random) -> Tagged:
         """Give each open slot another turn's value, so that the tagger learns from context."""
+        return replace_values(turn, lambda span: self._draw(span.slot, random) or turn.value(span))
 
-        def draw(span: Span) -> Value:
-            if span.slot in self._types and random.random() < _GENERATED_SHARE:
-                return self._write(f"<type.{self._types[span.slot]}>", random)
-            return random.choice(self._values.get(span.slot) or [turn.value(span)])
-
-        return replace_values(turn, draw)
+    def other_value(self, slot: str, value: Value, random: Random) -> Value | None:
+        """Return a value of the slot that means something else, if one can be found."""
+        if meanings := self._meanings.get(slot):
+            others = [wordings for wordings in meanings if value not in wordings]
+            return random.choice(random.choice(others)) if others else None
+        drawn = (self._draw(slot, random) for _ in range(_DRAWS))
+        return next((other for other in drawn if other != value), None)
 
     def rename(self, turn: Tagged, random: Random) -> Tagged:
         """Give each open slot a new value: parts of two others, with some homophones."""
@@ -74,9 +85,28 @@ class Augmenter:
         if inner := [span.first for span in turn.spans if span.first]:
             places.append((random.choice(inner), "hesitation"))
         at, kind = random.choice(places)
-        filler = self._write(f"<filler.{kind}>", random)
-        spans = tuple(_moved(s, len(filler)) if s.first >= at else s for s in turn.spans)
-        return Tagged(turn.keys[:at] + filler + turn.keys[at:], spans, intent=turn.intent)
+        return _inserted(turn, at, self._write(f"<filler.{kind}>", random))
+
+    def add_stray_words(self, turn: Tagged, talk: Value, random: Random) -> Tagged:
+        """Add a scrap of `talk`, so that words which no template has do not change the reading.
+
+        It never touches a name, which it would seem to be a part of.
+        """
+        start = random.randrange(len(talk))
+        scrap = talk[start : start + random.randint(1, _LONGEST_SCRAP)]
+        taken: set[int] = set()
+        for span in turn.spans:
+            margin = span.slot not in self._meanings
+            taken.update(range(span.first + 1 - margin, span.last + 1 + margin))
+        places = [at for at in (0, *range(len(turn.keys) + 1)) if at not in taken]
+        if not places or not turn.spans or not NEGATIONS.isdisjoint(spell("".join(scrap))):
+            return turn
+        return _inserted(turn, random.choice(places), scrap)
+
+    def _draw(self, slot: str, random: Random) -> Value | None:
+        if slot in self._types and random.random() < _GENERATED_SHARE:
+            return self._write(f"<type.{self._types[slot]}>", random)
+        return random.choice(self._values[slot]) if slot in self._values else None
 
     def _write(self, template: str, random: Random) -> Value:
         return unit_keys(self._templates.write(template, random))
@@ -121,6 +151,12 @@ def join(turns: Sequence[Tagged]) -> Tagged:
     intents = {turn.intent for turn in [turn for turn in turns if turn.spans] or turns}
     intent = intents.pop() if len(intents) == 1 else None
     return Tagged(tuple(keys), tuple(spans), tuple(ends[:-1]), intent)
+
+
+def _inserted(turn: Tagged, at: int, words: Value) -> Tagged:
+    spans = [_moved(span, len(words)) if span.first >= at else span for span in turn.spans]
+    pauses = [pause + len(words) * (pause >= at) for pause in turn.boundaries]
+    return Tagged(turn.keys[:at] + words + turn.keys[at:], (*spans,), (*pauses,), turn.intent)
 
 
 def _moved(span: Span, by: int) -> Span:

@@ -11,7 +11,7 @@ from judou.understanding.calibration import log_odds
 _SLOPES = [step / 20 for step in range(4, 31)]  # all positive, so that order is kept
 _INTERCEPTS = [step / 10 for step in range(-30, 31)]
 _TEMPERATURES = [step / 10 for step in range(5, 41)]
-FEWEST_CASES = 100
+FEWEST_CASES = 10
 
 
 def fit_calibration(judged: Sequence[tuple[float, bool]]) -> tuple[float, float]:
@@ -34,10 +34,15 @@ def fit_temperature(intents: Sequence[tuple[Scores, int]]) -> float:
     """Return what to divide intent scores by, given each turn's scores and its right label."""
     if len(intents) < FEWEST_CASES:
         return 1.0
-    scores, right = np.array([each for each, _ in intents]), [label for _, label in intents]
+    # As with Platt's targets, a few turns that were all right do not promise certainty.
+    doubt = 1 / (len(intents) + 2)
 
     def log_loss(temperature: float) -> float:
-        scaled = scores / temperature
-        return float((np.logaddexp.reduce(scaled, axis=1) - scaled[range(len(right)), right]).sum())
+        total = 0.0
+        for scores, right in intents:
+            scaled = scores / temperature - np.logaddexp.reduce(scores / temperature)
+            wrong = np.logaddexp.reduce(np.delete(scaled, right))
+            total -= (1 - doubt) * scaled[right] + doubt * wrong
+        return total
 
     return min(_TEMPERATURES, key=log_loss)

@@ -9,7 +9,7 @@ from random import Random
 from judou.text.units import unit_keys
 from judou_export.corpora.registry import REGISTRY, CorpusError
 from judou_export.corpora.sources import Sources
-from judou_export.corpora.turns import Dataset, Turn
+from judou_export.corpora.turns import Dataset, Dialogue, Turn
 from judou_export.recipe import Recipe, Stage
 from judou_export.task import hold_out, resample
 from judou_export.understanding.alignment import (
@@ -19,20 +19,30 @@ from judou_export.understanding.alignment import (
     align,
     align_all,
     heard_and_said,
+    without_tags,
 )
 from judou_export.understanding.augmentation import Augmenter, splice
+from judou_export.understanding.corrections import Corrector, can_be_corrected
 from judou_export.understanding.domain_file import load_domain
-from judou_export.understanding.other_text import Sorter, other_topics, relabel
+from judou_export.understanding.other_text import (
+    Sorter,
+    common_characters,
+    noise,
+    other_topics,
+    relabel,
+)
 from judou_export.understanding.templates import Templates
 
 _TEMPLATE_SAMPLE = 20_000  # enough to meet every label and nearly every word
+_CORRECTION_SAMPLE = 2000
 _TEMPLATES_AS_DATA = 2000
+_LOOSENED_SHARE = 0.4
 
 logger = logging.getLogger(__name__)
 
 
 class TaggerData:
-    def __init__(self, recipe: Recipe, sources: Sources) -> None:
+    def __init__(self, recipe: Recipe, sources: Sources, fold: int | None = None) -> None:
         self._shares, random = recipe.augmentation, Random(recipe.seed)
         self.domain = domain = load_domain(recipe.domain)
         datasets = {name: _read_dataset(name, sources) for name in recipe.corpora}
@@ -43,12 +53,19 @@ class TaggerData:
         self._training: dict[str, list[Tagged]] = {}
         self._held_out: dict[str, list[Tagged]] = {}
         for name, dataset in datasets.items():
-            split = hold_out(dataset.dialogues, recipe.held_out.get(name, 0))
+            split = (
+                hold_out(dataset.dialogues, recipe.held_out.get(name, 0))
+                if fold is None or not recipe.folds
+                else hold_out_fold(dataset.dialogues, fold, recipe.folds)
+            )
             training, held_out = ([*chain(*dialogues)] for dialogues in split)
             self.turns += training
             self.validation += held_out
             self._training[name] = _align_and_warn(name, training)
             self._held_out[name] = align_all(held_out)
+        if recipe.folds and not self.validation:
+            # These only show that a graph still works. Its scores come from cross-validation.
+            self.validation = self.turns
         real = [*chain(*self._training.values())]
         if not self.validation or not any(turn.spans or turn.intent for turn in real):
             raise CorpusError("too few turns with a label in their text to train and validate on")
@@ -58,7 +75,7 @@ class TaggerData:
         self._templates = Templates(domain, self.values)
         generated = self._generate(_TEMPLATE_SAMPLE if self._shares.templated else 0, random)
         transcripts = map(heard_and_said, self.turns)
-        self._augmenter = Augmenter(self.values, domain.types, self._templates, transcripts)
+        self._augmenter = Augmenter(self.values, domain, self._templates, transcripts)
 
         self.has_intents = any(turn.intent for turn in chain(real, generated))
         self._sorter = Sorter(domain, generated)
@@ -68,10 +85,14 @@ class TaggerData:
         documents = chain.from_iterable(map(sources.documents, self._shares.small_talk_corpora))
         lines = chain.from_iterable(map(str.splitlines, documents))
         self._small_talk = self._sorter.small_talk(filter(None, map(unit_keys, lines)))
+        self._characters = common_characters(self._small_talk)
         own_turns = [*chain(*self._training.values(), *self._held_out.values()), *generated]
         supplied = self.has_intents and self._shares.other_topics
         self._other_topics = other_topics(own_turns, random) if supplied else []
-        self.sample = own_turns + self._borrowed + self._other_topics
+        training = chain(*self._training.values())
+        self._corrector = Corrector(self._templates, self._augmenter.other_value, training)
+        corrections = self._corrections(own_turns, _CORRECTION_SAMPLE, random)
+        self.sample = own_turns + self._borrowed + self._other_topics + corrections
         """Turns that have every label, and nearly every word."""
 
     def epoch(self, stage: Stage, random: Random) -> list[Tagged]:
@@ -84,14 +105,40 @@ class TaggerData:
         def some(pool: Sequence[Tagged], share: float) -> list[Tagged]:
             return resample(pool, share * len(real) / len(pool), random) if pool else []
 
-        turns = real + self._generate(round(shares.templated * len(real)), random)
+        generated = self._generate(round(shares.templated * len(real)), random)
+        turns = real + [self._loosened(turn, random) for turn in generated]
         turns += [augmenter.swap(turn, random) for turn in some(real, shares.swapped)]
+        turns += self._corrections(turns, len(real), random)
         turns += [augmenter.rename(turn, random) for turn in some(real, shares.renamed)]
         turns += [augmenter.mishear(turn, random) for turn in some(real, shares.misheard)]
         turns += some(self._borrowed, shares.borrowed) + some(self._small_talk, shares.small_talk)
         turns += some(self._other_topics, shares.other_topics)
+        if self.has_intents:
+            turns += noise(round(shares.noise * len(real)), self._characters, random)
         turns += [augmenter.add_filler(turn, random) for turn in some(turns, shares.fillers)]
         return turns + splice(turns, round(shares.joined * len(real)), random)
+
+    def _loosened(self, turn: Tagged, random: Random) -> Tagged:
+        """Give some templated turns a few words of small talk, if the recipe has any."""
+        while self._small_talk and random.random() < _LOOSENED_SHARE:
+            talk = random.choice(self._small_talk).keys
+            turn = self._augmenter.add_stray_words(turn, talk, random)
+        return turn
+
+    def _corrections(self, turns: Sequence[Tagged], count: int, random: Random) -> list[Tagged]:
+        """Make corrections, refusals and bare answers of `turns`, each as a share of `count`."""
+        shares, corrector = self._shares, self._corrector
+        with_values = [*filter(can_be_corrected, turns)]
+        made = []
+        for make_pair, share in (
+            (corrector.correct, shares.corrected),
+            (corrector.negate, shares.negated),
+            (corrector.answer, shares.bare),
+        ):
+            pairs = round(share * count / 2) if with_values else 0
+            for turn in random.choices(with_values, k=pairs):
+                made += make_pair(turn, random)
+        return made
 
     def _generate(self, count: int, random: Random) -> list[Tagged]:
         default = self.domain.default_intent
@@ -107,7 +154,7 @@ class TaggerData:
         return turn._replace(intent=intent)
 
     def _borrow(self, sources: Sources, real: list[Tagged]) -> tuple[list[Tagged], list[Value]]:
-        """Relabelled turns, and the texts of unsorted ones. Neither repeats a turn of ours."""
+        """Return relabelled turns and the texts of unsorted ones, less any that we have too."""
         if not self.domain.borrowed or not self._shares.borrowed:
             return [], []
         ours = {turn.keys for turn in real if turn.spans}
@@ -141,6 +188,15 @@ class TaggerData:
         return dict(values)
 
 
+def hold_out_fold(
+    dialogues: Sequence[Dialogue], fold: int, folds: int
+) -> tuple[list[Dialogue], list[Dialogue]]:
+    """Split into the other folds and this one. Each intent is spread evenly over the folds."""
+    shuffled = Random(0).sample(dialogues, len(dialogues))
+    shuffled.sort(key=lambda dialogue: [turn.intent or "" for turn in dialogue[:1]])
+    return [each for at, each in enumerate(shuffled) if at % folds != fold], shuffled[fold::folds]
+
+
 def is_domain_file(name: str, sources: Sources) -> bool:
     return name in sources.files and sources.files[name].path.suffix.lower() == ".toml"
 
@@ -158,9 +214,16 @@ def _read_dataset(name: str, sources: Sources) -> Dataset:
 
 
 def _align_and_warn(name: str, turns: Sequence[Turn]) -> list[Tagged]:
-    aligned = [list(align(turn)) for turn in turns]
-    lost = [turn for turn, found in zip(turns, aligned, strict=True) if turn.triples and not found]
+    """Align the turns. One whose value is not in its text still teaches its intent."""
+    aligned, lost = [], []
+    for turn in turns:
+        found = list(align(turn))
+        if turn.triples and not found:
+            lost.append(turn)
+            keys = heard_and_said(turn)[0]
+            found = [without_tags(keys, turn.intent)] if keys and turn.intent else []
+        aligned += found
     if lost:
-        message = "%s: left out %d of %d turns whose values are not in their text: line %d, %r"
+        message = "%s: %d of %d turns teach no values, as those are not in their text: line %d, %r"
         logger.warning(message, name, len(lost), len(turns), lost[0].line, lost[0].text)
-    return [*chain(*aligned)]
+    return aligned

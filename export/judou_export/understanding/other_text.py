@@ -8,13 +8,15 @@ from random import Random
 from judou.text.units import unit_keys
 from judou.understanding.intents import OUT_OF_DOMAIN
 from judou.understanding.tags import Span
-from judou_export.understanding.alignment import UNLABELLED, Tagged
+from judou_export.understanding.alignment import UNLABELLED, Tagged, without_tags
 from judou_export.understanding.domain_file import Borrowing, DomainFile, built_in_phrases
 from judou_export.understanding.templates import Templates
 
 _SENTENCES_A_TOPIC = 150
 _MOST_TOPICS_OF_A_KEYWORD = 3
 _MOST_OVERLAP = 0.3  # of a topic's sentences
+_COMMON_IN_TALK = 1200
+_NOISE_LENGTHS = (4, 24)  # Anything shorter could as well be a name.
 
 
 class Sorter:
@@ -30,7 +32,7 @@ class Sorter:
         self._own_units = {key for keys in [*self._replies, *_wordings(domain)] for key in keys}
 
     def intent(self, keys: tuple[str, ...]) -> str | None:
-        """None if the turn may well belong to the domain."""
+        """Return None if the turn may well belong to the domain."""
         if keys in self._replies:
             return self._replies[keys]
         text = "".join(keys)
@@ -62,7 +64,7 @@ def relabel(turns: Iterable[Tagged], rules: Borrowing, domain: DomainFile) -> li
 
 
 def other_topics(own: Iterable[Tagged], random: Random) -> list[Tagged]:
-    """Requests on common topics, less those that share a keyword with the domain's own turns."""
+    """Return requests on common topics, less those that share a keyword with the domain."""
     phrases = built_in_phrases("other-topics")
     templates = Templates(DomainFile(phrases=phrases))
     topics = [
@@ -78,8 +80,27 @@ def other_topics(own: Iterable[Tagged], random: Random) -> list[Tagged]:
         apart = [keys for keys in topic if keywords.isdisjoint(pairwise(keys))]
         if len(apart) >= (1 - _MOST_OVERLAP) * len(topic):
             # Its times and names are no values here, but must not teach that none ever is.
-            turns += [Tagged(keys, (_unknown(0, len(keys)),), (), OUT_OF_DOMAIN) for keys in apart]
+            turns += [without_tags(keys, OUT_OF_DOMAIN) for keys in apart]
     return turns
+
+
+def noise(count: int, characters: Sequence[str], random: Random) -> list[Tagged]:
+    """Return strings of unrelated characters, such as a recogniser makes of music or a cough."""
+    shortest, longest = _NOISE_LENGTHS
+    turns = []
+    for _ in range(count):
+        # The commonest characters come first, so strings differ in how ordinary they look.
+        drawn_from = characters[: random.randint(len(characters) // 12, len(characters))]
+        length = round(random.triangular(shortest, longest, 2 * shortest))
+        turns.append(Tagged(tuple(random.choices(drawn_from, k=length)), (), (), OUT_OF_DOMAIN))
+    return turns
+
+
+def common_characters(small_talk: Iterable[Tagged]) -> list[str]:
+    """Return the commonest characters of writing, and then those of the small talk."""
+    written = unit_keys("".join(built_in_phrases("common")["noise.characters"]))
+    spoken = Counter(key for turn in small_talk for key in turn.keys if not key.isascii())
+    return [*dict.fromkeys([*written, *(key for key, _ in spoken.most_common(_COMMON_IN_TALK))])]
 
 
 def _pairs(texts: Iterable[Sequence[str]]) -> set[tuple[str, str]]:
@@ -103,8 +124,4 @@ def _unlabelled(
         for at in range(start, end)
     }
     taken = {at for span in spans for at in range(span.first, span.last + 1)}
-    return [_unknown(at, at + 1) for at in units - taken]
-
-
-def _unknown(start: int, end: int) -> Span:
-    return Span(UNLABELLED, UNLABELLED, start, end - 1)
+    return [Span(UNLABELLED, UNLABELLED, at, at) for at in units - taken]

@@ -11,7 +11,8 @@ from judou_export.understanding.data import is_domain_file
 ModelChoice: TypeAlias = Literal["auto", "compact", "pretrained"]
 
 MANY_TURNS = 500
-_FEW_TURNS = 100  # for which the pretrained recipe's batches are enough
+_FEW_TURNS = 100  # The pretrained recipe's batches are enough for so many.
+_FOLDS = 3
 
 logger = logging.getLogger(__name__)
 
@@ -19,7 +20,7 @@ logger = logging.getLogger(__name__)
 def own_domain_recipe(
     name: str, sources: Sources, domain_file: str | None, model: ModelChoice, encoder: str | None
 ) -> RecipeDraft:
-    """A pretrained encoder for few turns, and the compact model for many or without a download."""
+    """Choose a pretrained encoder for few turns, and the compact model for many or offline."""
     files = [corpus for corpus in sources.files if not is_domain_file(corpus, sources)]
     count = sum(len(sources.dataset(corpus).turns) for corpus in files)
     size = f"{count} turns" if files else "templates alone"
@@ -32,9 +33,9 @@ def own_domain_recipe(
         checkpoint = pretrained.fields["model"]["checkpoint"]
         if model == "pretrained" or encoder or _is_available(checkpoint):
             logger.info("%s: fine-tuning %s; --model compact overrules", size, checkpoint)
-            return _reading_all(_lengthened(pretrained, max(count / _FEW_TURNS, 1)), sources)
+            return _reading_all(_lengthened(pretrained, max(count / _FEW_TURNS, 1)), sources, count)
     logger.info("%s: training the compact model; --model pretrained overrules", size)
-    return _reading_all(recipe, sources)
+    return _reading_all(recipe, sources, count)
 
 
 def _is_available(checkpoint: str) -> bool:
@@ -69,9 +70,15 @@ def _lengthened(recipe: RecipeDraft, times: float) -> RecipeDraft:
     return recipe.with_fields(stages=stages)
 
 
-def _reading_all(recipe: RecipeDraft, sources: Sources) -> RecipeDraft:
-    """Treat each of the user's files as the recipe treats its one."""
-    [share] = recipe.fields["held_out"].values()
+def _reading_all(recipe: RecipeDraft, sources: Sources, turns: int) -> RecipeDraft:
+    """Treat each of the user's files as the recipe treats its one.
+
+    A share of few turns is too small to score on and too precious to leave out, so those are
+    cross-validated instead.
+    """
     corpora = dict.fromkeys(sources.files, 1.0)
-    held_out = dict.fromkeys(corpora, share)
-    return recipe.with_stage_settings(corpora=corpora).with_fields(held_out=held_out)
+    recipe = recipe.with_stage_settings(corpora=corpora)
+    if 0 < turns < MANY_TURNS:
+        return recipe.with_fields(held_out={}, folds=_FOLDS)
+    [share] = recipe.fields["held_out"].values()
+    return recipe.with_fields(held_out=dict.fromkeys(corpora, share))

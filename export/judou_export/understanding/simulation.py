@@ -8,6 +8,7 @@ from random import Random
 
 from judou.text.marks import MarkKind
 from judou.understanding.listed_names import listed_input
+from judou.understanding.tags import Span
 from judou_export.understanding.alignment import Tagged, Value
 from judou_export.understanding.augmentation import replace_values
 
@@ -15,8 +16,9 @@ _MARKS = (MarkKind.COMMA, MarkKind.PERIOD, MarkKind.QUESTION)
 
 # Chances, in a turn that comes with lists.
 _ODD_NAME = 0.25
-_VALUE_LISTED = 0.7
+_VALUE_LISTED = 0.55
 _NAME_LISTED = 0.6
+_PART_LISTED = 0.6
 _CHANCE_MATCH = 0.2
 _LONGEST_NAME = 6  # that is looked for outside values
 
@@ -53,6 +55,9 @@ class ListSimulator:
             for end in range(start + 2, min(start + _LONGEST_NAME, size) + 1)
             if turn.keys[start:end] in self._names and random.random() < _NAME_LISTED
         ]
+        for at in named:
+            if at not in listed and random.random() < _PART_LISTED:
+                found += _parts_of_name(turn.spans[at], random)
         if size > 1 and random.random() < _CHANCE_MATCH:  # a long list has many common words
             start = random.randrange(size - 1)
             found.append(range(start, start + 2))
@@ -67,3 +72,9 @@ class ListSimulator:
         if len(name) < (3 if turn.value(chosen) == turn.keys else 2):
             return turn
         return replace_values(turn, lambda span: name if span is chosen else turn.value(span))
+
+
+def _parts_of_name(span: Span, random: Random) -> list[range]:
+    """Return the start of a name, its end, or both. Lists often hold those, and not the whole."""
+    cut = random.randint(span.first, span.last)
+    return random.sample([range(span.first, cut), range(cut, span.last + 1)], random.randint(1, 2))
