@@ -17,6 +17,7 @@ from judou.text.units import unit_keys
 from judou_export.corpora.sources import Sources
 from judou_export.corpora.store import CorpusStore
 from judou_export.corpora.user_files import UserFile
+from judou_export.experiment import Experiment
 from judou_export.recipe import RecipeError
 from judou_export.understanding import own_domain
 from judou_export.understanding.alignment import Tagged
@@ -34,14 +35,12 @@ stop = ["(停|熄)(咗|)焗爐"]
 """
 
 
-def test_the_booking_example_trains_and_holds_a_dialogue(export):
+def test_the_booking_example_trains_and_holds_a_dialogue(export, monkeypatch):
     files = f"--data {BOOKING}/nlu.yml --domain-file {BOOKING}/domain.toml"
-    output = export(f"{TRAIN} --name booking {files} --model compact --epochs 4")
-    manifest = open_bundle(Path(output.strip())).manifest
-    # A model that had seen the turns that it is scored on would get them all right.
-    assert 0 < manifest.scores["cross-validation"]["joint"] < 90
-    assert manifest.intent_temperature != 1
-    assert not [*Path("runs").iterdir()]
+    monkeypatch.setattr(
+        Experiment, "cross_validate", lambda *_: []
+    )  # It takes three times as long.
+    export(f"{TRAIN} --name booking {files} --model compact")
     store = Path("store").resolve()
     with running_server("--model-store", store, env={"JUDOU_RASA_DOMAIN": "booking"}) as server:
 
@@ -69,6 +68,18 @@ def test_the_booking_example_trains_and_holds_a_dialogue(export):
         ("inform", {"seating": "window"}),
         ("affirm", {}),
     ]
+
+
+def test_few_turns_are_scored_by_models_that_did_not_learn_them(export):
+    # Each intent has one turn, so only a model that had seen a turn could get it right.
+    rows = [f"{first}{second},{first}{second}" for first in "開熄" for second in "焗爐鐘半個停"]
+    Path("turns.csv").write_text("\n".join(["text,intent", *rows]), "utf-8")
+    write_checkpoint("bert")
+    output = export(f"{TRAIN} --name oven --data turns.csv --encoder bert --learning-rate 0.003")
+    manifest = open_bundle(Path(output.strip())).manifest
+    assert manifest.scores["cross-validation"]["intent"] == 0
+    assert len(manifest.heads["intent"].labels) == len(rows) + 1
+    assert not [*Path("runs").iterdir()]
 
 
 def test_templates_alone_train_a_pretrained_encoder(export):

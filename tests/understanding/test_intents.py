@@ -53,3 +53,9 @@ def test_one_window_of_a_long_passage_keeps_it_in_the_domain():
 def test_a_temperature_softens_confidence():
     classifier = IntentClassifier(list(GO), temperature=2)
     assert classifier.rank([np.log([0.9, 0.1])], has_triples=False)[0] == Intent("go", 0.75)
+
+
+def test_a_bias_turns_a_doubtful_refusal_into_a_doubtful_intent():
+    classifier = IntentClassifier([*OUTSIDE], bias=-np.log(12))
+    biased = classifier.with_bias(np.log([*OUTSIDE.values()]))
+    assert classifier.rank([biased], has_triples=False)[0] == Intent("go", 0.5714)

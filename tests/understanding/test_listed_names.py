@@ -35,3 +35,9 @@ def test_a_slots_own_hint_outranks_the_star():
     hints = {"*": [{"value": "公司", "id": "any"}], "to": [{"value": "公司", "id": "own"}]}
     assert triple("去[to 公司]", hints=hints).canonical == "own"
     assert triple("从[from 公司]", hints=hints).canonical == "any"
+
+
+def test_a_long_list_shows_only_the_names_that_sound_like_a_refusal():
+    [passage] = split_passages("去北京不见不散")
+    names = ["北京", "不见不散", *(f"{number}号楼" for number in range(1000))]
+    assert find_listed(passage, [Lexicon(names)]) == [range(3, 7)]

@@ -13,7 +13,7 @@ from judou.understanding.matching.lexicon import Lexicon
 from judou.understanding.matching.sounds import languages
 from judou.understanding.matching.spelling import spell
 from judou.understanding.ontology import Ontology
-from judou.understanding.tags import OUTSIDE, Span, TagScheme
+from judou.understanding.tags import DENY, OUTSIDE, Span, TagScheme
 
 
 class Kind(NamedTuple):
@@ -33,6 +33,7 @@ class Domain:
         self.kinds = [_kind(label, labels) for label in labels if label.startswith("B-")]
         self.slots = sorted({kind.slot for kind in self.kinds})
         self.plain_kinds = _plain_kinds(self.kinds)
+        self.deniable_slots = {kind.slot for kind in self.kinds if kind.action == DENY}
         if ontology:
             ontology.check_fit(self.slots)
         self.closed = {
@@ -45,7 +46,7 @@ class Domain:
         }
         self.types = manifest.slot_types
         self.open_slots = {*self.slots} - {*self.closed, *self.types}
-        """Those that take names, of which there is no end."""
+        """The slots that take names, of which there is no end."""
         pairs = [*manifest.synonyms.items(), *((name, name) for name in manifest.synonyms.values())]
         self.synonyms = {spell(wording): name for wording, name in reversed(pairs)}
         self._scheme = TagScheme(labels)
@@ -69,9 +70,11 @@ class Domain:
 
 
 def _plain_kinds(kinds: list[Kind]) -> dict[str, Kind]:
-    """How each slot's bare value is tagged: `inform`, or else the action that most slots have."""
+    """Return how each slot's bare value is tagged: `inform`, or else the commonest action."""
     uses = Counter(kind.action for kind in kinds)
-    plainest_last = sorted(kinds, key=lambda kind: (kind.action == "inform", uses[kind.action]))
+    plainest_last = sorted(
+        kinds, key=lambda kind: (kind.action == "inform", kind.action != DENY, uses[kind.action])
+    )
     return {kind.slot: kind for kind in plainest_last}
 
 

@@ -8,6 +8,8 @@ from collections.abc import Collection, Iterable
 from itertools import accumulate, groupby
 
 from judou.text.passages import Passage
+from judou.understanding.matching.acceptance import SHORT_LIST
+from judou.understanding.matching.contrasts import NEGATIONS
 from judou.understanding.matching.lexicon import LONGEST_INEXACT, Lexicon
 from judou.understanding.matching.spelling import spell
 
@@ -24,7 +26,14 @@ def find_listed(passage: Passage, lexicons: Collection[Lexicon]) -> list[range]:
     found = []
     for offset, piece in zip(offsets, pieces, strict=False):
         rest = text[offset : offset + LONGEST_INEXACT]
-        lengths = [length for lexicon in lexicons for length in lexicon.prefixes(rest)]
+        lengths = [
+            length
+            for lexicon in lexicons
+            for length in lexicon.prefixes(rest)
+            # A long list holds parts of most names that it lacks, which would break those up. So
+            # it shows only the names that the tagger could take for a refusal.
+            if len(lexicon) <= SHORT_LIST or not NEGATIONS.isdisjoint(rest[:length])
+        ]
         if length := max((n for n in lengths if n > 1 and offset + n in ends), default=0):
             found.append(range(piece.start, ends[offset + length]))
     return found

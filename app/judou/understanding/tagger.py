@@ -17,6 +17,7 @@ from judou.understanding.expectation import read_as_answer
 from judou.understanding.intents import IntentClassifier
 from judou.understanding.listed_names import LISTED, find_listed, listed_input
 from judou.understanding.ontology import Ontology
+from judou.understanding.refusals import settle_actions
 from judou.understanding.rescoring import rescore_spans
 from judou.understanding.resolution import ANY_SLOT, Resolver, heard_in
 from judou.understanding.tags import Span
@@ -136,7 +137,7 @@ class Tagger:
                 if self.domain.is_sure(span)
                 or resolver.listed_in(span.slot, heard_in(passage, span.first, span.last))
             ]
-        return complete_values(passage, spans, resolver)
+        return settle_actions(passage, complete_values(passage, spans, resolver), self.domain)
 
 
 def _sentence_starts(text: Window) -> list[int]:

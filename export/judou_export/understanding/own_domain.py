@@ -24,7 +24,6 @@ def own_domain_recipe(
     files = [corpus for corpus in sources.files if not is_domain_file(corpus, sources)]
     count = sum(len(sources.dataset(corpus).turns) for corpus in files)
     size = f"{count} turns" if files else "templates alone"
-    recipe = RecipeDraft.read("domain").with_fields(name=name, domain=domain_file)
     if model == "pretrained" or encoder or (model == "auto" and count < MANY_TURNS):
         pretrained = RecipeDraft.read("domain-pretrained").with_fields(
             name=name, domain=domain_file
@@ -35,7 +34,8 @@ def own_domain_recipe(
             logger.info("%s: fine-tuning %s; --model compact overrules", size, checkpoint)
             return _reading_all(_lengthened(pretrained, max(count / _FEW_TURNS, 1)), sources, count)
     logger.info("%s: training the compact model; --model pretrained overrules", size)
-    return _reading_all(recipe, sources, count)
+    recipe = RecipeDraft.read("domain-compact" if 0 < count < MANY_TURNS else "domain")
+    return _reading_all(recipe.with_fields(name=name, domain=domain_file), sources, count)
 
 
 def _is_available(checkpoint: str) -> bool:

@@ -16,7 +16,7 @@ from judou.understanding.matching.spelling import spell
 _SIMILAR = 0.5  # the costliest edit that still keeps half of a syllable
 _PREFIX = 2  # names of a kind differ at the start: 兰州火车站, 常州火车站
 _SHORTEST_WITH_UNLIKE = 8
-_SHORT_LIST = 1000
+SHORT_LIST = 1000
 
 
 class MatchRule(NamedTuple):
@@ -70,7 +70,7 @@ NEAREST = MatchRule(lambda *_: True, margin=0, tolerates=Contrast.DETAIL, least_
 
 def strict_rule(names: int) -> MatchRule:
     """In a long list, some entry sounds like a short name by chance."""
-    return STRICT_SHORT_LIST if names <= _SHORT_LIST else STRICT
+    return STRICT_SHORT_LIST if names <= SHORT_LIST else STRICT
 
 
 def choose(heard: str, matches: Sequence[Match], rule: MatchRule) -> Match | None:
