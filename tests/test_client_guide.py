@@ -10,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from tests.api.clients import answer, client_of
 from tests.servers import DOCUMENTED_URL, examples_in, running_server
+from tests.test_readme import abridge
 
 
 def snippets(language, url=""):
@@ -59,14 +60,6 @@ def test_the_python_client_retries_and_prints_what_the_guide_says(server, flaky_
         assert re.sub("[，。？]", "", names["caption"]) == names["speech"]
         with pytest.raises(RuntimeError, match="unknown-domain"):
             names["call"]("/understand", text="好", domain="pizza")
-
-
-def abridge(reply, shown):
-    if isinstance(shown, dict):
-        return {key: abridge(reply[key], value) for key, value in shown.items()}
-    if isinstance(shown, list):
-        return [abridge(*pair) for pair in zip(reply, shown, strict=True)]
-    return reply
 
 
 @pytest.mark.parametrize("page", ["api.md", "rasa.md"])
