@@ -1,5 +1,5 @@
 import pytest
-from benchmarks.accuracy.digits import side_by_side
+from benchmarks.accuracy.digits import joined_clauses, side_by_side
 from benchmarks.accuracy.digits.cases import only_says
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -88,6 +88,10 @@ def test_idioms_names_and_rough_counts_stay(text):
         七点五十起床 > 7点50起床; 五百一晚 > 500一晚; 三千五蚊 > 3500蚊; 八点十分上课 > 8点10分上课
         at nine a m every day > at 9 a.m. every day; a twenty five minute walk > a 25 minute walk
         it rose to one point five percent > it rose to 1.5%
+        考了六点五百分之二十的人过了 > 考了6.5 20%的人过了; 三十一个人 > 31个人
+        百分之八十一的人 > 81%的人; 三月二十五个人出差 > 3月二十五个人出差
+        有一点二十个人不够 > 有一点20个人不够
+        two minutes thirty seconds > 2 minutes 30 seconds; in sixteen twenty > in 1620
     """),
 )
 def test_a_number_starts_and_ends_between_words(row):
@@ -105,6 +109,11 @@ def test_a_number_starts_and_ends_between_words(row):
         涨了百分之二十三个月就回本; at one point five people left the room
         there is a five hundred one time fee; it costs ten to twenty thousand dollars
         at five thirty people came; twenty first time buyers
+        比分是三比二十分钟后开始; 排名第五十万粉丝; 成績係九十五個人合格
+        第二一年只有几次; 抽成百分之三十一万以上另算; 大概五千一万吧; 不到五十四十几
+        上次七点五二月份再考; 一二三三二一; 一个班六十一个班五十几
+        we need two hundred three of them are here; on may twenty two people came
+        maybe eighty one hundred million; a factor of a million forty five years later
     """),
 )
 def test_numerals_with_two_readings_stay(text):
@@ -147,6 +156,16 @@ def test_the_generator_fails_a_figure_that_was_not_said():
     is_right = only_says(["20000", "3"])
     assert is_right("预算2万，3个月") and is_right("预算两万三个月")
     assert not is_right("预算23000个月") and not is_right("2万，3个月，3个月")
+
+
+def test_real_clauses_are_paired_only_where_a_mark_parts_two_numerals():
+    text = "房租３０００，五个人分。走吧，三个人。有两点，一是太贵"
+    assert list(joined_clauses.chinese_pairs(text)) == [
+        ("房租三千", "五个人分"),
+        ("有两点", "一是太贵"),
+    ]
+    text = "We had 20, five of them left. It cost 1,000 dollars, two said."
+    assert list(joined_clauses.english_pairs(text)) == [("we had twenty", "five of them left")]
 
 
 def test_no_number_spans_a_break_a_mark_or_a_tag():

@@ -4,13 +4,14 @@ Each source has a half for development. Keep the other half unread: it only ever
 """
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from benchmarks.accuracy.digits import idioms, newspaper, side_by_side
-from benchmarks.accuracy.digits.cases import Case
+from benchmarks.accuracy.digits import idioms, joined_clauses, newspaper, side_by_side
+from benchmarks.accuracy.digits.cases import Case, with_figures
 
 from judou import Pipeline
 
@@ -26,17 +27,24 @@ def written_sentences() -> Iterator[Case]:
 
 
 def main(
+    corpora: Annotated[
+        Path | None, typer.Option(envvar="JUDOU_CORPORA", help="A corpus mirror.")
+    ] = None,
     development: Annotated[bool, typer.Option(help="Score that half, and list misses.")] = False,
     only: Annotated[str, typer.Option(help="Score only the kinds whose names hold this.")] = "",
 ) -> None:
-    sources = [newspaper.cases(development), side_by_side.cases(development)]
+    write = partial(with_figures, Pipeline())
+    sources = [
+        newspaper.cases(development),
+        joined_clauses.cases(corpora, development, write),
+        side_by_side.cases(development),
+    ]
     if not development:
         sources += idioms.cantonese_cases(), written_sentences()
-    pipeline = Pipeline()
     results: dict[str, list[bool]] = {}
     for case in chain(*sources):
         if only in case.kind:
-            written = case.written_by(pipeline)
+            written = write(case.spoken)
             results.setdefault(case.kind, []).append(right := case.is_right(written))
             if development and not right:
                 print(case.kind, case.spoken, written, sep="\t")

@@ -19,12 +19,12 @@ class Case(NamedTuple):
     spoken: str
     is_right: Callable[[str], bool]
 
-    def written_by(self, pipeline: Pipeline) -> str:
-        """Return the sentence with its edits, but without marks that might hide joined figures."""
-        text = self.spoken
-        for edit in reversed(pipeline.punctuate(text, restore=["digits"]).edits or []):
-            text = text[: edit.start] + edit.text + text[edit.end :]
-        return text
+
+def with_figures(pipeline: Pipeline, text: str) -> str:
+    """Return a sentence with its edits, but without marks that might hide joined figures."""
+    for edit in reversed(pipeline.punctuate(text, restore=["digits"]).edits or []):
+        text = text[: edit.start] + edit.text + text[edit.end :]
+    return text
 
 
 def is_for_development(text: str) -> bool:

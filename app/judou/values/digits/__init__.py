@@ -46,7 +46,9 @@ def write_digits(
         for language in chinese, english:
             for first, stop, text in language.write_numbers(phrase):
                 rewrites.append(Rewrite(starts[units[first]], ends[units[stop - 1]], text))
-    return [_set_apart(speech, each) for each in sorted(rewrites) if not _is_a_guess(speech, each)]
+    rewrites = [each for each in sorted(rewrites) if not _is_a_guess(speech, each)]
+    figure_ends = {each.end for each in rewrites if each.text[-1].isdecimal()}
+    return [_set_apart(speech, each, figure_ends) for each in rewrites]
 
 
 def _split_phrases(passage: Passage, breaks: set[int]) -> Iterator[range]:
@@ -71,9 +73,9 @@ def _is_a_guess(speech: str, rewrite: Rewrite) -> bool:
     )
 
 
-def _set_apart(speech: str, rewrite: Rewrite) -> Rewrite:
+def _set_apart(speech: str, rewrite: Rewrite, figure_ends: set[int]) -> Rewrite:
     """Keep a space between new figures and those beside them: Q3三百万 is not Q3300万."""
     start, end, text = rewrite
-    before = " " if _AFTER_FIGURES.match(speech, start) else ""
+    before = " " if start in figure_ends or _AFTER_FIGURES.match(speech, start) else ""
     after = " " if speech[end : end + 1].isdecimal() and text[-1].isdecimal() else ""
     return Rewrite(start, end, before + text + after)

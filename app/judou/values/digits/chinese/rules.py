@@ -40,7 +40,7 @@ _AFTER_CLOCK = f"""(?:
 )"""
 _POINTS = "(?:建议|意见|要求|原因|理由|看法|希望|体会|启示|注意|内容|共识|特点|好处|[水式底]|_是)"
 
-RULES = f"""(?x)(?={NUMERAL}|佰分之)(?:
+RULES = rf"""(?x)(?={NUMERAL}|佰分之)(?:
     # 百分之二十, 百分之五到十
     (?P<percent>佰分之)(?P<n>{_AMOUNT})(?:[到至](?P<n>{_AMOUNT})(?!分之))?(?!点[几多?]|[到至][?])
 
@@ -50,8 +50,10 @@ RULES = f"""(?x)(?={NUMERAL}|佰分之)(?:
     | (?:(?<=几|0点|0[万亿]) | (?<=[数0])(?=[十百千万亿]|{DIGIT}++{_END})){_ANY}
     # 十蚊八蚊, 十天半个月, 十个茶壶九个盖
     | 十(?P<counted>[^号楼月])(?:八|.{{0,3}}九)(?P=counted) | 十(?=[天日年]半.?[月载])
-    # One end of a range is not written without the other.
-    | (?<=(?:[?]|第_+)[到至]){_ANY} | {_ANY}(?=[到至][?])
+    # These numerals may end a decimal or a score: 三比二|十分钟后.
+    | (?<=(?:[?]|\.{NUMERAL}+)点){_ANY} | (?<={NUMERAL}比){_ANY}(?={MEASURE})
+    # One end of a range or score is not written without the other.
+    | (?<=(?:[?]|第_+)[到至比]){_ANY} | {_ANY}(?=[到至][?])
 
     # 二零二四年, 九八年
     | (?:(?P<n>{DIGIT}{{4}})[到至])?(?P<n>{_SPELT}{{4}} | (?!一二|二三){_SPELT}{{2}})(?=年)
@@ -70,7 +72,8 @@ RULES = f"""(?x)(?={NUMERAL}|佰分之)(?:
     # Cantonese counts minutes in fives, which figures would hide: 三點踏三, 下晝三點九
     | {HOUR}点(?:[踏搭]{NUMERAL}++ | {NUMERAL}{{1,2}}个字 | {SINGLE}{_END}(?!{MEASURE}|刻))
     # 十点二十, 八点零五分, 下午三点五分
-    | (?<!{BEFORE_POINTS})(?P<n>{HOUR})(?:点|时(?={NUMERAL}{{1,3}}分))
+    | (?<!{BEFORE_POINTS})(?!(?<=有)一点|一点{NUMERAL}++(?!分){MEASURE})
+      (?P<n>{HOUR})(?:点|时(?={NUMERAL}{{1,3}}分))
       (?P<n>{_TENS} | 零{SINGLE} | {_SPELT}(?=分))
       {_END}(?:分(?P<n>{_TENS}|零?{SINGLE})(?=秒))?
     # 两点到四点
@@ -105,7 +108,7 @@ RULES = f"""(?x)(?={NUMERAL}|佰分之)(?:
     | (?P<n>[百千万][二三四五六七八九]万?)(?={MEASURE}|(?<!万.){FUNCTION_WORD})
 
     # The ends of a range may share a magnitude, so 三到五百 does not start at 3.
-    | {SINGLE}[到至]{SINGLE}(?:[百千]|万(?={NUMERAL})){NUMERAL}*+
+    | {SINGLE}[到至]{SINGLE}(?:[百千]|万(?={NUMERAL})){NUMERAL}*+(?:[到至]{_ANY})?
     | (?P<n>{_WHOLE})[到至](?:
         (?P<n>{_AMOUNT})(?={UNIT}) | (?P<n>{_TEN_UP}|{_DOTTED})(?={MEASURE}|{FUNCTION_WORD})
     )
@@ -122,7 +125,7 @@ RULES = f"""(?x)(?={NUMERAL}|佰分之)(?:
     # Telephone and room numbers, but not counting aloud
     | (?:
         (?<={BEFORE_CODE}) | (?={DIGIT}{{3,4}}+(?:[房室号路次]|巴士|公交|国道))
-        | (?!一二三(?:四|{_END})|[三四五六七八九]{{1,7}}二一{_END})
+        | (?!一二三四|[一二三四]++{_END}|[三四五六七八九]{{1,7}}二一{_END})
           (?={DIGIT}{{5}} | {DIGIT}{{0,3}}[么〇] | {DIGIT}{{1,3}}零 | 一九{DIGIT}{{2}})
     )(?P<n>{_SPELT}{{3,}}+){_END}
 

@@ -36,11 +36,12 @@ _ARTICLE = "(?:(?:^|_)(?:an?|the|this|that|each|every|my|your|his|her|its|our|th
 _SIGNS_IN_A_COUNT = regex.compile(
     rf"""(?x)
     (?:^|_)at_<one_point_/ | point_/(?!.*illion_).*>{_THINGS}
-    | {SCALE}/(?!and_).*>{_SINGULAR} | {SCALE}/{ONES}>{_THINGS}
+    | {SCALE}/(?!and_).*>{_SINGULAR} | {SCALE}/{ONES}>(?:{_THINGS}|of_)
     | (?<!{_ARTICLE})<{TENS}/{ONES}(?:>{_SINGULAR}|dollar_>)(?!olds?_)
     | /one_>(?:more|another|by_one|last|for_each)_
-    | (?:^|_){_AMOUNT_OF}<.*>{_THINGS}
+    | (?:^|_)(?:{_AMOUNT_OF}|{MONTH})<.*>{_THINGS}
     | (?:^|_)in_<two_thousand_/.*>{_THINGS}
+    | {TENS}/{ONES}hundred_{SCALE} | illion_/(?!and_|.*{SCALE}.*>)
     | between_<.*{SCALE}/and_.*>(?!and_)
     """
 )
@@ -49,6 +50,7 @@ _SIGNS_IN_A_NAME = regex.compile(
     rf"""(?x)
     >{_PLURAL} | /{ONES}>(?:{_SINGULAR}|of_)
     | (?<!{_ARTICLE}|{MONTH})<{TENS}/{ORDINAL}>(?!of_)
+    | (?<!(?:in|of|since|from|to|by|at|until|year|around|and)_)<(?:fif|six|seven)teen_/
     """
 )
 # Punctuators often put a comma inside a decimal or a measurement, so there it is no sign.

@@ -111,7 +111,7 @@ RULES = rf"""(?x){_START}(?:
     | (?:(?P<low>{_BELOW_100}){_LINK}(?={_BELOW_100}dollars_))?
       (?P<n>{_AMOUNT})(?P<dollars>dollars?_)
       (?:(?:and_)?(?P<cents>{_BELOW_100})cents?_ | (?P<cents>{_TEN_UP})(?=$|(?:each|for|per|an?)_))?
-    | (?P<n>{_AMOUNT})(?={UNIT})
+    | (?P<n>{_AMOUNT})(?={UNIT}|(?:hour|minute)s?_(?:and_)?{_TEN_UP}(?:minute|second)s_)
     | (?P<low>{_BELOW_100})(?P<link>to)_(?P<n>{_BELOW_100}{_MILLION_UP}|{_TEN_UP}){_END}
     # From ten on, but not "a hundred times"
     | (?!(?:{ONES}|zero_){_END}|a_{WORD}{_END}(?!and_{WORD}))
