@@ -1,21 +1,30 @@
 """Times: a moment such as 聽日下晝三點, or a range between two moments such as 七点到九点."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import regex
 
+from judou.text.numbers import NUMERAL, TWO_GUESSES
 from judou.values.quantities import WHOLE
 from judou.values.times.moments import Time, find_readings, first_not_over
 
 __all__ = ["Time", "read_time"]
 
 _RANGE = regex.compile(r"(?:自?从|由|自)?(?P<ends>.+?)(?P<between>[之期]?间)?(?:为?止)?")
-_LINK = regex.compile(r"(?:开始|起)?(?:一直)?[到至]|[-–—~]|(?P<and>[和与跟同])")
+_LINK = regex.compile(r"(?:开始|起)?(?:一直)?[到至]|[-–—~]|(?P<and>[和与跟]|同(?!一))")
 _COUNT = regex.compile(WHOLE)
 _UNIT = regex.compile(rf"{WHOLE}([点时号日月年]|[ap]\.?m)")
 _WEEKDAY = regex.compile("(?:周|星期|礼拜)(?=.$)")
 _NEXT_DAY = regex.compile("^(?:第二[天日]|[次翌隔][天日]|第二(?=朝))的?")
+_UNSAID_LINKS = [
+    (regex.compile(short), full)
+    for short, full in (
+        ("^([昨今明])([今明后])两?([天日年])$", r"\1\3到\2\3"),  # 今明两天
+        (f"(?<!{NUMERAL})(?={TWO_GUESSES.pattern}点)(.)", r"\1到"),  # 七八点
+    )
+]
+_SOON = timedelta(31)
 
 
 def read_time(words: str, now: datetime) -> Time | None:
@@ -34,10 +43,9 @@ def _read_range(words: str, now: datetime) -> list[Time]:
     """Return a range's readings. Only the shortest count, so 九点到下午五点 starts at 9:00."""
     for first, last in _find_ends(words):
         ranges = [
-            (end - start.start, start._replace(end=end))
-            for choices in find_readings(first, now, since=now)
-            for start in [first_not_over(choices, now)]
-            if (end := _read_end(last, start.start, now))
+            (time.end - time.start, time)
+            for starts in find_readings(first, now, since=now)
+            if (time := _choose_range(starts, last, now)).end
         ]
         shortest = [time for length, time in ranges if length == min(ranges)[0]]
         if shortest:  # 九点到五点 is likelier a working day than a night.
@@ -45,8 +53,20 @@ def _read_range(words: str, now: datetime) -> list[Time]:
     return []
 
 
+def _choose_range(starts: list[Time], last: str, now: datetime) -> Time:
+    """Take the next range if it starts soon, or else one under way: 一月到六月 in March."""
+    chosen = first_not_over(starts, now)
+    if chosen.start - now > _SOON and chosen != starts[0]:
+        earlier = starts[starts.index(chosen) - 1]
+        if (end := _read_end(last, earlier.start, now)) and now <= end < chosen.start:
+            chosen = earlier
+    return chosen._replace(end=_read_end(last, chosen.start, now))
+
+
 def _find_ends(words: str) -> Iterator[tuple[str, str]]:
     """Yield each way to part the words into two ends, with what one borrows from the other."""
+    for short, full in _UNSAID_LINKS:
+        words = short.sub(full, words)
     if not (match := _RANGE.fullmatch(words)):
         return
     ends = match["ends"]

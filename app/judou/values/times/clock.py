@@ -29,7 +29,7 @@ DAY_PARTS = by_word(
         DayPart(0, 12, earliest=0): "am a.m a.m.",
         DayPart(5, 8, earliest=0): "清晨 黎明 拂晓 天亮 天光",
         DayPart(6, 12, earliest=1): (
-            "早上 早晨 上午 早间 一早 一大早 清早 大清早 早 晨 朝早 朝头早 上昼 朝"
+            "早上 早晨 上午 早间 一早 一大早 大早上 清早 大清早 早 晨 朝早 朝头早 上昼 朝"
         ),
         DayPart(6, 18, earliest=6): "白天 日间 日头",
         DayPart(12, 12, earliest=10): "正午",
@@ -38,15 +38,16 @@ DAY_PARTS = by_word(
         DayPart(12, 18, earliest=12): "下午 午后 下昼",
         DayPart(12, 24, earliest=12): "pm p.m p.m.",
         DayPart(17, 19, earliest=12): "傍晚 黄昏 挨晚",
-        DayPart(18, 24, earliest=17): "晚上 晚间 夜晚 夜晚黑 晚黑 晚 夜",
+        DayPart(18, 24, earliest=17): "晚上 晚间 夜晚 夜晚黑 晚黑 前半夜 上半夜 晚 夜",
         DayPart(21, 30, earliest=18): "夜里 夜间",
         DayPart(22, 26, earliest=18): "深夜",
-        DayPart(24, 24, earliest=18): "午夜",
-        DayPart(24, 27, earliest=18): "半夜 后半夜",
+        DayPart(24, 24, earliest=18): "午夜 子夜",
+        DayPart(24, 27, earliest=18): "半夜 大半夜 后半夜 下半夜",
     }
 )
 
-_PART = rf"(?P<part>{any_of(DAY_PARTS)})"
+_PART_NAME = any_of(DAY_PARTS)
+_PART = rf"(?P<part>{_PART_NAME})"
 _SHORT = (
     rf"还?[差争](?:(?P<short>{WHOLE})分钟?|(?P<short_quarters>[一1])刻钟?"
     rf"|(?P<short_fives>{WHOLE})个字)"
@@ -59,8 +60,8 @@ _MINUTES = (
 )
 _CLOCK = regex.compile(
     rf"{_PART}{{0,2}}[的嘅]?(?:(?:{_SHORT}到?)?(?P<hour>{WHOLE})"
-    rf"(?:[点时](?:(?P<rough>[多几]钟?|[零来]钟|[零过]$)|钟|{_MINUTES})?"
-    rf"|:(?P<minute>[0-9]{{2}})(?::(?P<second>[0-9]{{2}})|分)?|(?=[ap]))"
+    rf"(?:[点时](?:(?P<rough>[多几]钟?|[零来]钟|[零过]$|出头|松啲)|钟|{_MINUTES})?"
+    rf"|(?::|(?<={_PART_NAME}[0-9]+)\.)(?P<minute>[0-9]{{2}})(?::(?P<second>[0-9]{{2}})|分)?|(?=[ap]))"
     rf"(?:[踏搭]?正|整|许)?{_PART}?)?(?:时[分候段])?"
 )
 
@@ -96,7 +97,7 @@ def read_clock(words: str) -> Clock | None:
         return None
     if hour > 24 or abs(minute) > 59 or second > 59:
         return None
-    if hour > 12:
+    if hour > 12 or (hour == 0 and part and part.end == 12):  # 早上零点 is not noon.
         hours = [hour]
     elif part:
         hours = [part.earliest + (hour - part.earliest) % 12]

@@ -27,7 +27,7 @@ _IN_WEEK = regex.compile(
 )
 _PART_OF_YEAR = regex.compile(
     rf"(?:{YEAR})?(?:第?(?P<quarter>[1-4一二三四])个?季度?|q(?P<quarter>[1-4])|{_STEPS}季度?"
-    rf"|(?P<half>[上下])半年|{_NTH}{_WEEK})?"
+    rf"|(?P<half>[上下])半年|(?P<season>[春夏秋冬])[天季]|{_NTH}{_WEEK})?"
 )
 _IN_MONTH = regex.compile(
     rf"(?:{YEAR})?(?:(?:(?P<month>{WHOLE})|(?P<month>元)|{_STEPS})月份?[的嘅]?)?"
@@ -42,7 +42,10 @@ _FULL_FORMS = [
     (regex.compile(short), full)
     for short, full in (
         ("^(?:嚟紧|接下来的?)[呢这]?个?|^(?:[公阳新西国]历)", ""),
-        ("^(?=月[底尾末]$)", "本"),
+        ("^本(?=日$)", "今"),
+        ("^(?=月[底尾末]$|[年月]内$)", "本"),
+        ("(?<=[天日周月年度]|星期|礼拜)之?内$", ""),
+        (f"(?<={_WEEK})六[和同]?{_WEEK}?[日天]$", "末"),
         ("(?:^年|(?<=年)年?)(?:[底尾末]|的?最后一[天日])$", "12月底"),
         ("(?<=年)的?第一[天日]$", "1月1日"),
         ("(?:^年|(?<=年)年?)[初头]$", "1月"),
@@ -112,6 +115,10 @@ def _parts_of_year(match: regex.Match[str], today: date, since: date) -> list[Pe
     if match["half"]:
         first = date(years[0], 1 if match["half"] == "上" else 7, 1)
         return [Period(first, "month", add_months(first, 6))]
+    if match["season"]:  # Spring starts in March, and last year's winter may not be over.
+        month = 3 + 3 * "春夏秋冬".index(match["season"])
+        firsts = [date(each, month, 1) for each in ([year] if year else [since.year - 1, *years])]
+        return [Period(first, "month", add_months(first, 3)) for first in firsts]
     if not year:  # 第三周 may be of a term or a pregnancy.
         return []
     if match["nth"] or match["last"]:

@@ -55,7 +55,7 @@ _FESTIVALS = by_word(
     }
 )
 FESTIVAL_NAMES = [*_FESTIVALS, *TERMS_CN, "除夕", "复活节"]
-_FESTIVAL = regex.compile(rf"(?<=^|[年的嘅]){any_of(_FESTIVALS)}(?=节?$)")
+_FESTIVAL = regex.compile(rf"(?:^(?:下一?个)?|(?<=[年的嘅]))(?P<name>{any_of(_FESTIVALS)})节?$")
 _MOVABLE = regex.compile(rf"(?:{YEAR})?(?P<name>除夕|复活|{any_of(TERMS_CN)})节?")
 
 _NAMED_MONTHS = {"正": 1, "冬": 11, "腊": 12}
@@ -70,9 +70,7 @@ _YEARS_TRIED = range(-1, 4)  # The lunar year starts late, and not every month h
 
 def name_by_date(words: str) -> str:
     """Replace a festival's name with the date that it always has: 明年国庆节 is 明年10月1日."""
-    if not (match := _FESTIVAL.search(words)):
-        return words
-    return words[: match.start()] + _FESTIVALS[match[0]]
+    return _FESTIVAL.sub(lambda match: _FESTIVALS[match["name"]], words)
 
 
 def find_movable_dates(words: str, today: date, since: date) -> list[Period]:

@@ -6,25 +6,33 @@ from typing import NamedTuple
 
 import regex
 
+from judou.text.numbers import DIGIT
 from judou.values.durations import DAY, SECONDS, duration_parts, total_seconds
 from judou.values.quantities import WHOLE
 from judou.values.times.clock import Clock, read_clock
 from judou.values.times.dates import find_periods
+from judou.values.times.holidays import find_holidays
 from judou.values.times.periods import MONTHS, Period, add_months
 from judou.values.typed import Grain
 
-_NOW = regex.compile("现[在时]|此[刻时]|目前|当[下前]|这会儿?|马上|立[刻即]|即刻|[而依宜]家|家下")
-_SAME_TIME = regex.compile("(?P<day>.+?)[的嘅]?(?:[这呢]个?时[候间]|此[刻时]|现在)")
+_NOW = regex.compile(
+    "现[在时]|此[刻时]|目前|当[下前]|这会儿?|马上|立[刻即]|即刻|[而依宜]家|家下|眼下"
+)
+_SAME_TIME = regex.compile("(?P<day>.+?)[的嘅]?(?:(?:[这呢]|同一)个?时[候间刻]|此[刻时]|现在)")
 _FROM_NOW = regex.compile(
-    r"再?[过迟]多?(?P<length>.+?)(?:[之以]?后)?|(?P<length>.+?)[之以]?(?:后|(?P<ago>前))(?:的今[天日])?"
+    r"(?:再?[过迟隔等]多?|还有|仲有)(?P<length>.+?)(?:[之以]?后)?"
+    r"|(?P<length>.+?)[之以过]?(?:后|(?P<ago>前))(?:的今[天日])?"
 )
 _UP_TO_OR_FROM_NOW = regex.compile(
     r"(?:未来|接下来|今后|之后|嚟紧|(?P<ago>过去|最?近))[的嘅]?[这呢]?(?P<length>.+?)[之以]?内?"
     r"|(?P<length>.+?)[之以]?内"
 )
 _FROM_DAY = regex.compile(
-    r"(?P<day>.+?)[的嘅]?(?:[之以]?(?:后|(?P<ago>前))[的嘅]?第?(?P<length>.+[天日])|(?P<ago>前)夕)"
+    r"(?P<day>.+?)[的嘅]?"
+    r"(?:[之以]?(?:后|(?P<ago>前))[的嘅]?第?(?P<length>.+[天日])|(?P<ago>前)夕|[次翌]日)"
 )
+# These name a month, an hour or a year, so 五月前 is "before May" and not "five months ago".
+_NO_LENGTH = regex.compile(rf"(?!两){WHOLE}[月时]|(?:0[0-9]|{DIGIT}{{2}})年")
 _WEEKS_AWAY = regex.compile(
     r"(?P<length>.+?(?:周|星期|礼拜))[之以]?(?:后|(?P<ago>前))[的嘅]?(?P<weekday>(?:周|星期|礼拜).)"
 )
@@ -33,9 +41,11 @@ _FULL_FORMS = [
     for short, full in (
         ("(?<=^(?:[今明听昨琴寻噚]|大*[前后]))(?=[早晨朝晚夜])", "天"),  # 今晚 is 今天晚.
         ("(?<=.)(?:[当那这嗰][天日]|[当那嗰](?=晚)|正日|的时候)", ""),  # 中秋那天 is 中秋.
+        ("^整个|(?<=[天日])(?:全|一?整|成)[天日]$", ""),  # 明天全天 is 明天.
         (f"(?<=(?:平安|万圣|大年)夜)(?={WHOLE})", "晚"),  # 平安夜八点 is in the evening.
     )
 ]
+_INSIDE_FIGURES = regex.compile("(?<=[0-9])[0-9]")
 _TONIGHT = regex.compile("今[天日]?[晚夜]")
 _SMALL_HOURS = range(5)
 _WAKING_HOURS = range(7, 19)
@@ -60,7 +70,7 @@ def find_readings(words: str, now: datetime, since: datetime) -> list[list[Time]
     if periods := _periods(words, now, since):
         return [[_as_time(period, now) for period in periods]]
     for cut in range(len(words)):  # Only reading both sides parts 周三十点 or 下周二十点.
-        if not (clock := read_clock(words[cut:])):
+        if _INSIDE_FIGURES.match(words, cut) or not (clock := read_clock(words[cut:])):
             continue
         if days := _days(words[:cut].rstrip("的嘅 ,t"), now, since):
             if _TONIGHT.match(words) and now.hour in _SMALL_HOURS:
@@ -90,8 +100,9 @@ def _near_now(words: str, now: datetime) -> list[Time]:
 
 def _shift(match: regex.Match[str], start: datetime) -> Time | None:
     """Move from `start` by the match's `length`, backwards if it has `ago`."""
-    parts = duration_parts(match["length"] or "一天")
-    if not parts or parts.get("year", 0) >= 1000:  # 2015年前 is "before 2015".
+    length = match["length"] or "一天"
+    parts = duration_parts(length)
+    if not parts or _NO_LENGTH.fullmatch(length) or parts.get("year", 0) >= 1000:
         return None
     sign = -1 if match["ago"] else 1
     months, rest = divmod(sum(parts.get(unit, 0) * each for unit, each in MONTHS.items()), 1)
@@ -108,6 +119,8 @@ def _shift(match: regex.Match[str], start: datetime) -> Time | None:
 def _periods(words: str, now: datetime, since: datetime) -> Sequence[Period]:
     """Read a date by its name, or by its distance from another: 三天后, 中秋节前一天."""
     if periods := find_periods(words, now.date(), since.date()):
+        return periods
+    if periods := find_holidays(words, now.date(), since.date()):
         return periods
     if (match := _WEEKS_AWAY.fullmatch(words)) and (week := _shift(match, now)):
         return find_periods(f"这{match['weekday']}", week.start.date(), week.start.date())
