@@ -110,6 +110,6 @@ def count_settled(scores: Scores, bias: Scores, *rivals: Scores, window_size: in
     views = np.stack([scores + bias, *rivals])
     kinds = views.argmax(axis=2)
     age = np.arange(len(scores), 0, -1)
-    close = (margins_of(views) < _DRIFT / age).any(axis=0)
+    close = np.asarray((margins_of(views) < _DRIFT / age).any(axis=0))
     close[: plan_windows(len(scores), window_size)[-1].keep_start] = False
     return int((close | (kinds != kinds[0]).any(axis=0) | (age <= _ALWAYS_OPEN)).argmax())

@@ -89,8 +89,8 @@ class TaggerData:
         own_turns = [*chain(*self._training.values(), *self._held_out.values()), *generated]
         supplied = self.has_intents and self._shares.other_topics
         self._other_topics = other_topics(own_turns, random) if supplied else []
-        training = chain(*self._training.values())
-        self._corrector = Corrector(self._templates, self._augmenter.other_value, training)
+        tagged = chain(*self._training.values())
+        self._corrector = Corrector(self._templates, self._augmenter.other_value, tagged)
         corrections = self._corrections(own_turns, _CORRECTION_SAMPLE, random)
         self.sample = own_turns + self._borrowed + self._other_topics + corrections
         """Turns that have every label, and nearly every word."""
