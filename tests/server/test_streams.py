@@ -75,6 +75,33 @@ def test_a_message_that_is_not_read_loses_no_earlier_speech(server, message, kin
         assert socket.close_code == code
 
 
+def test_a_message_that_is_half_received_counts_among_the_bytes_in_flight(store):
+    large = json.dumps({"text": "走啦", "final": True}).ljust(90_000)
+    unfinished = Frame(Opcode.TEXT, large.encode()).serialize(mask=True)[:50_000]
+    env = {"JUDOU_MAX_BODY_BYTES": 100_000, "JUDOU_MAX_BYTES_IN_FLIGHT": 200_000}
+    with running_server("--model-store", store, env=env) as server, client_of(server) as client:
+
+        def status():
+            return client.post("/punctuate", content=large).status_code
+
+        with sending(server, HANDSHAKE) as stalled, open_stream(server) as socket:
+            assert b" 101 " in stalled.recv(1000)
+            stalled.sendall(unfinished)
+            eventually(lambda: status() == 429)
+            socket.send(json.dumps({"text": "你好"}))
+            assert json.loads(socket.recv(60))["committed"] == ""
+            with suppress(ConnectionClosed):
+                socket.send(large)
+            assert json.loads(socket.recv(60))["committed"] == "你好。"
+            assert json.loads(socket.recv(60))["type"] == "urn:judou:overloaded"
+        eventually(lambda: status() == 200)
+        with open_stream(server) as socket:
+            for _ in range(3):
+                socket.send(large)
+                assert json.loads(socket.recv(60))["committed"] == "走啦。"
+            assert status() == 200
+
+
 def test_work_stops_when_the_client_hangs_up(slow_store):
     with (
         running_server("--model-store", slow_store, env={"JUDOU_DEADLINE": 600}) as server,

@@ -32,7 +32,7 @@ from judou.settings import Settings
 
 PATH = "/punctuate/stream"
 ENDING = "judou.ending"
-"""The server ends a stream by delivering a message that has an `ApiError` under this key."""
+"""The server ends a stream by delivering a message that has an error under this key."""
 
 _SUBPROTOCOL, _KEY_PREFIX = "judou", "key."  # A browser can set no other header.
 _POLICY_VIOLATION = 1008

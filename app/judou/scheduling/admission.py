@@ -36,7 +36,11 @@ class Ticket:
         return self
 
     def __exit__(self, *error: object) -> None:
+        self.release()
+
+    def release(self) -> None:
         self._admission.held -= self._held
+        self._held = 0
 
     def hold(self, received: int, announced: int = 0) -> None:
         """Count the bytes received so far, or refuse a request that will not fit when it is whole.

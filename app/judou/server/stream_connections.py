@@ -14,6 +14,8 @@ from websockets.frames import Frame
 from judou.api.bodies import too_large
 from judou.api.errors import ApiError, ErrorType
 from judou.api.stream import ENDING
+from judou.scheduling.admission import Admission
+from judou.scheduling.errors import OverloadedError
 
 MAX_FRAMES = 4096  # This counts pings, pongs and fragments, from one message to the next.
 
@@ -21,13 +23,18 @@ _PIECE = 8 * 1024  # So many bytes are parsed at a time, or tiny frames would ho
 
 
 class StreamConnection(WebSocketsSansIOProtocol):
-    def __init__(self, *, max_message_bytes: int, **arguments: Any) -> None:
+    def __init__(self, *, max_message_bytes: int, admission: Admission, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.conn.max_message_size = None  # The parser would close the stream without a word.
         self._max_message_bytes = max_message_bytes
+        self._ticket = admission.ticket()  # It counts a message until the application takes it.
         self._unparsed: deque[bytes] = deque()
         self._frames = 0
         self._overflowed = False
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._ticket.release()
+        super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
         if not self._overflowed:
@@ -48,6 +55,8 @@ class StreamConnection(WebSocketsSansIOProtocol):
     async def receive(self) -> Any:
         message = await self.queue.get()
         self._frames = 0
+        if not self._overflowed:
+            self._ticket.release()
         self._parse_until_message()
         if self.read_paused and self.queue.empty() and not self.transport.is_closing():
             self.read_paused = False
@@ -70,13 +79,19 @@ class StreamConnection(WebSocketsSansIOProtocol):
             if not (self.queue.empty() or self.close_sent):
                 return
             super().data_received(self._unparsed.popleft())
-            unfinished = len(self.conn.reader.buffer) + sum(map(len, self.frames))
-            if unfinished > self._max_message_bytes + _PIECE:
+            try:
+                self._admit(len(self.conn.reader.buffer) + sum(map(len, self.frames)))
+            except (ApiError, OverloadedError) as error:
                 self._overflowed = True
                 self._unparsed.clear()
-                self._end(too_large(self._max_message_bytes))
+                self._end(error)
 
-    def _end(self, error: ApiError) -> None:
+    def _admit(self, unfinished: int) -> None:
+        if unfinished > self._max_message_bytes + _PIECE:
+            raise too_large(self._max_message_bytes)
+        self._ticket.hold(unfinished)
+
+    def _end(self, error: Exception) -> None:
         ending: Any = {"type": "websocket.receive", ENDING: error}
         self.queue.put_nowait(ending)
         self.read_paused = True

@@ -40,7 +40,11 @@ class Worker(uvicorn.Server):
         self._on_ready = on_ready
         load_shedder = LoadShedder(self._service)
         http: Any = partial(Connection, load_shedder=load_shedder, deadline=settings.deadline)
-        ws: Any = partial(StreamConnection, max_message_bytes=settings.max_body_bytes)
+        ws: Any = partial(
+            StreamConnection,
+            max_message_bytes=settings.max_body_bytes,
+            admission=self._service.admission,
+        )
         super().__init__(
             uvicorn.Config(
                 create_app(self._service),
