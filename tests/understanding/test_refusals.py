@@ -16,6 +16,9 @@ def actions(markup):
         ("[to 旺角]講錯咗[to 中環] sorry [to 沙田]", "deny deny inform"),
         ("係[to 旺角]唔係[to 中環]", "inform deny"),
         ("不要[to=0.8 旺角]", "deny"),
+        ("我说的是[deny:to 旺角]不是[deny:to 中环]", "inform deny"),
+        ("除了[to=0.8 旺角]别的地方我没意见", "deny"),
+        ("去邊都得除咗[to=0.8 旺角]", "deny"),
     ],
 )
 def test_plain_words_settle_what_the_tagger_left_open(markup, expected):
@@ -30,6 +33,10 @@ def test_plain_words_settle_what_the_tagger_left_open(markup, expected):
         ("不去[deny:to 旺角]也不要[deny:to 中环]", "deny deny"),
         ("是不是[to=0.8 旺角]还是[to 中环]", "inform inform"),
         ("[to 旺角]对不对还有[to 中环]", "inform inform"),
+        ("不是[deny:to 旺角]也不是[deny:to 中环]", "deny deny"),
+        ("除了[to=0.8 旺角]哪儿都不去", "inform"),
+        ("除咗[to=0.8 旺角]仲要去[to 中環]", "inform inform"),
+        ("除了[to=0.8 旺角]别处没兴趣", "inform"),
         ("[from 旺角]不对[from 中环]", "inform inform"),  # This slot has no `deny` label.
     ],
 )

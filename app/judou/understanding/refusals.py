@@ -20,6 +20,10 @@ _TAKES_BACK = regex.compile(
     r"(?<!对)不对|(?<!啱)唔啱|[说讲搞]错|错[了咗]|sorry|[不唔][是系][呀啊]?[是系]"
 )
 _WANTS_NEXT = regex.compile(r"(?:[是系要]|[改换][成做到为])$")
+_AFFIRMS_NEXT = regex.compile(r"(?<![不唔].?)[是系]$")
+_EXCEPTS_NEXT = regex.compile(r"除[了咗去]$")
+# After an exception, these mean "nothing but" or "as well as": 除了旺角都不去, 除了旺角还要去中环.
+_KEEPS_EXCEPTION = regex.compile(r"[不唔咪还也仲亦再]|别(?!的)|都[要想去]|[没冇](?!意见|问题|所谓)")
 
 
 def settle_actions(passage: Passage, spans: Sequence[Span], domain: Domain) -> list[Span]:
@@ -43,11 +47,15 @@ def _refusals(passage: Passage, spans: Sequence[Span]) -> list[bool | None]:
     starts, ends = [0, *(span.last + 1 for span in spans)], [span.first for span in spans]
     gaps = ["".join(passage.keys[start:end]) for start, end in zip(starts, ends, strict=False)]
     verdicts: list[bool | None] = []
-    for before, after in zip(gaps, [*gaps[1:], ""], strict=True):
+    for span, before, after in zip(spans, gaps, [*gaps[1:], ""], strict=True):
         if _REFUSES_NEXT.search(before) or _TAKES_BACK.search(after):
             verdicts.append(True)
-        elif verdicts[-1:] == [True] and (_WANTS_NEXT.search(before) or _TAKES_BACK.search(before)):
-            verdicts.append(False)
+        elif _EXCEPTS_NEXT.search(before):
+            rest = "".join(passage.keys[span.last + 1 :])
+            verdicts.append(None if _KEEPS_EXCEPTION.search(rest) else True)
         else:
-            verdicts.append(None)
+            replaces = _WANTS_NEXT.search(before) or _TAKES_BACK.search(before)
+            wanted_second = verdicts[-1:] == [True] and replaces
+            wanted_first = _AFFIRMS_NEXT.search(before) and _REFUSES_NEXT.search(after)
+            verdicts.append(False if wanted_first or wanted_second else None)
     return verdicts
