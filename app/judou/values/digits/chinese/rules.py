@@ -33,6 +33,7 @@ _DOTTED = rf"(?:{NUMERAL}++(?:\.{NUMERAL}++)++{_END})"
 _AMOUNT = f"(?:{_DOTTED}|{_WHOLE})"
 _MONTH = "(?:十[一二]?|[一二三四五六七八九])"
 _TENS = "(?:(?:[二三四五]?十|[廿卅])[一二三四五六七八九]?)"  # of a day or a minute
+_NEEDS_NO_NOUN = f"(?:(?<={NUMERAL}{{3}}|{NUMERAL}[十百千万亿]|[廿卅].)|(?={FUNCTION_WORD}))"
 
 _AFTER_CLOCK = f"""(?:
     [钟半整多0了喇啦] | 正(?![确是好在]) | [一三_]刻 | 左右 | [之以]?[前后](?![面来])
@@ -110,7 +111,7 @@ RULES = rf"""(?x)(?={NUMERAL}|佰分之)(?:
     # The ends of a range may share a magnitude, so 三到五百 does not start at 3.
     | {SINGLE}[到至]{SINGLE}(?:[百千]|万(?={NUMERAL})){NUMERAL}*+(?:[到至]{_ANY})?
     | (?P<n>{_WHOLE})[到至](?:
-        (?P<n>{_AMOUNT})(?={UNIT}) | (?P<n>{_TEN_UP}|{_DOTTED})(?={MEASURE}|{FUNCTION_WORD})
+        (?P<n>{_AMOUNT})(?={UNIT}) | (?P<n>{_TEN_UP}|{_DOTTED})(?:(?={MEASURE})|{_NEEDS_NO_NOUN})
     )
     # 五公里, 零下五度. 一 is often just "a": 等一分钟.
     | (?<![第这那每哪])(?!一(?:分钟|秒|小时|[米斤克吨元]|[块毛]钱)(?!{NUMERAL}))
@@ -119,8 +120,7 @@ RULES = rf"""(?x)(?={NUMERAL}|佰分之)(?:
     # 二十个, but not 第十个 or such idioms as 十室九空
     | (?!(?<=第)十{_END}|十.[九八])(?P<n>{_TEN_UP})(?={MEASURE})
     # With nothing counted, 十 and its teens must end their phrase: 今年十八了, but 十三姨
-    | (?!十{_END})(?P<n>{_TEN_UP})
-      (?:(?<={NUMERAL}{{3}}|{NUMERAL}[十百千万亿]|[廿卅].) | (?={FUNCTION_WORD}))
+    | (?!十{_END})(?P<n>{_TEN_UP}){_NEEDS_NO_NOUN}
 
     # Telephone and room numbers, but not counting aloud
     | (?:
