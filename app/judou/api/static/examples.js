@@ -4,7 +4,7 @@ const TALK = [
   {
     name: "Mandarin meeting",
     text:
-      "大家好我们现在开始开会今年北京上海和深圳的收入都增长了百分之十八但是成本也涨了不少" +
+      "大家好我们现在开始开会今年北京上海和深圳的收入比去年增长百分之十八但是成本也涨了不少" +
       "所以我们打算把广告费控制在两百五十万以内大家觉得这个数字合理吗" +
       "如果没有意见下次会议就定在十月十六号",
     english: "A meeting: revenue is up 18% in three cities, so are costs, and the next is on 16 October.",
@@ -19,8 +19,8 @@ const TALK = [
   {
     name: "English talk",
     text:
-      "so last year i moved from london to hong kong and started working on an api for speech " +
-      "it was slow at first but we cut the cost by forty percent do you want to know how we did it",
+      "last year i moved from london to hong kong and started working on an api for speech " +
+      "and we have already cut the cost by forty percent do you want to know how we did it",
   },
 ];
 
