@@ -3,7 +3,7 @@ PORT ?= 8000
 FUZZ_SECONDS ?= 60
 FUZZ_SEED ?= $(shell date +%s)
 
-.PHONY: serve serve-gpu check-gpu screenshot test lint fuzz lock
+.PHONY: serve serve-gpu check-gpu pictures test lint fuzz lock
 
 serve: .venv/serve.installed
 	exec .venv/bin/judou serve --port $(PORT)
@@ -14,7 +14,8 @@ serve-gpu: .venv-gpu/serve-gpu.installed
 check-gpu: .venv-gpu/check-gpu.installed
 	.venv-gpu/bin/python -m benchmarks gpu
 
-screenshot: .venv/dev.installed
+pictures: .venv/dev.installed
+	.venv/bin/python -m scripts.accuracy_plot
 	.venv/bin/python -m scripts.screenshot
 
 # One thread each, or the test processes would fight over the cores.

@@ -1,4 +1,4 @@
-"""Retake docs/images/demo.png: `make screenshot`. It needs chromium and a Chinese font."""
+"""Retake docs/images/demo.png: `make pictures`. It needs chromium and a Chinese font."""
 
 import sys
 from io import BytesIO

@@ -1,5 +1,7 @@
 import json
+import re
 import shlex
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -50,3 +52,14 @@ def test_a_bundle_still_reaches_its_recorded_scores(corpora, name, arguments):
     for measure, score in RECORDED[name, arguments].items():
         if measure not in ("precision", "recall", "deleted"):
             assert measured[measure] >= score - ROUNDING
+
+
+def test_the_manual_gives_the_scores_that_the_bundles_record():
+    page = (Path(__file__).parents[1] / "docs/accuracy.md").read_text("utf-8")
+    names = re.findall(r"`([\w-]+)`", re.search(r"^\| Test set .*", page, re.MULTILINE)[0])
+    rows = re.findall(r"^\| [^|]+ \| `([^`]+)` \|((?: [\d.]+ \([\d.]+\) \|)+)$", page, re.MULTILINE)
+    assert rows
+    for arguments, cells in rows:
+        recorded = [BUNDLES[name].manifest.scores[arguments] for name in names]
+        expected = [each[measure] for each in recorded for measure in ("f1", "places")]
+        assert [*map(float, re.findall(r"[\d.]+", cells))] == pytest.approx(expected, abs=0.051)

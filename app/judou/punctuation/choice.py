@@ -15,7 +15,7 @@ from judou.text.words import find_word_interiors
 # then, as in 好，多谢, so it is only held back.
 _INSIDE_A_WORD = 3  # This is in log-odds.
 _USUAL_SENTENCE = 30  # This is in units.
-_RUN_ON = 0.05  # Each further unit adds these log-odds to a sentence end, against a comma.
+_RUN_ON = 0.07  # Each further unit adds these log-odds to a sentence end, against a comma.
 
 _ALWAYS_OPEN = 4  # So many of the newest units are never settled.
 _DRIFT = 28  # More speech seldom moves a unit's log-odds by more than this divided by its age.
