@@ -13,7 +13,7 @@ import torch
 from judou.errors import JudouError
 from judou.runtime.bundle import Bundle
 from judou.runtime.manifest import TrainingRecord
-from judou.runtime.models import Model
+from judou.runtime.models import load_model
 from judou.text.units import unit_keys
 from judou_export.corpora.sources import Sources
 from judou_export.curves import draw_curves
@@ -56,7 +56,7 @@ class Experiment:
         recipe: Recipe,
         sources: Sources,
         runs: Path,
-        teacher: Model | None = None,
+        teacher: Bundle | None = None,
         unfinished: Bundle | None = None,
         fold: int | None = None,
     ) -> None:
@@ -72,11 +72,13 @@ class Experiment:
             if recipe.task == "punctuation"
             else UnderstandingTask(recipe, sources, fold)
         )
-        if self.start:
-            inherited = self.start.manifest.corpora
+        teachers = [*filter(None, map(self._teacher_of, recipe.stages))]
+        for each in teachers:
+            if not self.task.signature.can_learn_from(each.manifest):
+                raise RecipeError(f"the teacher {each.folder} has other labels")
+        for forebear in filter(None, [self.start, *teachers]):
+            inherited = forebear.manifest.corpora
             self.task.credits += [each for each in inherited if each not in self.task.credits]
-        if teacher and not self.task.signature.can_learn_from(teacher.bundle.manifest):
-            raise RecipeError(f"the teacher {teacher.bundle.folder} has other labels")
 
     def untrained(self, recipe: Recipe) -> Network[Any]:
         """Build the model on the CPU, so that a seed gives the same start on any device."""
@@ -106,7 +108,8 @@ class Experiment:
             logger.info("training on %s in %s", network.device, folder)
             self._folders.add(folder)
             task: ExampleSource = self.task
-            teacher = self._teacher.scorer if self._teacher else None
+            bundle = self._teacher_of(stage)
+            teacher = load_model(bundle, threads=torch.get_num_threads()).scorer if bundle else None
             with ExitStack() as swapped:
                 if stage is recipe.denoising:
                     task, teacher = self._denoising_task(recipe), None
@@ -144,6 +147,11 @@ class Experiment:
                 return network
         raise JudouError(f"{self._runs} holds no finished epoch of this recipe on this data")
 
+    def _teacher_of(self, stage: Stage) -> Bundle | None:
+        if self._teacher or not stage.teacher:
+            return self._teacher
+        return named_bundle(stage.teacher, self._sources.model_store)
+
     def _denoising_task(self, recipe: Recipe) -> DenoisingTask:
         if not isinstance(self.task, UnderstandingTask):
             raise RecipeError("only a tagger can be denoised")
@@ -158,7 +166,7 @@ class Experiment:
             [credit.source for credit in self.task.credits],
             {name: head.labels for name, head in self.task.signature.heads.items()},
             sorted(network.tokenizer.vocabulary.get_vocab().items()),
-            _identity(self._teacher.bundle if self._teacher else None),
+            _identity(self._teacher),
             _identity(self.start),
             *([] if self._fold is None else [self._fold]),
         ]

@@ -21,6 +21,7 @@ def batch_loss(
     utterance_weight: float = 1.0,
 ) -> Tensor:
     """The sum over heads of the loss on the labels, and in equal part on a teacher's scores."""
+    batch = sorted(batch, key=lambda example: not example.taught)
     windows, device = [example.window for example in batch], student.device
     labels = {
         head: torch.from_numpy(np.concatenate([each.labels[head] for each in batch])).to(device)
@@ -28,11 +29,11 @@ def batch_loss(
     }
     logits = student.training_logits(windows, labels)
     losses = {head: label_loss(logits[head].float(), labels[head]) for head in labels}
-    if teacher is not None:
-        taught = score_whole(teacher, windows)
+    if teacher is not None and batch[0].taught:
+        taught = score_whole(teacher, [example.window for example in batch if example.taught])
         for head in losses.keys() & taught[0].keys():
             theirs = torch.from_numpy(np.vstack([scores[head] for scores in taught])).to(device)
-            losses[head] = (losses[head] + teacher_loss(logits[head].float(), theirs)) / 2
+            losses[head] = losses[head] + _lesson(logits[head].float(), labels[head], theirs)
     weights = {"unit": 1.0, "utterance": utterance_weight}
     heads = student.signature.heads
     return torch.stack([losses[name] * weights[heads[name].level] for name in losses]).sum()
@@ -51,6 +52,17 @@ def teacher_loss(logits: Tensor, taught: Tensor) -> Tensor:
     if logits.shape != taught.shape:
         logits, taught = _coarse(logits), _coarse(taught)
     return cross_entropy(logits, taught.exp())
+
+
+def _lesson(logits: Tensor, labels: Tensor, taught: Tensor) -> Tensor:
+    """Return what a head's loss gains when half of it, on its first rows, comes from a teacher."""
+    rows = torch.arange(len(taught), device=taught.device)
+    if labels.ndim == 2:  # Where any label will do, as for a Han unit's case, a teacher is noise.
+        rows = rows[~labels[rows].all(dim=1)]
+    if not len(rows):
+        return logits.new_zeros(())
+    change = teacher_loss(logits[rows], taught[rows]) - label_loss(logits[rows], labels[rows])
+    return change / 2 * len(rows) / len(logits)
 
 
 def _coarse(scores: Tensor) -> Tensor:

@@ -7,9 +7,8 @@ from typing import Annotated
 import typer
 
 from judou.runtime.bundle import Bundle, open_bundle
-from judou.runtime.cpus import usable_cpus
 from judou.runtime.manifest import Task
-from judou.runtime.models import Model, load_model
+from judou.runtime.models import load_model
 from judou_export.commands import options
 from judou_export.corpora.sources import Sources
 from judou_export.punctuation.task import PunctuationTask
@@ -106,9 +105,9 @@ def distil(
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Train on a teacher bundle's probabilities as well as on the labels."""
-    model = load_model(open_bundle(teacher), threads=usable_cpus())
+    bundle = open_bundle(teacher)
     sources = options.training_sources(corpora, data, encoding, model_store)
-    _train([_draft(recipe, name).build(model_store)], sources, runs, model_store, teacher=model)
+    _train([_draft(recipe, name).build(model_store)], sources, runs, model_store, teacher=bundle)
 
 
 def onnx(
@@ -160,7 +159,7 @@ def _train(
     runs: Path,
     store: Path,
     *,
-    teacher: Model | None = None,
+    teacher: Bundle | None = None,
     stages: int | None = None,
     unfinished: Bundle | None = None,
     keep_checkpoints: bool = True,
