@@ -19,7 +19,7 @@ from starlette.types import ASGIApp
 
 from judou.api import status, stream
 from judou.api.errors import ApiError, ErrorType
-from judou.api.middleware import QUIET_ROUTES, RequestLogger, report_error
+from judou.api.middleware import QUIET_ROUTES, RequestLogger, ShortCut, report_error
 from judou.api.openapi import DESCRIPTION, complete_document
 from judou.api.routes import OPERATIONS, OperationRoute
 from judou.api.service import Service
@@ -58,15 +58,14 @@ def create_app(service: Service) -> ASGIApp:
     app.state.service = service
     bodies = [operation.body for operation in OPERATIONS]
     app.openapi = partial(complete_document, app, bodies)  # type: ignore[method-assign]
-    # Routes are tried in order, so the busiest go first.
-    app.routes[:0] = [OperationRoute(operation, service) for operation in OPERATIONS]
-    app.routes.append(TranscriptsRoute(service))
+    operations = [OperationRoute(operation, service) for operation in OPERATIONS]
+    app.routes.extend([*operations, TranscriptsRoute(service)])
     app.include_router(stream.router)
     app.include_router(status.router)
     app.get("/", include_in_schema=False)(_demo_page)
     app.get("/docs", include_in_schema=False)(_docs_page)
     app.mount("/static", StaticFiles(directory=_STATIC))
-    return RequestLogger(app)
+    return RequestLogger(app if tracing else ShortCut(app, operations))
 
 
 def _is_tracing() -> bool:

@@ -26,6 +26,8 @@ def order_for_recording(
 
 def select(preferred: Sequence[Punctuator], options: TextOptions) -> Punctuator:
     """Return the punctuator that the options name, or else the first with the heads they need."""
+    if options.punctuator is None and not options.restore and not options.fluent:
+        return preferred[0]  # Most requests ask for nothing special, and each is looked at often.
     candidates = [each for each in preferred if options.punctuator in (None, each.name)]
     if not candidates:
         raise JudouError(
