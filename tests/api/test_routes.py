@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from tests.api.clients import answer, detail, without_confidences
@@ -101,6 +102,13 @@ def test_a_failed_item_spares_the_rest(client):
     first, *failed, last = response.json()["results"]
     assert (first["text"], last["text"]) == ("导航。", "取消。")
     assert [each["error"]["status"] for each in failed] == [404, 422, 422, 422, 422]
+
+
+def test_a_batch_that_is_answered_in_parts_keeps_its_order(client):
+    texts = [f"第{number}段" + "好" * 2000 for number in range(20)]
+    items = [{"text": text} for text in texts]
+    results = answer(client, "/punctuate/batch", items=items)["results"]
+    assert [re.sub("[，。？]", "", each["text"]) for each in results] == texts
 
 
 def test_a_batch_may_have_nothing_to_do(client):

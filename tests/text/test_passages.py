@@ -9,4 +9,6 @@ def test_bare_han_characters_are_read_as_any_other_text_is(text, long_pauses):
     [bare] = split_passages(text, long_pauses=long_pauses)
     [line] = split_passages(text + "\n", long_pauses=long_pauses)
     line.speech = text
+    for passage in bare, line:
+        passage.starts, passage.ends = [*passage.starts], [*passage.ends]
     assert bare == line

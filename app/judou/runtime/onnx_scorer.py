@@ -12,8 +12,8 @@ from judou.runtime.session import Session
 from judou.runtime.subwords import SubwordTokenizer
 from judou.scoring import HeadScores, Window
 
-# Both in units. A CPU pays in full for padding, and a GPU pays mostly for each run.
-_LARGEST_BATCH = {"cpu": 1024, "cuda": 4096}
+# Both in tokens. A CPU pays in full for padding, and a GPU pays mostly for each run.
+_LARGEST_BATCH = {"cpu": 1040, "cuda": 4160}
 _COST_OF_A_RUN = {"cpu": 24, "cuda": 4096}
 
 
@@ -50,7 +50,8 @@ class OnnxScorer:
     def _batches(self, windows: Sequence[Window]) -> Iterator[list[int]]:
         if not self._session.graph.batchable:
             return ([index] for index in range(len(windows)))
-        lengths, device = [len(window.keys) for window in windows], self._session.device
+        lengths = [len(window.keys) + 2 for window in windows]  # Start and end tokens count too.
+        device = self._session.device
         return group_by_length(lengths, _LARGEST_BATCH[device], _COST_OF_A_RUN[device])
 
 

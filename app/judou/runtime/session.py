@@ -39,6 +39,7 @@ class Session:
         precision: Precision | None = None,
     ) -> None:
         _check_installation()
+        _share_working_memory()
         self._heads = list(bundle.manifest.heads)
         self._tensors = [head.tensor for head in bundle.manifest.heads.values()]
         if device == "cuda" or (device == "auto" and _cuda_is_built_in()):
@@ -104,9 +105,20 @@ def _options(threads: int | None) -> onnxruntime.SessionOptions:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads or 1
     options.enable_mem_pattern = False  # it keeps a plan for every shape that it ever sees
+    options.add_session_config_entry("session.use_env_allocators", "1")
+    # Weights stay out of the shared arena, so that a model which is replaced gives them back.
+    options.add_session_config_entry("session.use_device_allocator_for_initializers", "1")
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.add_session_config_entry("session.x64quantprecision", "1")  # no overflow on AVX2
     return options
+
+
+@cache
+def _share_working_memory() -> None:
+    """Give all models one arena. Each would otherwise keep the memory of its largest batch."""
+    arena = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR
+    memory = onnxruntime.OrtMemoryInfo("Cpu", arena, 0, onnxruntime.OrtMemType.DEFAULT)
+    onnxruntime.create_and_register_allocator(memory, None)
 
 
 def _cuda_is_built_in() -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from math import ceil
 from time import perf_counter
 from typing import Any
 
@@ -13,6 +14,9 @@ from judou.scheduling.jobs import Entry, FileConversion, Item, StreamStep
 from judou.scheduling.pacing import TimeBudget, current_budget
 from judou.transcripts import Converted, convert
 
+# What the engine holds while it works is several times its results, so a large job goes in parts.
+_SIZE_AT_ONCE = 16_384
+
 
 def run_batch(engine: Engine, entries: list[Entry]) -> list[object]:
     """Return each entry's reply, and record how long each stage took."""
@@ -23,7 +27,10 @@ def run_batch(engine: Engine, entries: list[Entry]) -> list[object]:
     current_budget.set(budget)
     jobs = [entry.job for entry in entries]
     began = perf_counter()
-    results = iter(_answer_items(engine, [item for job in jobs for item in job.items]))
+    items = [item for job in jobs for item in job.items]
+    step = ceil(len(items) * _SIZE_AT_ONCE / max(sum(job.size for job in jobs), 1))
+    parts = (items[start : start + step] for start in range(0, len(items), step))
+    results = iter([result for part in parts for result in _answer_items(engine, part)])
     answered = perf_counter()
     replies = [job.render([next(results) for _ in job.items]) for job in jobs]
 

@@ -1,6 +1,7 @@
 """Passages: stretches of speech that no sentence or value runs out of."""
 
 import re
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,8 +36,8 @@ class Passage:
     start: int
     end: int
     keys: tuple[str, ...]
-    starts: list[int]
-    ends: list[int]
+    starts: Sequence[int]
+    ends: Sequence[int]
     gaps: list[Gap]
     """The gap after each unit."""
     outline: str
@@ -80,7 +81,7 @@ def split_passages(
 
 def _read_han(text: str, long_pauses: Sequence[int]) -> Passage:
     keys, count = tuple(map(fold_han, text)), len(text)
-    starts, ends = [*range(count)], [*range(1, count + 1)]
+    starts, ends = range(count), range(1, count + 1)
     passage = Passage(text, 0, count, keys, starts, ends, [EMPTY_GAP] * count, "".join(keys))
     _keep_numbers_whole(passage, long_pauses)
     return passage
@@ -88,16 +89,15 @@ def _read_han(text: str, long_pauses: Sequence[int]) -> Passage:
 
 def _read_passage(speech: str, start: int, end: int) -> Passage | None:
     keys: list[str] = []
-    starts: list[int] = []
-    ends: list[int] = []
+    starts, ends = array("i"), array("i")  # A list of offsets takes ten times the memory.
     gaps: list[Gap] = []
     outline: list[str] = []
     for run in find_runs(speech, start, end):
         if keys:
             gaps.append(read_gap(speech[ends[-1] : run.start], last=False))
         keys += run.keys
-        starts += run.starts()
-        ends += run.ends()
+        starts.extend(run.starts())
+        ends.extend(run.ends())
         gaps += [EMPTY_GAP] * (len(run.keys) - 1)
         outline += run.keys if run.han else "0" if run.keys[0][0].isdigit() else "a"
     if not keys:

@@ -53,9 +53,9 @@ def write_digits(
 
 def _split_phrases(passage: Passage, breaks: set[int]) -> Iterator[range]:
     """Cut at breaks and at anything written between two units, but for the spaces between words."""
-    units = passage.units
-    gaps = [passage.speech[before.end : after.start] for before, after in pairwise(units)]
-    in_han = [before.han and after.han for before, after in pairwise(units)]
+    spans = zip(passage.ends, passage.starts[1:], strict=False)
+    gaps = [passage.speech[end:start] for end, start in spans]
+    in_han = [before.han and after.han for before, after in pairwise(passage.units)]
     # Some recognisers put a space after every Chinese word, and others only after a clause.
     spaces = sum(han and gap == " " for han, gap in zip(in_han, gaps, strict=True))
     spaced_words = 3 * spaces > sum(in_han)
@@ -64,7 +64,7 @@ def _split_phrases(passage: Passage, breaks: set[int]) -> Iterator[range]:
         if index in breaks or gap not in ("", " ") or (gap and in_han[index] and not spaced_words):
             yield range(first, index + 1)
             first = index + 1
-    yield range(first, len(units))
+    yield range(first, len(passage.keys))
 
 
 def _is_a_guess(speech: str, rewrite: Rewrite) -> bool:

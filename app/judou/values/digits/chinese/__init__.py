@@ -7,6 +7,7 @@ style choose those that an editor would write in figures.
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cache
+from itertools import chain
 
 import regex
 
@@ -25,11 +26,7 @@ _AROUND_NUMERALS = regex.compile(f".{{0,6}}?{NUMERAL}(?:.{{0,18}}?{NUMERAL})*+.{
 
 def write_numbers(phrase: Phrase) -> Iterator[Figures]:
     """Yield the figures to write in a phrase, in order."""
-    outline = "".join(map(_outline, phrase.keys, phrase.words))
-    outline = _AROUND_NUMERALS.sub(
-        lambda match: _keep_clear_numbers(match[0], phrase.mark_chances[slice(*match.span())]),
-        outline,
-    )
+    outline = _outline_clear_numbers(phrase)
     for match in _rules().finditer(outline):
         if not (spans := match.spans("n")):
             continue
@@ -50,6 +47,15 @@ def _rules() -> regex.Pattern[str]:
     return regex.compile(RULES)
 
 
+def _outline_clear_numbers(phrase: Phrase) -> str:
+    letters = [*map(_outline, phrase.keys, phrase.words)]
+    outline = "".join(letters)
+    # The search ends before the work begins, since it holds 200 bytes for each character.
+    for stretch in [slice(*match.span()) for match in _AROUND_NUMERALS.finditer(outline)]:
+        letters[stretch] = _keep_clear_numbers(outline[stretch], phrase.mark_chances[stretch])
+    return "".join(letters)
+
+
 def _outline(key: str, word: str) -> str:
     """Return the one character that stands for a unit in the patterns."""
     if key == "么":  # Both 幺, "one", and the 么 of 什么 fold to this key.
@@ -66,18 +72,18 @@ def _keep_clear_numbers(outline: str, mark_chances: Sequence[float]) -> str:
     # Speakers pause, and punctuators put commas, inside a telephone number.
     spelt_out = {match.start() for match in _BETWEEN_DIGITS.finditer(outline)}
     mark_chances = [0 if at in spelt_out else chance for at, chance in enumerate(mark_chances)]
-    pieces = [*find_words(outline), *find_numbers(outline, mark_chances)]
+    pieces = chain(find_words(outline), find_numbers(outline, mark_chances))
     reading = list(best_reading(pieces, mark_chances))
-    starts = {piece.start for piece, _ in reading if piece.number}
-    stops = {piece.start + len(piece.number) for piece, _ in reading if piece.number}
+    starts = {piece.start for piece, _ in reading if piece.numerals}
+    stops = {piece.start + piece.numerals for piece, _ in reading if piece.numerals}
     masked = ""
-    for (start, stop, _, number), is_clear in reading:
+    for (start, stop, _, numerals), is_clear in reading:
+        number, rest = outline[start : start + numerals], outline[start + numerals : stop]
         # Two numbers that touch would be hard to tell apart in figures too.
-        if not is_clear or (number and (start in stops or start + len(number) in starts)):
+        if not is_clear or (number and (start in stops or start + numerals in starts)):
             masked += _NUMERAL.sub("?", outline[start:stop])
         else:
-            word = outline[start + len(number) : stop].replace("百分", "佰分")
-            masked += number.replace("点", ".") + _NUMERAL.sub("_", word)
+            masked += number.replace("点", ".") + _NUMERAL.sub("_", rest.replace("百分", "佰分"))
     return masked
 
 

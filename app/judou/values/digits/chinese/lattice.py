@@ -4,9 +4,13 @@ A reading is a series of pieces that covers the phrase, and its cost is the sum 
 negative log-probabilities, so 统一|十个 is cheaper than 统|一十个.
 """
 
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import starmap
 from math import inf, log
 from typing import NamedTuple
+
+import numpy as np
 
 _MARGIN = 3.5  # A reading is clear if it is about 30 times as likely as any other.
 _MARK_WEIGHT = 6
@@ -17,8 +21,12 @@ class Piece(NamedTuple):
     start: int
     stop: int
     cost: float
-    number: str = ""
-    """The numerals that the piece starts with, if they are a number. A measure word may follow."""
+    numerals: int = 0
+    """The length of the number that the piece starts with, if any. A measure word may follow."""
+
+
+# A long phrase has several pieces for each character, so they and their costs are kept in arrays.
+_ROW = np.dtype([*zip(Piece._fields, ("i4", "i4", "f8", "i4"), strict=True)])
 
 
 def best_reading(
@@ -31,29 +39,40 @@ def best_reading(
     """
     length = len(mark_chances)
     # No piece runs across a mark, so each pays for the marks that are likely inside it.
-    crossing = [-_MARK_WEIGHT * log(1 - min(chance, _SUREST_MARK)) for chance in mark_chances]
-    weighed = sorted(
-        piece._replace(cost=piece.cost + sum(crossing[piece.start : piece.stop - 1]))
-        for piece in pieces
+    crossing = array(
+        "d", (-_MARK_WEIGHT * log(1 - min(chance, _SUREST_MARK)) for chance in mark_chances)
     )
-    before, after = [0.0] + [inf] * length, [inf] * length + [0.0]
-    cheapest: dict[int, Piece] = {}
-    for piece in weighed:
-        before[piece.stop] = min(before[piece.stop], before[piece.start] + piece.cost)
-    for piece in reversed(weighed):
-        if (cost := piece.cost + after[piece.stop]) < after[piece.start]:
-            after[piece.start], cheapest[piece.start] = cost, piece
+    rows = (
+        (start, stop, cost + sum(crossing[start : stop - 1]), numerals)
+        for start, stop, cost, numerals in pieces
+    )
+    weighed = np.fromiter(rows, _ROW)
+    weighed.sort()
+    before, after = array("d", [0] + [inf] * length), array("d", [inf] * length + [0])
+    cheapest = array("i", [0] * length)
+    for start, stop, cost, _ in map(np.void.item, weighed):
+        before[stop] = min(before[stop], before[start] + cost)
+    for row in reversed(range(len(weighed))):
+        start, stop, cost, _ = weighed.item(row)
+        if cost + after[stop] < after[start]:
+            after[start], cheapest[start] = cost + after[stop], row
 
-    # What each character can be in a reading within the margin: part of some number, or of none.
-    roles: list[set[tuple[int, str] | None]] = [set() for _ in range(length)]
-    for start, stop, cost, number in weighed:
-        if before[start] + cost + after[stop] < after[0] + _MARGIN:
-            for at in range(start, stop):
-                roles[at].add((start, number) if at < start + len(number) else None)
-
-    at = 0
+    reading, at = [], 0
     while at < length:
-        piece = cheapest[at]
-        judged = roles[at : at + len(piece.number) if piece.number else piece.stop]
-        yield piece, all(len(each) == 1 for each in judged)
-        at = piece.stop
+        reading.append(Piece(*weighed.item(cheapest[at])))
+        at = reading[-1].stop
+
+    roles, doubtful = [role for piece in reading for role in _roles(piece)], [False] * length
+    for rival in starmap(Piece, map(np.void.item, weighed)):
+        if before[rival.start] + rival.cost + after[rival.stop] < after[0] + _MARGIN:
+            for at, role in enumerate(_roles(rival), rival.start):
+                doubtful[at] |= role != roles[at]
+    for piece in reading:
+        end = piece.start + piece.numerals if piece.numerals else piece.stop
+        yield piece, not any(doubtful[piece.start : end])
+
+
+def _roles(piece: Piece) -> list[tuple[int, int] | None]:
+    """Return, for each character of a piece, the span of the number that it is part of."""
+    end = piece.start + piece.numerals
+    return [*[(piece.start, end)] * piece.numerals, *[None] * (piece.stop - end)]

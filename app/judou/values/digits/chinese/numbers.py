@@ -151,9 +151,9 @@ def find_numbers(outline: str, mark_chances: Sequence[float]) -> Iterator[Piece]
             context = f"{outline[max(start - _CONTEXT, 0) : start]}<{number}>{after}"
             cost = _PER_NUMBER + _PER_NUMERAL * len(number)
             cost += sum(extra for sign, extra in _signs(form) if sign.search(context))
-            yield Piece(start, stop, cost, number)
+            yield Piece(start, stop, cost, len(number))
             if measure := _MEASURE.match(after):
-                yield Piece(start, stop + measure.end(), cost + _PER_MEASURE, number)
+                yield Piece(start, stop + measure.end(), cost + _PER_MEASURE, len(number))
 
 
 @cache  # Compiling takes a noticeable time, and many callers never ask for digits.
