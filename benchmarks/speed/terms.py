@@ -15,7 +15,7 @@ _CHARACTERS_A_ROUND = 3000
 
 def _invent_terms(speech: str, count: int) -> list[str]:
     """Terms start as words of the speech do, which is the hardest case for the index."""
-    random = Random(0)
+    random, speech = Random(0), "".join(speech.split())  # Or a term could be 的 and a space.
     starts = random.choices(range(len(speech)), k=count)
     return [speech[at] + "".join(random.choices(speech, k=random.randint(1, 5))) for at in starts]
 

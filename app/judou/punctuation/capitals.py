@@ -33,7 +33,10 @@ def spell_terms(source: str, passage: Passage, terms: Sequence[TermMatch]) -> It
     for units, spelling in terms:
         if units.start < done:
             continue
-        done, listed = units.stop, find_units(spelling)
+        done = units.stop
+        if source[passage.starts[units.start] : passage.ends[done - 1]] == spelling:
+            continue
+        listed = find_units(spelling)
         for index, unit, following in zip_longest(units, listed, listed[1:]):
             start, end, text = (
                 passage.starts[index],

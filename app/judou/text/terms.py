@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import compress, pairwise
+from itertools import compress, count, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,38 +25,40 @@ class Terms:
 
     def __init__(self, terms: Iterable[str] = ()) -> None:
         self._spellings: dict[tuple[str, ...], str] = {}
-        lengths: dict[str, set[int]] = {}
         for term in terms:
             if keys := unit_keys(term):
                 self._spellings.setdefault(keys, term)
-                lengths.setdefault(keys[0], set()).add(len(keys))
             if keys and keys[-1].isascii() and term[-1].isalnum():
                 possessive = (*keys[:-1], f"{keys[-1]}'s")  # It is one unit, as don't is.
                 self._spellings.setdefault(possessive, f"{term}'s")
-                lengths.setdefault(possessive[0], set()).add(len(keys))
-        self._lengths = {first: sorted(own, reverse=True) for first, own in lengths.items()}
+        # Nearly every character starts some term, but few pairs do, so a search goes by pairs.
+        self._longest = {keys[:2]: len(keys) for keys in sorted(self._spellings, key=len)}
+        self._singles = {keys[0] for keys in self._spellings if len(keys) == 1}
+        self._openers = {keys[0] for keys in self._spellings if len(keys) > 1}
 
     def __len__(self) -> int:
         return len(self._spellings)
 
     def find(self, passage: Passage) -> Iterator[TermMatch]:
-        """Yield the longest term that starts at each unit, even where it overlaps another."""
+        """Yield the longest term that starts at each unit, in no order, even where they overlap."""
         keys = passage.keys
-        for first in compress(range(len(keys)), map(self._lengths.__contains__, keys)):
-            for length in self._lengths[keys[first]]:
-                spelling = self._spellings.get(keys[first : first + length])
-                if spelling and first + length <= len(keys):
-                    match = TermMatch(range(first, first + length), spelling)
+        paired = map(self._longest.__contains__, pairwise(keys))
+        single = map(self._singles.__contains__, keys)
+        for first in {*compress(count(), paired), *compress(count(), single)}:
+            longest = self._longest.get(keys[first : first + 2], 1)
+            for stop in range(min(first + longest, len(keys)), first, -1):
+                if spelling := self._spellings.get(keys[first:stop]):
+                    match = TermMatch(range(first, stop), spelling)
                     if not _crosses_a_written_mark(match, passage):
                         yield match
                         break
 
     def first_unfinished(self, keys: Sequence[str]) -> int:
         """Return the index of the first unit that may begin a term which runs past the end."""
-        for index in range(max(len(keys) - LONGEST_TERM, 0), len(keys)):
-            if index + self._lengths.get(keys[index], [0])[0] > len(keys):
+        for index in range(max(len(keys) - LONGEST_TERM, 0), len(keys) - 1):
+            if index + self._longest.get((keys[index], keys[index + 1]), 0) > len(keys):
                 return index
-        return len(keys)
+        return len(keys) - 1 if keys and keys[-1] in self._openers else len(keys)
 
 
 @lru_cache(maxsize=4)
