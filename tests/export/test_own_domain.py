@@ -22,6 +22,7 @@ from judou_export.recipe import RecipeError
 from judou_export.understanding import own_domain
 from judou_export.understanding.alignment import Tagged
 from judou_export.understanding.domain_file import DomainFile, load_domain
+from judou_export.understanding.intent_cues import fit_cues
 from judou_export.understanding.other_text import other_topics
 from judou_export.understanding.templates import Templates
 
@@ -79,7 +80,18 @@ def test_few_turns_are_scored_by_models_that_did_not_learn_them(export):
     manifest = open_bundle(Path(output.strip())).manifest
     assert manifest.scores["cross-validation"]["intent"] == 0
     assert len(manifest.heads["intent"].labels) == len(rows) + 1
+    assert len(manifest.intent_cues) == len(rows)
     assert not [*Path("runs").iterdir()]
+
+
+def test_a_unit_is_a_cue_for_the_intent_that_has_it_however_rare_that_is():
+    turns = [Tagged(tuple("請開"), (), intent="start")] * 20
+    turns += [Tagged(tuple("請停"), (), intent="stop"), Tagged(("雨",), (), intent="out_of_domain")]
+    cues = fit_cues(turns)
+    assert cues["start"]["開"] == cues["stop"]["停"] > cues["stop"]["請"] == cues["start"]["請"]
+    assert cues["start"]["停"] < 0
+    assert "雨" not in cues["start"]
+    assert fit_cues(turns[:20]) == {}
 
 
 def test_templates_alone_train_a_pretrained_encoder(export):

@@ -57,5 +57,14 @@ def test_a_temperature_softens_confidence():
 
 def test_a_bias_turns_a_doubtful_refusal_into_a_doubtful_intent():
     classifier = IntentClassifier([*OUTSIDE], bias=-np.log(12))
-    biased = classifier.with_bias(np.log([*OUTSIDE.values()]))
+    biased = classifier.weigh(np.log([*OUTSIDE.values()]), "好")
     assert classifier.rank([biased], has_triples=False)[0] == Intent("go", 0.5714)
+
+
+@pytest.mark.parametrize(("turn", "intent"), [("停下", "stop"), ("走停停走吧", "go"), ("好", "go")])
+def test_cues_choose_among_the_domains_intents_alone(turn, intent):
+    cues = {"go": {"走": 3.0}, "stop": {"停": 2.0}}
+    classifier = IntentClassifier(["go", "out_of_domain", "stop"], cues=cues)
+    weighed = classifier.weigh(np.log([0.5, 0.2, 0.3]), turn)
+    assert classifier.rank([weighed], has_triples=False)[0].name == intent
+    assert np.exp([weighed[1], np.logaddexp.reduce(weighed)]) == pytest.approx([0.2, 1])

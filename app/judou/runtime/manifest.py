@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import BaseModel, Field, FiniteFloat, PositiveFloat, PositiveInt, model_validator
 
 from judou.scoring import MARKS, MODE, NEXT_MARK, TAGS
 from judou.text.languages import Language
@@ -105,6 +105,8 @@ class Manifest(BaseModel):
     """What intent scores are divided by, so that their confidence is a probability."""
     out_of_domain_bias: float = 0.0
     """Added to the log-odds of `out_of_domain`, which a tagger of few turns gives too readily."""
+    intent_cues: dict[str, dict[str, FiniteFloat]] = {}
+    """For a tagger of few turns, the log-odds that each unit of a turn adds to each intent."""
     closed_values: dict[str, list[ClosedValue]] = {}
     slot_types: dict[str, ValueType] = {}
     synonyms: dict[str, str] = {}

@@ -1,7 +1,8 @@
 """From an intent head's scores to a turn's intent."""
 
-from collections.abc import Sequence
-from math import exp
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from math import exp, sqrt
 
 import numpy as np
 
@@ -11,15 +12,39 @@ from judou.scoring import Scores
 OUT_OF_DOMAIN = "out_of_domain"
 
 _MOST_RANKED = 10
+_HEAD_WEIGHT = 0.6  # Beside cues, the head's scores count for so much.
 
 
 class IntentClassifier:
-    def __init__(self, labels: Sequence[str], temperature: float = 1.0, bias: float = 0.0) -> None:
+    def __init__(
+        self,
+        labels: Sequence[str],
+        temperature: float = 1.0,
+        bias: float = 0.0,
+        cues: Mapping[str, Mapping[str, float]] = {},
+    ) -> None:
         self._labels, self._temperature, self._bias = labels, temperature, bias
         self._outside = labels.index(OUT_OF_DOMAIN) if OUT_OF_DOMAIN in labels else None
+        self._inside = [at for at in range(len(labels)) if at != self._outside]
+        self._cues = {
+            key: [cues.get(labels[at], {}).get(key, 0.0) for at in self._inside]
+            for key in {*chain.from_iterable(cues.values())}
+        }
 
-    def with_bias(self, scores: Scores) -> Scores:
-        """Return a head's scores, once the bias is added to the log-odds of `out_of_domain`."""
+    def weigh(self, scores: Scores, keys: Sequence[str]) -> Scores:
+        """Return the head's scores for a passage, given the bundle's bias and cues."""
+        return self._with_bias(self._with_cues(scores, keys) if self._cues else scores)
+
+    def _with_cues(self, scores: Scores, keys: Sequence[str]) -> Scores:
+        """Cues choose among the domain's intents, and leave `out_of_domain` as likely as it was."""
+        found = [self._cues[key] for key in dict.fromkeys(keys) if key in self._cues]
+        inside = scores[self._inside]
+        mixed = _HEAD_WEIGHT * inside + np.sum(found, axis=0) / sqrt(len(found) or 1)
+        weighed = scores.copy()
+        weighed[self._inside] = mixed - np.logaddexp.reduce(mixed) + np.logaddexp.reduce(inside)
+        return weighed
+
+    def _with_bias(self, scores: Scores) -> Scores:
         if not self._bias or self._outside is None:
             return scores
         biased = scores.copy()

@@ -49,7 +49,7 @@ class Tagger:
         self._intents = None
         if head := manifest.heads.get(INTENT):
             temperature, bias = manifest.intent_temperature, manifest.out_of_domain_bias
-            self._intents = IntentClassifier(head.labels, temperature, bias)
+            self._intents = IntentClassifier(head.labels, temperature, bias, manifest.intent_cues)
         self._models = {"understanding": model.bundle.id}
         if ontology:
             self._models["ontology"] = ontology.checksum
@@ -69,7 +69,7 @@ class Tagger:
         for (request, parsed, _), own in zip(turns, tagged, strict=True):
             expect = frozenset(request.expect or ())
             for passage, scores in zip(parsed.passages, scored, strict=False):
-                intent = self._intents.with_bias(scores[INTENT]) if self._intents else None
+                intent = self._intents and self._intents.weigh(scores[INTENT], passage.keys)
                 own.spans.append(self._spans(passage, scores[TAGS], intent, own.resolver, expect))
                 own.intents.append(intent)
         return tagged

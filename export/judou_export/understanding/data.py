@@ -36,6 +36,7 @@ from judou_export.understanding.templates import Templates
 _TEMPLATE_SAMPLE = 20_000  # enough to meet every label and nearly every word
 _CORRECTION_SAMPLE = 2000
 _TEMPLATES_AS_DATA = 2000
+_PLAIN_TEMPLATES = 500
 _LOOSENED_SHARE = 0.4
 
 logger = logging.getLogger(__name__)
@@ -94,6 +95,8 @@ class TaggerData:
         corrections = self._corrections(own_turns, _CORRECTION_SAMPLE, random)
         self.sample = own_turns + self._borrowed + self._other_topics + corrections
         """Turns that have every label, and nearly every word."""
+        self.plain = [*chain(*self._training.values()), *generated[:_PLAIN_TEMPLATES]]
+        """The training turns and some from templates, as they were written."""
 
     def epoch(self, stage: Stage, random: Random) -> list[Tagged]:
         shares, augmenter = self._shares, self._augmenter

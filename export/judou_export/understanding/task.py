@@ -20,6 +20,7 @@ from judou_export.understanding import validation
 from judou_export.understanding.alignment import UNLABELLED, Tagged, heard_and_said
 from judou_export.understanding.data import TaggerData
 from judou_export.understanding.domain_file import is_built_in
+from judou_export.understanding.intent_cues import fit_cues
 from judou_export.understanding.simulation import ListSimulator, simulate_marks
 from judou_export.understanding.validation import Prediction
 
@@ -62,7 +63,9 @@ class UnderstandingTask:
         self._intent_ids = {intent: index for index, intent in enumerate(intents)}
         has_own_examples = any(turn.intent == OUT_OF_DOMAIN for turn in data.turns)
         self._bias = _FEW_TURNS_BIAS if recipe.folds and not has_own_examples else 0.0
-        self._scheme, self._classifier = TagScheme(tags), IntentClassifier(intents, bias=self._bias)
+        self._cues = fit_cues(data.plain) if recipe.folds else {}
+        self._classifier = IntentClassifier(intents, bias=self._bias, cues=self._cues)
+        self._scheme = TagScheme(tags)
         named = data.values.keys() - data.domain.types.keys()
         known = {value for slot in named for value in data.values[slot]}
         self._lists = ListSimulator(named, known, data.sample)
@@ -88,6 +91,7 @@ class UnderstandingTask:
             "slot_types": domain.types,
             "synonyms": self.data.synonyms,
             "out_of_domain_bias": self._bias,
+            "intent_cues": self._cues,
         }
         if self.cross_validated:
             return fields | validation.tune(self.cross_validated, "cross-validation")
@@ -102,7 +106,7 @@ class UnderstandingTask:
         outputs = score_whole(scorer, [Window(keys, self._typed_input(keys)) for _, keys in spoken])
         predictions = []
         for (turn, keys), scores in zip(spoken, outputs, strict=True):
-            intent = self._classifier.with_bias(scores[INTENT]) if INTENT in scores else None
+            intent = self._classifier.weigh(scores[INTENT], keys) if INTENT in scores else None
             refused = intent is not None and self._classifier.is_out_of_domain(intent)
             spans = [] if refused else self._scheme.decode(scores[TAGS])
             predictions.append(Prediction(turn, keys, spans, [*self._intent_ids], intent))
