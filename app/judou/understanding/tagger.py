@@ -9,7 +9,7 @@ from judou.punctuation.parsing import ParsedRequest
 from judou.requests import UnderstandRequest
 from judou.results import Intent, Punctuated, Understood
 from judou.runtime.models import LazyModel, Model
-from judou.scoring import INTENT, NEXT_MARK, TAGS, Scores, Window, score_in_chunks
+from judou.scoring import INTENT, NEXT_MARK, TAGS, HeadScores, Scores, Window, score_in_chunks
 from judou.text.marks import SENTENCE_ENDS, MarkKind
 from judou.text.passages import Passage
 from judou.understanding.domain import Domain
@@ -69,7 +69,7 @@ class Tagger:
         for (request, parsed, _), own in zip(turns, tagged, strict=True):
             expect = frozenset(request.expect or ())
             for passage, scores in zip(parsed.passages, scored, strict=False):
-                intent = self._intents and self._intents.weigh(scores[INTENT], passage.keys)
+                intent = self._weigh_intent(scores, passage)
                 own.spans.append(self._spans(passage, scores[TAGS], intent, own.resolver, expect))
                 own.intents.append(intent)
         return tagged
@@ -105,6 +105,9 @@ class Tagger:
             if self._reads_types:
                 inputs[TYPED] = typed_input(passage.keys, self.domain.types.values())
             yield Window(passage.keys, inputs)
+
+    def _weigh_intent(self, scores: HeadScores, passage: Passage) -> Scores | None:
+        return self._intents.weigh(scores[INTENT], passage.keys) if self._intents else None
 
     def _rank_intents(self, tagged: TaggedRequest) -> list[Intent]:
         """The passages that hold values decide the intent, if there are any."""
