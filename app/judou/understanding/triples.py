@@ -35,12 +35,13 @@ def _triple(
 ) -> Triple:
     start, end = passage.starts[span.first], passage.ends[span.last]
     resolution = resolver.resolve(span.slot, heard_in(passage, span.first, span.last))
+    raw = parsed.text[start:end]
     start_time, end_time = parsed.times(start, end)
     return Triple(
         action=span.action,
         slot=span.slot,
         value=resolution.value,
-        raw=parsed.text[start:end],
+        raw=resolution.value if raw == resolution.value else raw,  # One copy saves memory.
         canonical=resolution.canonical,
         typed=resolver.typed(span.slot, resolution.value),
         start=start,

@@ -47,7 +47,7 @@ def best_reading(
         for start, stop, cost, numerals in pieces
     )
     weighed = np.fromiter(rows, _ROW)
-    weighed.sort()
+    weighed = weighed[np.lexsort([weighed[field] for field in reversed(Piece._fields)])]
     before, after = array("d", [0] + [inf] * length), array("d", [inf] * length + [0])
     cheapest = array("i", [0] * length)
     for start, stop, cost, _ in map(np.void.item, weighed):
