@@ -32,6 +32,10 @@ class Window(NamedTuple):
     inputs: Mapping[str, Sequence[int]]
     """What else is known at each unit, by name. A model's input that is left out is all zeros."""
 
+    def least_tokens(self) -> int:
+        """Count a token for each unit, and the start and end tokens."""
+        return len(self.keys) + 2
+
     def cut(self, start: int, end: int) -> "Window":
         inputs = {name: values[start:end] for name, values in self.inputs.items()}
         return Window(self.keys[start:end], inputs)

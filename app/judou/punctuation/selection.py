@@ -26,17 +26,15 @@ def order_for_recording(
 
 def select(preferred: Sequence[Punctuator], options: TextOptions) -> Punctuator:
     """Return the punctuator that the options name, or else the first with the heads they need."""
-    if options.punctuator is None and not options.restore and not options.fluent:
-        return preferred[0]  # Most requests ask for nothing special, and each is looked at often.
-    candidates = [each for each in preferred if options.punctuator in (None, each.name)]
-    if not candidates:
-        raise JudouError(
-            f"punctuator: {str(options.punctuator)[:40]!r} is unknown; "
-            f"the loaded ones are: {', '.join(each.name for each in preferred)}"
-        )
     refusals = []
-    for punctuator in candidates:
-        if (refusal := punctuator.refusal(options)) is None:
-            return punctuator
-        refusals.append(refusal)
-    raise refusals[0]
+    for punctuator in preferred:
+        if options.punctuator in (None, punctuator.name):
+            if (refusal := punctuator.refusal(options)) is None:
+                return punctuator
+            refusals.append(refusal)
+    if refusals:
+        raise refusals[0]
+    raise JudouError(
+        f"punctuator: {str(options.punctuator)[:40]!r} is unknown; "
+        f"the loaded ones are: {', '.join(each.name for each in preferred)}"
+    )

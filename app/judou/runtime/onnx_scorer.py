@@ -50,8 +50,7 @@ class OnnxScorer:
     def _batches(self, windows: Sequence[Window]) -> Iterator[list[int]]:
         if not self._session.graph.batchable:
             return ([index] for index in range(len(windows)))
-        lengths = [len(window.keys) + 2 for window in windows]  # Start and end tokens count too.
-        device = self._session.device
+        lengths, device = [window.least_tokens() for window in windows], self._session.device
         return group_by_length(lengths, _LARGEST_BATCH[device], _COST_OF_A_RUN[device])
 
 

@@ -46,7 +46,7 @@ class PacedScorer:
         budget = current_budget.get()
         began, began_cpu = perf_counter(), thread_time()
         scores: dict[int, HeadScores] = {}
-        total, done, seconds_ahead = sum(map(_tokens, windows)), 0, 0.0
+        total, done, seconds_ahead = sum(map(Window.least_tokens, windows)), 0, 0.0
         for indices, tokens in self._slices(windows):
             budget.check(seconds_ahead)
             part = self._scorer.score([windows[index] for index in indices])
@@ -62,7 +62,7 @@ class PacedScorer:
 
     def _slices(self, windows: Sequence[Window]) -> Iterator[tuple[list[int], int]]:
         """The longest windows go first, which keeps like lengths together and forecasts low."""
-        sizes = [_tokens(window) for window in windows]
+        sizes = [window.least_tokens() for window in windows]
         indices: list[int] = []
         tokens = 0
         for index in sorted(range(len(windows)), key=sizes.__getitem__, reverse=True):
@@ -73,7 +73,3 @@ class PacedScorer:
                 indices, tokens = [], 0
         if indices:
             yield indices, tokens
-
-
-def _tokens(window: Window) -> int:
-    return len(window.keys) + 2  # The start and end tokens count too.
