@@ -72,11 +72,9 @@ class Experiment:
             if recipe.task == "punctuation"
             else UnderstandingTask(recipe, sources, fold)
         )
-        teachers = [*filter(None, map(self._teacher_of, recipe.stages))]
-        for each in teachers:
-            if not self.task.signature.can_learn_from(each.manifest):
-                raise RecipeError(f"the teacher {each.folder} has other labels")
-        for forebear in filter(None, [self.start, *teachers]):
+        if teacher and not self.task.signature.can_learn_from(teacher.manifest):
+            raise RecipeError(f"the teacher {teacher.folder} has other labels")
+        for forebear in filter(None, [self.start, teacher]):
             inherited = forebear.manifest.corpora
             self.task.credits += [each for each in inherited if each not in self.task.credits]
 
@@ -108,8 +106,8 @@ class Experiment:
             logger.info("training on %s in %s", network.device, folder)
             self._folders.add(folder)
             task: ExampleSource = self.task
-            bundle = self._teacher_of(stage)
-            teacher = load_model(bundle, threads=torch.get_num_threads()).scorer if bundle else None
+            threads = torch.get_num_threads()
+            teacher = load_model(self._teacher, threads=threads).scorer if self._teacher else None
             with ExitStack() as swapped:
                 if stage is recipe.denoising:
                     task, teacher = self._denoising_task(recipe), None
@@ -146,11 +144,6 @@ class Experiment:
             if stage is not recipe.denoising and load_best(network, folder):
                 return network
         raise JudouError(f"{self._runs} holds no finished epoch of this recipe on this data")
-
-    def _teacher_of(self, stage: Stage) -> Bundle | None:
-        if self._teacher or not stage.teacher:
-            return self._teacher
-        return named_bundle(stage.teacher, self._sources.model_store)
 
     def _denoising_task(self, recipe: Recipe) -> DenoisingTask:
         if not isinstance(self.task, UnderstandingTask):

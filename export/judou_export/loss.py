@@ -21,7 +21,6 @@ def batch_loss(
     utterance_weight: float = 1.0,
 ) -> Tensor:
     """The sum over heads of the loss on the labels, and in equal part on a teacher's scores."""
-    batch = sorted(batch, key=lambda example: not example.taught)
     windows, device = [example.window for example in batch], student.device
     labels = {
         head: torch.from_numpy(np.concatenate([each.labels[head] for each in batch])).to(device)
@@ -29,8 +28,8 @@ def batch_loss(
     }
     logits = student.training_logits(windows, labels)
     losses = {head: label_loss(logits[head].float(), labels[head]) for head in labels}
-    if teacher is not None and batch[0].taught:
-        taught = score_whole(teacher, [example.window for example in batch if example.taught])
+    if teacher is not None:
+        taught = score_whole(teacher, windows)
         for head in losses.keys() & taught[0].keys():
             theirs = torch.from_numpy(np.vstack([scores[head] for scores in taught])).to(device)
             losses[head] = losses[head] + _lesson(logits[head].float(), labels[head], theirs)
@@ -55,7 +54,7 @@ def teacher_loss(logits: Tensor, taught: Tensor) -> Tensor:
 
 
 def _lesson(logits: Tensor, labels: Tensor, taught: Tensor) -> Tensor:
-    """Return what a head's loss gains when half of it, on its first rows, comes from a teacher."""
+    """Return what a head's loss gains when half of it comes from a teacher."""
     rows = torch.arange(len(taught), device=taught.device)
     if labels.ndim == 2:  # Where any label will do, as for a Han unit's case, a teacher is noise.
         rows = rows[~labels[rows].all(dim=1)]

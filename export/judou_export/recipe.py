@@ -55,16 +55,6 @@ class Stage(Section):
     """The same in time, which makes a run unrepeatable."""
     core_minutes: PositiveFloat | None = None
     """The same in processor time, summed over the cores."""
-    teacher: str | None = None
-    """A bundle, NAME or NAME@VERSION, whose probabilities count as much as the labels."""
-    taught: list[str] | None = None
-    """A punctuator's teacher is asked about these corpora only."""
-
-    @model_validator(mode="after")
-    def _check_taught(self) -> Self:
-        if unread := [name for name in self.taught or () if name not in self.corpora]:
-            raise ValueError(f"taught names {unread[0]!r}, which is not among the stage's corpora")
-        return self
 
 
 class Augmentation(Section):

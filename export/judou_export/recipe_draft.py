@@ -60,8 +60,7 @@ class RecipeDraft:
         for stage, built in zip(self.stages, self.build().stages, strict=True):
             corpora = {name: times for name, times in built.corpora.items() if name not in closed}
             if corpora:
-                # A teacher would pass on what it learnt from the other corpora.
-                stages.append(stage | {"corpora": corpora, "teacher": None, "taught": None})
+                stages.append(stage | {"corpora": corpora})
         if not stages:
             raise RecipeError(f"no corpus of the recipe {self.source} has an open licence")
         return self.with_fields(stages=stages)

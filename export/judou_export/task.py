@@ -58,8 +58,6 @@ class Example(NamedTuple):
 
     Where corpora leave the choice open, a row of booleans for each says which labels are allowed.
     """
-    taught: bool = True
-    """Whether a teacher, if there is one, is asked about it."""
 
 
 class ExampleSource(Protocol):

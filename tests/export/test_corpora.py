@@ -11,7 +11,6 @@ from judou_export.corpora.punctuated import read_documents
 from judou_export.corpora.registry import REGISTRY, CorpusError
 from judou_export.corpora.sources import Sources
 from judou_export.corpora.store import CorpusStore
-from judou_export.recipe import RecipeError
 from judou_export.recipe_draft import BUILT_IN_RECIPES, RecipeDraft, load_recipe
 
 SUBTITLES = """1
@@ -108,17 +107,6 @@ def test_open_only_drops_corpora_without_an_open_licence():
     )
     assert "cantocaptions" in dropped
     assert dropped == {name for name in recipe.corpora if not REGISTRY[name].open}
-
-
-def test_open_only_drops_a_teacher():
-    draft = RecipeDraft.read("punctuation").with_stage_settings(teacher="punctuation-large")
-    assert {stage.teacher for stage in draft.openly_licensed().build().stages} == {None}
-
-
-def test_a_taught_corpus_must_be_read():
-    draft = RecipeDraft.read("punctuation-open").with_stage_settings(taught=["ctcpc"])
-    with pytest.raises(RecipeError, match="taught names 'ctcpc'"):
-        draft.build()
 
 
 def test_the_open_punctuator_reads_only_open_corpora():

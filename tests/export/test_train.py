@@ -7,7 +7,6 @@ import httpx2
 import pytest
 import torch
 from tests.export.recipes import BILSTM, STAGE, write_checkpoint, write_recipe
-from tests.scripted import write_scripted_punctuator
 from tests.servers import running_server
 from typer.testing import CliRunner
 
@@ -100,23 +99,11 @@ def test_a_student_learns_its_teachers_answers(export):
     recipe = write_recipe("punctuation")
     teacher = bundle_at(export(f"train {recipe} {CHAT}"))
     Path("chat.txt").write_text(Path("chat.txt").read_text("utf-8").replace("？", "。"), "utf-8")
-    export(f"distil {recipe} {CHAT} --teacher {teacher.folder}")
+    student = bundle_at(export(f"distil {recipe} {CHAT} --teacher {teacher.folder}"))
+    assert student.manifest.corpora[1:] == teacher.manifest.corpora
     pipeline = Pipeline(model_store="store")
     doubted, agreed = pipeline.punctuate(["飲奶茶好唔好", "喂飲奶茶啦"], mode="utterance")
     assert doubted.marks[-1].confidence < 0.75 < agreed.marks[-1].confidence
-
-
-def test_a_stages_teacher_is_asked_only_about_the_taught_corpora(export):
-    """The teacher ends every line in a question mark, and the labels end these in a full stop."""
-    write_scripted_punctuator(Path("store/asker/1"), {}, otherwise="question")
-    Path("other.txt").write_text("".join(f"第{n}号房有人。\n" for n in range(48)), "utf-8")
-    recipe = Path(write_recipe("punctuation"))
-    stage = '{ data = 1, other = 1 }\nteacher = "asker"\ntaught = ["data"]'
-    recipe.write_text(recipe.read_text().replace("{ data = 1 }", stage))
-    export(f"train {recipe} {CHAT} --data other=other.txt")
-    pipeline = Pipeline(model_store="store", punctuator="punctuation")
-    taught, plain = pipeline.punctuate(["喂飲奶茶啦", "第1号房有人"], mode="utterance")
-    assert taught.marks[-1].confidence < 0.75 < plain.marks[-1].confidence
 
 
 def test_a_domain_needs_only_a_file_and_a_name(export):

@@ -49,7 +49,7 @@ def choose_threshold(
 
 def _read(scorer: Scorer, examples: Sequence[Example]) -> Iterator[_Line]:
     outputs = score_whole(scorer, [example.window for example in examples])
-    for (window, labels, _), heads in zip(examples, outputs, strict=True):
+    for (window, labels), heads in zip(examples, outputs, strict=True):
         disfluent = Counter(compress(window.keys, ~np.asarray(labels[FLUENCY])[:, _KEEP]))
         for passage in split_passages(" ".join(window.keys)):
             if len(passage.keys) == len(window.keys):  # Folding can turn a symbol into several.

@@ -84,7 +84,7 @@ class PunctuationTask:
         if stage.epoch_units:
             scale = stage.epoch_units / sum(stage.corpora.values())
             units = {name: share * scale for name, share in stage.corpora.items()}
-        examples = self._draw(units, random, stage.taught)
+        examples = self._draw(units, random)
         if self._original:
             each = max(sum(units.values()) / len(self._recipe.rehearsed), _LEAST_REHEARSED_UNITS)
             general = self._draw(dict.fromkeys(self._recipe.rehearsed, each), random)
@@ -112,9 +112,7 @@ class PunctuationTask:
         biases = model.bundle.manifest.mark_biases.get("transcript", {})
         return self._validation.f1_by_corpus(model.scorer, biases)
 
-    def _draw(
-        self, units: Mapping[str, float], random: Random, taught: list[str] | None = None
-    ) -> list[Example]:
+    def _draw(self, units: Mapping[str, float], random: Random) -> list[Example]:
         """Cut about so many units of each corpus into examples."""
         recipe = self._recipe
         single_share = 1.0 if recipe.single_utterances else recipe.single_share
@@ -127,9 +125,7 @@ class PunctuationTask:
             if not text.has_disfluencies():
                 text = make_verbatim(text, recipe.verbatim, random)
             cutter = ExampleCutter(text, readable=recipe.readable)
-            cut = cutter.mixed(recipe.window_size, random, single_share=single_share)
-            is_taught = taught is None or name in taught
-            examples += cut if is_taught else (each._replace(taught=False) for each in cut)
+            examples += cutter.mixed(recipe.window_size, random, single_share=single_share)
         return examples
 
     def _size(self, corpus: str) -> int:
