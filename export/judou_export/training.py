@@ -1,6 +1,9 @@
 """The training loop, for both tasks and every model."""
 
+import gc
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from itertools import chain
 from math import inf
@@ -80,9 +83,10 @@ class Trainer:
         state, stage = self._state, self._stage
         random = Random(f"{self._seed}/{state.epoch}")
         batches: list[list[Example]] = []
-        while len(batches) < stage.least_batches:
-            examples = self._task.examples(stage, random)
-            batches += make_batches(examples, stage, self._model.tokenizer.cost, random)
+        with _collector_paused():
+            while len(batches) < stage.least_batches:
+                examples = self._task.examples(stage, random)
+                batches += make_batches(examples, stage, self._model.tokenizer.cost, random)
         label = f"epoch {state.epoch + 1} of {stage.epochs}"
         bar = self._progress.add_task(label, total=len(batches), completed=state.batch)
         self._model.train()
@@ -177,6 +181,16 @@ def half_precision(network: Network[Any]) -> torch.dtype | None:
     if torch.cuda.is_bf16_supported(including_emulation=False):
         return torch.bfloat16
     return None if network.overflows_in_fp16 else torch.float16
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Searching an epoch's millions of new objects for cycles takes longer than making them."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _save_atomically(content: dict[str, Any], file: Path) -> None:
