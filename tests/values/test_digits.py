@@ -142,6 +142,18 @@ def test_a_likely_mark_after_a_number_settles_it():
     assert written("三千五个人觉得贵", mark_chances=[0, 0, 0.9, 0, 0, 0, 0, 1]) == "3500个人觉得贵"
 
 
+def test_only_a_sure_mark_after_an_english_number_settles_it():
+    spoken = "two hundred six of us came"
+    assert written(spoken, mark_chances=[0, 0, 0.7, 0, 0, 1]) == spoken
+    assert written(spoken, mark_chances=[0, 0, 0.9, 0, 0, 1]) == "206 of us came"
+
+
+def test_a_last_digit_is_not_clipped_across_empty_places():
+    assert written("二十万五") == "205000"
+    assert written("三千万五") == "三千万五"
+    assert written("四百亿六") == "四百亿六"
+
+
 def test_kept_units_are_no_part_of_a_number():
     assert written("山本五十六", kept=range(5)) == "山本五十六"
     assert written("forever twenty one", kept=range(3)) == "forever twenty one"

@@ -28,7 +28,8 @@ _DIGITS = regex.compile(f"(?:(?!两){DIGIT})+")
 _NEVER_COUNTED = regex.compile(f"^$|十两|两$|两十|^[零〇]|(?![零〇]){DIGIT}{{2}}")
 _PLACES = regex.compile(f"{_DIGITS.pattern}万?亿?")
 _DEEP_IN_DIGITS = regex.compile(f"(?<={DIGIT}{{3}})(?={DIGIT}{{3}})")
-_LAST_MAGNITUDE = regex.compile("(?<=[百千万亿][^零])[十百千](?=万?$)")
+# Nobody clips across empty places, so 九百万一 is not 9,001,000.
+_LAST_MAGNITUDE = regex.compile("(?<=[百千万亿][^零])(?<![百千][万亿].)[十百千](?=万?$)")
 _OPTIONAL_ZERO = regex.compile("(?<=万)零(?=.千)|(?<=亿)零(?=.千[^万]*万)")
 # Each of these is another way to say what `write_integer` writes.
 _FULL_FORMS = [

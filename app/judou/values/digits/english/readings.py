@@ -5,7 +5,7 @@ import regex
 from judou.values.digits.english.rules import MONTH, ONES, ORDINAL, SCALE, TENS, UNIT, WORD
 from judou.values.digits.phrases import Phrase
 
-_LIKELY_MARK, _SURE_MARK = 0.5, 0.8
+_SURE_MARK = 0.8
 _CONTEXT = 4  # words on either side
 
 _CAN_END = regex.compile(f"(?:{WORD}|point_)$")
@@ -63,8 +63,8 @@ def has_second_reading(phrase: Phrase, first: int, stop: int, is_count: bool) ->
     def words(start: int, end: int) -> str:
         return "".join(f"{key}_" for key in phrase.keys[max(start, 0) : end])
 
-    # Words after a likely mark say nothing about the number.
-    after = words(stop, stop + _CONTEXT) if phrase.mark_chances[stop - 1] < _LIKELY_MARK else ""
+    # Words after a sure mark say nothing about the number.
+    after = words(stop, stop + _CONTEXT) if phrase.mark_chances[stop - 1] < _SURE_MARK else ""
     signs = _SIGNS_IN_A_COUNT if is_count else _SIGNS_IN_A_NAME
     for cut in range(first + 1, stop):
         left, right = words(first, cut), words(cut, stop)
