@@ -36,3 +36,10 @@ def test_an_exclamation_mark_is_biased_so_that_it_floods_no_corpus():
     scorer = scripted_model({"哇": {"exclamation": 0.7, "period": 0.3}}).scorer
     fields = Validation({"drama": label_documents(["哇！", "哇。"] * 8)}).tune(scorer)
     assert fields["mark_biases"]["utterance"]["exclamation"] == -1
+
+
+def test_no_bias_favours_an_exclamation_mark():
+    """It would suit this corpus, and flood any text that the model is as unsure of."""
+    scorer = scripted_model({"哇": {"exclamation": 0.4, "period": 0.6}}).scorer
+    fields = Validation({"drama": label_documents(["哇！"] * 8)}).tune(scorer)
+    assert fields["mark_biases"]["utterance"]["exclamation"] == 0

@@ -20,7 +20,11 @@ from judou_export.task import Example
 _RUN_LENGTH = 8
 _MOST_UNITS = 20_000  # of each corpus
 _BIAS_STEPS = [step / 4 for step in (0, 1, -1, 2, -2, 3, 4, 5, 6)]  # ties go to the smallest
-_FINER_BIAS_STEPS = [step / 4 for step in sorted(range(-16, 7), key=abs)]
+# Few corpora write ！, and a bias in its favour that suits them floods conversation.
+_FINER_BIAS_STEPS = {
+    label: [step / 4 for step in sorted(range(-16, highest + 1), key=abs)]
+    for label, highest in (("enumeration", 6), ("exclamation", 0))
+}
 _LOWER = CASE_LABELS.index("lower")
 
 
@@ -134,7 +138,7 @@ def _best_finer_bias(
     """
     counts = {
         bias: [each.count_finer({**biases, label: bias}, label) for each in corpora]
-        for bias in _FINER_BIAS_STEPS
+        for bias in _FINER_BIAS_STEPS[label]
     }
     modest = [
         bias for bias, own in counts.items() if all(each.predicted <= each.expected for each in own)
