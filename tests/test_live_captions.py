@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from judou.punctuation.choice import count_settled
+from judou.punctuation.settling import count_settled
 from judou.results import Mark, Punctuated
+from judou.text.passages import split_passages
 from judou_export.corpora.sources import Sources
 from judou_export.corpora.store import CorpusStore
 from judou_export.punctuation.evaluation import run_together, strip_marks
@@ -13,7 +14,6 @@ SPEECH = (
     "你食咗飯未呀我哋一齊去啦我今朝七點就起身搭巴士返工點知塞車塞咗成個鐘"
     "老細問我點解遲到我都唔知點答佢你話係咪好慘呀"
 )
-NO_BIAS = np.zeros(4, np.float32)
 
 
 def heard(text):
@@ -47,20 +47,28 @@ def test_an_earlier_line_is_finished_and_settled(scripted_pipeline):
 
 @pytest.mark.parametrize(
     ("unit", "lead", "settled"),
-    [(90, 1, 90), (60, 1, 96), (60, 0, 60), (10, 0, 96)],
+    [(80, 1, 80), (60, 1, 90), (60, 0, 60), (10, 0, 90)],
     ids=["recent", "older", "a tie", "in a full window"],
 )
 def test_a_close_call_holds_settled_back_while_it_could_still_turn(unit, lead, settled):
     scores = np.tile(np.array([0, -9, -9, -9], np.float32), (100, 1))
     scores[unit, 1] = -lead
-    assert count_settled(scores, NO_BIAS, window_size=64) == settled
+    [passage] = split_passages("好" * 100)
+    assert count_settled(passage, [scores], range(54, 100)) == settled
 
 
 def test_a_mark_that_the_final_mode_would_change_is_not_settled_however_old():
     scores = np.tile(np.array([0, -9, -9, -9], np.float32), (60, 1))
     rival = scores.copy()
     rival[3] = [-9, 0, -9, -9]
-    assert count_settled(scores, NO_BIAS, rival, window_size=64) == 3
+    [passage] = split_passages("好" * 60)
+    assert count_settled(passage, [scores, rival], range(60)) == 3
+
+
+@pytest.mark.parametrize("text", ["我们明天一起去公园里面走一走", "we went out to the park"])
+def test_a_stream_commits_what_a_partial_result_calls_settled(scripted_pipeline, text):
+    settled = scripted_pipeline.punctuate(text, final=False).settled
+    assert scripted_pipeline.stream().send(text).committed == text[:settled] != ""
 
 
 def test_no_value_straddles_settled_and_the_newest_lies_past_it(scripted_pipeline):

@@ -156,3 +156,17 @@ def test_impossible_times_get_a_422_that_names_the_word(client, route, times, ca
 def test_a_request_has_text_or_words(client, body):
     response = client.post("/punctuate", json=body)
     assert (response.status_code, response.json()["detail"]) == (422, "give either text or words")
+
+
+def test_subwords_make_one_word_in_a_request_and_in_a_stream(pipeline):
+    words = spoken("用", " Py", "Tor", "ch", " and", " Ray", "啦")
+    [result] = pipeline.punctuate([{"words": words}])
+    assert timed(result.sentences) == [("用PyTorch and Ray啦", 0, 3.5)]
+    stream = pipeline.stream()
+    updates = [*(stream.send(words=[word]) for word in words), stream.send(final=True)]
+    assert "".join(update.committed for update in updates) == result.text
+
+
+def test_a_sentence_that_ends_inside_a_word_gets_its_share_of_the_time(pipeline):
+    [result] = pipeline.punctuate([{"words": [{"word": "走啦好呀", "start": 0, "end": 1}]}])
+    assert timed(result.sentences) == [("走啦", 0, 0.5), ("好呀", 0.5, 1)]

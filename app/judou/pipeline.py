@@ -1,4 +1,4 @@
-"""The whole product: a request is parsed, scored, marked, tagged, rendered and resolved."""
+"""The whole product: a request is scored, marked, tagged, edited, rendered and resolved."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -6,11 +6,13 @@ from typing import Any, TypeVar, overload
 
 from judou.errors import UnknownDomainError
 from judou.punctuation import streaming
-from judou.punctuation.parsing import ParsedRequest, parse_request
+from judou.punctuation.editing import edit_passages
+from judou.punctuation.marked import MarkedPassage
+from judou.punctuation.parsing import ParsedRequest, speech_of
 from judou.punctuation.progress import Progress, ReportProgress
 from judou.punctuation.punctuator import Punctuator
-from judou.punctuation.rendering import MarkedPassage, render
-from judou.punctuation.selection import order_for_recording, order_for_turns, select
+from judou.punctuation.rendering import render
+from judou.punctuation.selection import choose_punctuator, compact_first
 from judou.punctuation.streaming import StreamState
 from judou.requests import (
     PunctuateRequest,
@@ -24,8 +26,8 @@ from judou.results import Punctuated, StreamUpdate, Understood
 from judou.runtime.models import LazyModel, Model
 from judou.runtime.session import Device
 from judou.runtime.store import find_bundles
-from judou.text.languages import language_of
 from judou.text.terms import Terms
+from judou.text.timed_text import TimedText
 from judou.understanding.ontology import Ontology, load_ontology
 from judou.understanding.tagger import TaggedRequest, Tagger
 
@@ -53,32 +55,38 @@ class Engine:
                 self.punctuators[name] = Punctuator(model)
             elif isinstance(model, Model):
                 self.tagger(name)
-        self._for_turns = order_for_turns(self.punctuators)
+        self._compact_first = compact_first(self.punctuators.values())
         for domain in self.ontologies:
             self.tagger(domain)
 
     def punctuate(
-        self, requests: Sequence[PunctuateRequest], progress: ReportProgress | None = None
+        self,
+        requests: Sequence[PunctuateRequest],
+        progress: ReportProgress | None = None,
+        speech: Sequence[TimedText] | None = None,
     ) -> list[Punctuated]:
-        parsed = [parse_request(request, self._terms_for(request)) for request in requests]
-        marked = self._mark(parsed, progress)
-        return list(map(self._render, parsed, marked))
+        """Punctuate each request's text or words, or else the `speech` that a reader has timed."""
+        parsed = self._parse(requests, speech)
+        return list(map(_finish, parsed, *self._mark(parsed, progress)))
 
     def understand(
-        self, requests: Sequence[UnderstandRequest], progress: ReportProgress | None = None
+        self,
+        requests: Sequence[UnderstandRequest],
+        progress: ReportProgress | None = None,
+        speech: Sequence[TimedText] | None = None,
     ) -> list[Understood]:
         """Return the intent and triples of each request, with its punctuated text."""
         for request in requests:
             self.check(request)
-        parsed = [parse_request(request, self._terms_for(request)) for request in requests]
-        marked = self._mark(parsed, progress)
+        parsed = self._parse(requests, speech)
+        marked, punctuators = self._mark(parsed, progress)
         tagged = self._tag(requests, parsed, marked)
-        for passages, own in zip(marked, tagged, strict=True):
-            _keep_values_whole(passages, own)
-        rendered = map(self._render, parsed, marked)
+        for passages, values in zip(marked, tagged, strict=True):
+            _keep_values_whole(passages, values)
+        rendered = map(_finish, parsed, marked, punctuators)
         return [
-            self.tagger(request.domain).resolve(own, punctuated)
-            for request, own, punctuated in zip(requests, tagged, rendered, strict=True)
+            self.tagger(request.domain).resolve(values, punctuated)
+            for request, values, punctuated in zip(requests, tagged, rendered, strict=True)
         ]
 
     def advance(
@@ -89,9 +97,9 @@ class Engine:
             streaming.receive(state, message, self._terms_for(state.options))
             for state, message in steps
         ]
-        states, parsed = [state for state, _ in received], [own for _, own in received]
-        marked = self._mark(parsed)
-        rendered = map(self._render, parsed, marked)
+        states, parsed = [state for state, _ in received], [request for _, request in received]
+        marked, punctuators = self._mark(parsed)
+        rendered = map(_finish, parsed, marked, punctuators)
         return list(map(streaming.commit, states, parsed, marked, rendered))
 
     def check(self, options: TextOptions) -> None:
@@ -103,13 +111,10 @@ class Engine:
     @property
     def punctuator(self) -> Punctuator:
         """The punctuator that answers a request which asks for nothing special."""
-        return self._for_turns[0]
+        return self._compact_first[0]
 
-    def punctuator_for(self, options: TextOptions) -> Punctuator:
-        return select(self._for_turns, options)
-
-    def punctuator_for_recording(self, speech: str, options: TextOptions) -> Punctuator:
-        return select(order_for_recording(self.punctuators, language_of(speech)), options)
+    def punctuator_for(self, options: TextOptions, recording: str = "") -> Punctuator:
+        return choose_punctuator(self._compact_first, options, recording)
 
     def tagger(self, domain: str) -> Tagger:
         if domain not in self._taggers:
@@ -120,21 +125,31 @@ class Engine:
         return self._taggers[domain]
 
     def _terms_for(self, options: TextOptions) -> list[Terms]:
-        """Return the indices that hold any terms. A request's own spelling comes first."""
+        """Return the indices that hold any terms. A request's spelling comes first."""
         return [terms for terms in (options.term_index, self.terms) if terms]
+
+    def _parse(
+        self, requests: Sequence[PunctuateRequest], speech: Sequence[TimedText] | None
+    ) -> list[ParsedRequest]:
+        timed = zip(requests, speech or map(speech_of, requests), strict=True)
+        return [ParsedRequest(request, text, self._terms_for(request)) for request, text in timed]
 
     def _mark(
         self, requests: Sequence[ParsedRequest], report: ReportProgress | None = None
-    ) -> list[list[MarkedPassage]]:
-        punctuators = [self.punctuator_for(parsed.request) for parsed in requests]
+    ) -> tuple[list[list[MarkedPassage]], list[Punctuator]]:
+        """Return each request's marked passages, and the punctuator that marked them."""
+        punctuators = [
+            self.punctuator_for(parsed.request, parsed.text if parsed.speech.is_recording else "")
+            for parsed in requests
+        ]
         sizes = map(Punctuator.count_units_to_score, punctuators, requests)
         progress = Progress(report, sum(sizes)) if report else None
 
-        def mark(punctuator: Punctuator, own: list[ParsedRequest]) -> list[list[MarkedPassage]]:
-            scored = punctuator.score(own, progress)
-            return [punctuator.mark(parsed, scored) for parsed in own]
+        def mark(punctuator: Punctuator, group: list[ParsedRequest]) -> list[list[MarkedPassage]]:
+            scored = punctuator.score(group, progress)
+            return [punctuator.mark(parsed, scored) for parsed in group]
 
-        return _in_groups(punctuators, requests, mark)
+        return _in_groups(punctuators, requests, mark), punctuators
 
     def _tag(
         self,
@@ -146,8 +161,12 @@ class Engine:
         taggers = [self.tagger(request.domain) for request in requests]
         return _in_groups(taggers, zip(requests, parsed, kinds, strict=True), Tagger.tag)
 
-    def _render(self, parsed: ParsedRequest, passages: Sequence[MarkedPassage]) -> Punctuated:
-        return render(parsed, passages, {"punctuation": self.punctuator_for(parsed.request).id})
+
+def _finish(
+    parsed: ParsedRequest, passages: Sequence[MarkedPassage], punctuator: Punctuator
+) -> Punctuated:
+    edit_passages(parsed, passages)
+    return render(parsed, passages, {"punctuation": punctuator.id})
 
 
 def _keep_values_whole(passages: Sequence[MarkedPassage], tagged: TaggedRequest) -> None:
@@ -165,7 +184,7 @@ def _in_groups(
     groups: dict[_Key, list[_Item]] = {}
     for key, item in zip(keys, items, strict=True):
         groups.setdefault(key, []).append(item)
-    results = {key: iter(step(key, own)) for key, own in groups.items()}
+    results = {key: iter(step(key, group)) for key, group in groups.items()}
     return [next(results[key]) for key in keys]
 
 
@@ -230,7 +249,7 @@ class Pipeline:
     def punctuator_for_recording(self, speech: str, /, **fields: Any) -> str:
         """Name the best punctuator for a recording, given its speech and its request's fields."""
         options = PunctuateRequest.model_validate(fields | {"text": ""})
-        return self.engine.punctuator_for_recording(speech, options).name
+        return self.engine.punctuator_for(options, speech).name
 
     def stream(self, **options: Any) -> Stream:
         """Punctuate speech as it arrives. The options are those of a WebSocket's query."""

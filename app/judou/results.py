@@ -5,6 +5,7 @@ from typing import Annotated, TypeVar
 
 from pydantic import Field
 
+from judou.text.edits import Edit
 from judou.values.typed import TypedValue
 
 _T = TypeVar("_T")
@@ -16,15 +17,6 @@ class Mark:
     offset: int
     mark: str
     confidence: float
-
-
-@dataclass(slots=True)
-class Edit:
-    """`text` replaces what was submitted from `start` to `end`. It is empty for a deletion."""
-
-    start: int
-    end: int
-    text: str
 
 
 @dataclass(slots=True)

@@ -3,7 +3,7 @@ from benchmarks.accuracy.readability import share_of_long_sentences, share_of_ma
 from benchmarks.accuracy.restraint import SPARSE, thin
 from tests.scripted import scripted_engine
 
-from judou.punctuation.streaming import LOOKAHEAD
+from judou.punctuation.settling import LOOKAHEAD
 
 SPEECH = "喂你明天有空吗我们去爬山啦"
 

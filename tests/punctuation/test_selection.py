@@ -70,6 +70,17 @@ def test_a_recording_gets_the_large_one_unless_that_is_weak_or_overruled(pipelin
     assert compact.punctuator_for_recording(MANDARIN) == "punctuation"
 
 
+def test_timed_words_get_the_punctuator_of_a_recording_unless_they_cannot_wait(pipeline):
+    def chosen(answer, text, **fields):
+        [result] = answer([{"words": [{"word": text, "start": 0, "end": 3}]}], **fields)
+        return result.models["punctuation"]
+
+    assert chosen(pipeline.punctuate, MANDARIN) == "punctuation-large@1"
+    assert chosen(pipeline.punctuate, CANTONESE) == "punctuation@1"
+    assert chosen(pipeline.punctuate, MANDARIN, final=False) == "punctuation@1"
+    assert chosen(pipeline.understand, MANDARIN) == "punctuation@1"
+
+
 @pytest.mark.parametrize(
     ("text", "language"),
     [

@@ -7,7 +7,8 @@ from pydantic import ValidationError
 from tests.scripted import punctuate, scripted_engine
 
 from judou import JudouError, Stream
-from judou.punctuation.streaming import CONTEXT, LOOKAHEAD, StreamState
+from judou.punctuation.settling import LOOKAHEAD
+from judou.punctuation.streaming import CONTEXT, StreamState
 from judou.requests import RESTORATIONS, StreamMessage, StreamOptions
 
 SPEECH = "喂你明天有空吗我们去爬山啦"

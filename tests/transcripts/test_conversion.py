@@ -82,3 +82,10 @@ def test_a_time_is_read_from_the_records_now_or_else_the_options(judou):
         for day in ("2027-03-02", "2030-05-02")
     ]
     assert replies[0]["intent"] is None  # this tagger has no such head
+
+
+def test_offsets_index_the_files_own_text(judou):
+    result = {"text": "取消 机场", "timestamp": [[0, 200], [200, 400]]}
+    reply = judou.json("a.json", result, command="understand")
+    assert reply["source_text"] == result["text"]
+    assert [(each["start"], each["end"]) for each in reply["semantics"]] == [(0, 2), (3, 5)]

@@ -196,3 +196,9 @@ def test_subtitles_need_one_timed_recording(judou, name, content, cause):
 def test_an_output_named_as_subtitles_is_subtitles(judou):
     judou("a.json", segment("走啦"), "-o", "a.SRT")
     assert cues((judou.folder / "a.SRT").read_text("utf-8"))[0][1] == "走啦。"
+
+
+@pytest.mark.parametrize("text", ["我先去把车停好", "我先去把车停好喂然后再回来找你们几个"])
+def test_a_cue_that_is_mostly_silence_is_shown_once_from_its_start(judou, text):
+    file = f"1\n00:00:10,000 --> 00:00:40,000\n{text}啦\n\n2\n00:00:40,000 --> 00:00:41,000\n好\n"
+    assert [cue[:2] for cue in judou.cues("a.srt", file)] == [(10, 17), (40, 41)]

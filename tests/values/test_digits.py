@@ -1,3 +1,5 @@
+from dataclasses import astuple
+
 import pytest
 from benchmarks.accuracy.digits import joined_clauses, side_by_side
 from benchmarks.accuracy.digits.cases import only_says
@@ -11,7 +13,7 @@ from judou.values.digits import write_digits
 
 def written(text, **evidence):
     for passage in reversed(split_passages(text)):
-        for start, end, figures in reversed(write_digits(passage, **evidence)):
+        for start, end, figures in map(astuple, reversed(write_digits(passage, **evidence))):
             text = text[:start] + figures + text[end:]
     return text
 
@@ -206,7 +208,7 @@ PIECES = [*"零一两五十廿百万亿幺点分之年月号块到个 ,3", "百�
 def test_rewrites_are_in_order_and_on_unit_boundaries(text):
     for passage in split_passages(text.replace("  ", " ")):
         rewrites = write_digits(passage)
-        offsets = [offset for rewrite in rewrites for offset in rewrite[:2]]
+        offsets = [offset for rewrite in rewrites for offset in (rewrite.start, rewrite.end)]
         assert offsets == sorted(offsets)
         assert set(offsets[::2]) <= {unit.start for unit in passage.units}
         assert set(offsets[1::2]) <= {unit.end for unit in passage.units}

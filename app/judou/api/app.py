@@ -19,7 +19,7 @@ from starlette.types import ASGIApp
 
 from judou.api import status, stream
 from judou.api.errors import ApiError, ErrorType
-from judou.api.middleware import QUIET_ROUTES, RequestLogger, ShortCut, report_error
+from judou.api.middleware import QUIET_ROUTES, RequestLogger, report_error
 from judou.api.openapi import DESCRIPTION, complete_document
 from judou.api.routes import OPERATIONS, OperationRoute
 from judou.api.service import Service
@@ -65,7 +65,7 @@ def create_app(service: Service) -> ASGIApp:
     app.get("/", include_in_schema=False)(_demo_page)
     app.get("/docs", include_in_schema=False)(_docs_page)
     app.mount("/static", StaticFiles(directory=_STATIC))
-    return RequestLogger(app if tracing else ShortCut(app, operations))
+    return RequestLogger(app)
 
 
 def _is_tracing() -> bool:

@@ -1,10 +1,8 @@
 """What every request gets: an id, a log line and its metrics."""
 
 import logging
-from collections.abc import Iterable
 from time import perf_counter
 
-from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from judou.api.errors import ApiError, ErrorType, as_api_error
@@ -42,24 +40,6 @@ class RequestLogger:
         finally:
             route = getattr(scope.get("route"), "path", "other")
             _record(request_id, route, scope.get(LOGGED_STATUS, status), perf_counter() - began)
-
-
-class ShortCut:
-    """Hands a POST straight to a route that handles its own errors.
-
-    FastAPI's middleware and router would add only tracing, for a seventh of what HTTP costs.
-    """
-
-    def __init__(self, app: ASGIApp, routes: Iterable[Route]) -> None:
-        self._app = app
-        self._routes = {("POST", route.path): route for route in routes}
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if route := self._routes.get((scope.get("method", ""), scope.get("path", ""))):
-            scope["route"] = route
-            await route.app(scope, receive, send)
-        else:
-            await self._app(scope, receive, send)
 
 
 def report_error(scope: Scope, error: Exception) -> ApiError:

@@ -14,7 +14,7 @@ from judou.pipeline import Engine
 from judou.runtime.models import Model
 from judou.scheduling.admission import Admission
 from judou.scheduling.batches import run_batch
-from judou.scheduling.jobs import Entry, FileConversion, Item, Job, Reply, StreamStep
+from judou.scheduling.jobs import FileConversion, Item, Job, QueuedJob, Reply, StreamStep
 from judou.scheduling.scheduler import USUAL_GROUP, HangUp, Scheduler
 from judou.settings import Settings
 
@@ -93,10 +93,13 @@ def _lane_group(item: Item, engine: Engine) -> str:
     """Files and each punctuator have lanes of their own, so that nothing slow delays a turn."""
     if isinstance(item, FileConversion):
         return "files"
-    punctuator = engine.punctuator_for(item.state.options if isinstance(item, StreamStep) else item)
+    if isinstance(item, StreamStep):
+        punctuator = engine.punctuator_for(item.state.options)
+    else:
+        punctuator = engine.punctuator_for(item, " ".join(word.word for word in item.words or ()))
     return USUAL_GROUP if punctuator is engine.punctuator else punctuator.name
 
 
-def _run_on(deployment: Deployment, entries: list[Entry]) -> list[object]:
+def _run_on(deployment: Deployment, entries: list[QueuedJob]) -> list[object]:
     # A batch reads `engine` once, so it sees the old or the new, and never a mixture.
     return run_batch(deployment.engine, entries)

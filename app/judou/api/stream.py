@@ -23,7 +23,8 @@ from judou.api.openapi import SECURITY, problems
 from judou.api.service import Service
 from judou.api.validation import read_query
 from judou.monitoring import metrics
-from judou.punctuation.streaming import CONTEXT, LOOKAHEAD, StreamState
+from judou.punctuation.settling import LOOKAHEAD
+from judou.punctuation.streaming import CONTEXT, StreamState
 from judou.requests import StreamMessage, StreamOptions
 from judou.results import StreamUpdate
 from judou.scheduling.errors import AbandonedError, OverloadedError

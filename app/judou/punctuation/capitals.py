@@ -6,8 +6,8 @@ from math import log
 
 import regex
 
-from judou.results import Edit
 from judou.scoring import Scores
+from judou.text.edits import Edit
 from judou.text.english_words import EVERYDAY_WORDS
 from judou.text.gaps import JOINED_GAP
 from judou.text.marks import CASE_LABELS

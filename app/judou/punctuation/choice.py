@@ -8,7 +8,6 @@ import numpy as np
 from judou.scoring import Scores
 from judou.text.gaps import EMPTY_GAP, Gap
 from judou.text.marks import FINER_MARKS, KIND_LABELS, MARK_LABELS, MarkKind
-from judou.text.windows import plan_windows
 from judou.text.words import find_word_interiors
 
 # These were chosen on validation data. A writer does put a mark inside a dictionary's word now and
@@ -16,9 +15,6 @@ from judou.text.words import find_word_interiors
 _INSIDE_A_WORD = 3  # This is in log-odds.
 _USUAL_SENTENCE = 30  # This is in units.
 _RUN_ON = 0.07  # Each further unit adds these log-odds to a sentence end, against a comma.
-
-_ALWAYS_OPEN = 4  # So many of the newest units are never settled.
-_DRIFT = 28  # More speech seldom moves a unit's log-odds by more than this divided by its age.
 
 
 def bias_vector(biases: Mapping[str, float]) -> Scores:
@@ -93,23 +89,3 @@ def prefer_finer(scores: Scores, kinds: Sequence[int], biases: Mapping[str, floa
         likelier = scores[:, MARK_LABELS.index(label)] + bias > scores[:, kind]
         finer.update(np.flatnonzero(likelier & np.equal(kinds, kind)).tolist())
     return finer
-
-
-def margins_of(scores: Scores) -> Scores:
-    """Return the log-odds by which each unit's best label leads the next."""
-    ranked = np.sort(scores, axis=-1)
-    return ranked[..., -1] - ranked[..., -2]
-
-
-def count_settled(scores: Scores, bias: Scores, *rivals: Scores, window_size: int) -> int:
-    """Count the units of unfinished speech before the newest few, or the first that is in doubt.
-
-    A unit is in doubt if it is a close call in the window that is still filling, or if `rivals`,
-    which are other biased scores that the finished speech may get, choose another mark for it.
-    """
-    views = np.stack([scores + bias, *rivals])
-    kinds = views.argmax(axis=2)
-    age = np.arange(len(scores), 0, -1)
-    close = np.asarray((margins_of(views) < _DRIFT / age).any(axis=0))
-    close[: plan_windows(len(scores), window_size)[-1].keep_start] = False
-    return int((close | (kinds != kinds[0]).any(axis=0) | (age <= _ALWAYS_OPEN)).argmax())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from judou.punctuation.fluency import consecutive
-from judou.results import Edit
+from judou.text.edits import Edit
 from judou.text.marks import SENTENCE_ENDS, MarkKind
 from judou.text.passages import Passage
 

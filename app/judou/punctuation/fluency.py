@@ -13,6 +13,7 @@ import regex
 
 from judou.scoring import FLUENCY_LABELS, Scores
 from judou.text.english_numbers import SCALES, WORD_VALUES
+from judou.text.function_words import ENGLISH_NEGATIONS, NEGATIONS
 from judou.text.numbers import NUMERAL
 from judou.text.passages import Passage
 from judou.text.words import find_word_interiors, may_be_doubled
@@ -20,7 +21,6 @@ from judou.text.words import find_word_interiors, may_be_doubled
 _DROP = FLUENCY_LABELS.index("drop")
 # A lone 一 is an article or part of a word, as in 一个 and 一些.
 _NUMBER = regex.compile(rf"0|(?!一){NUMERAL}|(?<=0|{NUMERAL}|第)一|一(?=0|{NUMERAL})")
-_NEGATIONS = frozenset([*"不没别未无非唔冇咪", "no", "not", "never", "don't", "can't", "won't"])
 _RESTART = 6  # A speaker who starts again says the abandoned word within so many units.
 
 
@@ -51,7 +51,7 @@ def _matters(passage: Passage, run: range) -> bool:
     return (
         any(_NUMBER.match(passage.outline, index) for index in run)
         or any(key in WORD_VALUES or key in SCALES for key in keys)
-        or not _NEGATIONS.intersection(keys).issubset(following)
+        or not (NEGATIONS | ENGLISH_NEGATIONS).intersection(keys).issubset(following)
         or _is_doubled_by_grammar(passage.outline, run)
     )
 

@@ -1,50 +1,34 @@
 """Gathering the committed text of a stream into sentences, with their times and speakers."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
+from judou.punctuation.marked import MarkedPassage
 from judou.punctuation.parsing import ParsedRequest
-from judou.punctuation.rendering import MarkedPassage, rewrite
-from judou.requests import Word
+from judou.punctuation.rendering import rewrite
 from judou.results import LiveSentence, Punctuated
+from judou.text.edits import deleted_offsets
 from judou.text.marks import SENTENCE_ENDS
+from judou.text.timed_text import TimedSpan
 
 _LONGEST_SENTENCE = 1000  # Past so many characters a sentence is cut, to bound a stream's state.
-
-
-class PlacedWord(NamedTuple):
-    """A timed word's offsets in the text of its stream, with its times and its speaker."""
-
-    start: int
-    end: int
-    start_time: float
-    end_time: float
-    speaker: str | int | None
-
-    @classmethod
-    def at(cls, offset: int, word: Word) -> Self:
-        return cls(offset, offset + len(word.word.strip()), word.start, word.end, word.speaker)
-
-    def shift(self, by: int) -> Self:
-        return self._replace(start=self.start + by, end=self.end + by)
 
 
 class OpenSentence(NamedTuple):
     """The committed part of a sentence that has not ended yet."""
 
     text: str = ""
-    first_word: PlacedWord | None = None
-    last_word: PlacedWord | None = None
+    first_unit: TimedSpan | None = None
+    last_unit: TimedSpan | None = None
 
-    def extend(self, text: str, words: Sequence[PlacedWord] = ()) -> "OpenSentence":
-        if not words:
+    def extend(self, text: str, units: Sequence[TimedSpan] = ()) -> "OpenSentence":
+        if not units:
             return self._replace(text=self.text + text)
-        return OpenSentence(self.text + text, self.first_word or words[0], words[-1])
+        return OpenSentence(self.text + text, self.first_unit or units[0], units[-1])
 
     def finish(self) -> LiveSentence:
-        first, last = self.first_word, self.last_word
+        first, last = self.first_unit, self.last_unit
         if first and last:
             return LiveSentence(self.text.strip(), first.start_time, last.end_time, first.speaker)
         return LiveSentence(self.text.strip())
@@ -55,14 +39,11 @@ def finish_sentences(
     parsed: ParsedRequest,
     passages: Sequence[MarkedPassage],
     result: Punctuated,
-    words: Sequence[PlacedWord],
     boundary: int,
 ) -> tuple[OpenSentence, list[LiveSentence]]:
     """Add the text up to `boundary` to the open sentence. Return what stays open and what ended."""
     marks, edits = result.marks, result.edits or []
-    deleted = {at for edit in edits if not edit.text for at in range(edit.start, edit.end)}
-    kept = [word for word in words if not deleted.issuperset(range(word.start, word.end))]
-    word_starts, word_ends = [word.start for word in kept], [word.end for word in kept]
+    deleted = deleted_offsets(edits)
     position = parsed.live.committed if parsed.live else 0
     unfinished = result.sentences[-1:] if _runs_on(parsed, passages) else []
     spans = [span for span in result.sentences if span.end > position or span in unfinished]
@@ -74,8 +55,8 @@ def finish_sentences(
     for span in takewhile(lambda span: span.start < boundary, spans):
         has_ended = span.end <= boundary and span not in unfinished
         start, position = max(position, span.start), span.end if has_ended else boundary
-        own = kept[bisect_right(word_ends, start) : bisect_left(word_starts, position)]
-        sentence = sentence.extend(rewrite(parsed.text, marks, edits, start, position), own)
+        units = parsed.speech.units_in(start, position, deleted)
+        sentence = sentence.extend(rewrite(parsed.text, marks, edits, start, position), units)
         if has_ended or len(sentence.text) > _LONGEST_SENTENCE:
             finished.append(sentence.finish())
             sentence = OpenSentence()

@@ -1,7 +1,7 @@
-"""A request, parsed into the passages that the models will see."""
+"""A request's options, with the timed text that they apply to."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,16 +9,16 @@ from judou.punctuation.pauses import EMPTY_TALLY, Tally
 from judou.requests import PunctuateRequest
 from judou.text.marks import MarkKind
 from judou.text.modes import LONGEST_AUTO, Mode
-from judou.text.passages import Passage, split_passages
+from judou.text.passages import Passage
 from judou.text.terms import Terms
-from judou.text.timeline import Pause, Timeline
-
-LONG_PAUSE = 1.5  # So many seconds end a number; a telephone number may have shorter pauses.
+from judou.text.timed_text import TimedText, join_words
 
 
 class LiveContext(NamedTuple):
     """What a stream has decided about the start of its text, which the model reads again."""
 
+    heard: int = 0
+    """Where the speech ends that will not be revised. A partial result may follow it."""
     committed: int = 0
     """Where the text that has been sent back ends."""
     dropped: frozenset[int] = frozenset()
@@ -49,21 +49,26 @@ class LiveContext(NamedTuple):
 @dataclass(slots=True)
 class ParsedRequest:
     request: PunctuateRequest
-    text: str
-    passages: list[Passage]
+    speech: TimedText
     terms: Sequence[Terms] = ()
-    pauses: Sequence[Pause] = ()
-    timeline: Timeline | None = None
     live: LiveContext | None = None
     """This is set if the text is the newest part of a stream."""
 
-    def is_finished(self, passage: Passage) -> bool:
-        return self.request.final or passage.end < len(self.text)
+    @property
+    def text(self) -> str:
+        return self.speech.text
 
     @property
-    def has_paused(self) -> bool:
-        """Whether a stream has reported silence after all of the text."""
-        return bool(self.pauses) and self.pauses[-1].offset == len(self.text)
+    def passages(self) -> list[Passage]:
+        return self.speech.passages
+
+    @property
+    def heard(self) -> int:
+        """Where the speech ends that will not be revised."""
+        return self.live.heard if self.live else len(self.text)
+
+    def is_finished(self, passage: Passage) -> bool:
+        return self.request.final or passage.end < len(self.text)
 
     def modes(self, passage: Passage) -> list[Mode]:
         """Return the mode to read a passage in, then any other that it would get if it ended."""
@@ -76,31 +81,10 @@ class ParsedRequest:
             return ["auto"]
         return ["transcript"] if self.live else ["transcript", "auto"]
 
-    def pauses_in(self, passage: Passage) -> dict[int, Pause]:
-        """Return the pauses after the passage's units, by their indices."""
-        ends_in_pause = self.has_paused and passage.end == len(self.text)
-        last = passage.end if ends_in_pause else passage.starts[-1]
-        first, stop = (bisect_left(self.pauses, (at + 1,)) for at in (passage.starts[0], last))
-        return {
-            bisect_left(passage.starts, pause.offset) - 1: pause
-            for pause in self.pauses[first:stop]
-        }
-
     def times(self, start: int, end: int) -> tuple[float | None, float | None]:
-        return self.timeline.times(start, end) if self.timeline else (None, None)
+        said = self.speech.span(start, end)
+        return (said.start_time, said.end_time) if said else (None, None)
 
 
-def parse_request(request: PunctuateRequest, terms: Sequence[Terms] = ()) -> ParsedRequest:
-    if request.text is not None:
-        return ParsedRequest(request, request.text, split_passages(request.text), terms)
-    timeline = Timeline(request.words or [])
-    pauses = timeline.pauses()
-    passages = split_timed_passages(timeline.text, timeline.speaker_changes(), pauses)
-    return ParsedRequest(request, timeline.text, passages, terms, pauses, timeline)
-
-
-def split_timed_passages(
-    text: str, speaker_changes: Sequence[int], pauses: Iterable[Pause]
-) -> list[Passage]:
-    long_pauses = [pause.offset for pause in pauses if pause.seconds >= LONG_PAUSE]
-    return split_passages(text, speaker_changes, long_pauses)
+def speech_of(request: PunctuateRequest) -> TimedText:
+    return TimedText(request.text or "") if request.words is None else join_words(request.words)

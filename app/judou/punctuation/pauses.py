@@ -6,7 +6,7 @@ thumb, and are fitted to each recording as it grows. That needs no labels: the m
 probabilities show which delays come with marks.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple, TypeAlias
@@ -16,7 +16,9 @@ from numpy.typing import NDArray
 
 from judou.scoring import Scores
 from judou.text.marks import MarkKind
-from judou.text.timeline import Pause
+from judou.text.passages import Passage
+from judou.text.syllables import count_syllables
+from judou.text.timed_text import Pause, TimedText
 
 _SHORTEST_PAUSE = 0.3  # Fluent speech has gaps of up to about so many seconds.
 _LONGEST_PAUSE = 2.0
@@ -25,6 +27,8 @@ _EVIDENCE_PER_SECOND = np.array([0, 3, 6, 6], np.float32)  # These are log-odds,
 # Delays fall into bands with these edges, in seconds. The band before them is for inside a word.
 _EDGES = (-np.inf, 0.05, 0.15, 0.3, 0.5, 0.8, 1.3)
 _LONGEST_WORD = 4  # A "word" of more units is a phrase, whose pace says nothing about its end.
+# A Latin word in Chinese speech is said slowly or spelt out, so its length is given this slack.
+_FOREIGN_SLACK, _LONGEST_ACRONYM = 2, 4
 _HALF_TRUST = 30  # With so many observations, a fitted weight counts as much as the rule of thumb.
 _SMOOTHING = 5
 _ROUNDS = 8
@@ -42,32 +46,54 @@ class Timing(NamedTuple):
     bands: NDArray[np.intp]
 
 
-def time_units(lengths: Sequence[int], pauses: Sequence[Mapping[int, Pause]]) -> list[Timing]:
-    """Return the timing of passages, given their lengths and their pauses by unit.
+class _Word(NamedTuple):
+    last_unit: int
+    pause: Pause
+    syllables: float
+    """The most syllables that it may have taken, or 0 for a phrase."""
+
+
+def time_passages(speech: TimedText) -> list[Timing]:
+    """Return the timing of each passage.
 
     A word's delay is how much later the next word starts than the recording's usual pace predicts.
     """
-    sizes = [{last: last - before for before, last in pairwise([-1, *own])} for own in pauses]
+    words_by_passage = [list(_words(speech, passage)) for passage in speech.passages]
     paces = [
-        pause.since_onset / size[index]
-        for own, size in zip(pauses, sizes, strict=True)
-        for index, pause in own.items()
-        if pause.since_onset
+        word.pause.since_onset / word.syllables
+        for words in words_by_passage
+        for word in words
+        if word.pause.since_onset and word.syllables
     ]
     pace = median(paces) if paces else 0
     timings = []
-    for length, own, size in zip(lengths, pauses, sizes, strict=True):
+    for passage, words in zip(speech.passages, words_by_passage, strict=True):
         delays = [
-            max(pause.seconds, pause.since_onset - pace * size[index])
-            if size[index] <= _LONGEST_WORD
-            else pause.seconds
-            for index, pause in own.items()
+            max(pause.seconds, pause.since_onset - pace * syllables if syllables else 0)
+            for _, pause, syllables in words
         ]
+        length, last_units = len(passage.keys), [word.last_unit for word in words]
         timing = Timing(np.zeros(length, np.float32), np.zeros(length, np.intp))
-        timing.silences[list(own)] = [min(each.seconds, _LONGEST_PAUSE) for each in own.values()]
-        timing.bands[list(own)] = np.digitize(delays, _EDGES)
+        timing.silences[last_units] = [min(word.pause.seconds, _LONGEST_PAUSE) for word in words]
+        timing.bands[last_units] = np.digitize(delays, _EDGES)
         timings.append(timing)
     return timings
+
+
+def _words(speech: TimedText, passage: Passage) -> Iterator[_Word]:
+    pauses = speech.pauses_in(passage)
+    in_chinese = passage.has_han(range(len(passage.keys)))
+
+    def most_syllables(index: int) -> float:
+        written = passage.speech[passage.starts[index] : passage.ends[index]]
+        if not in_chinese or passage.has_han(range(index, index + 1)):
+            return count_syllables(written)
+        return _FOREIGN_SLACK * max(count_syllables(written), min(len(written), _LONGEST_ACRONYM))
+
+    for before, last in pairwise([-1, *pauses]):
+        units = range(before + 1, last + 1)
+        syllables = sum(map(most_syllables, units)) if len(units) <= _LONGEST_WORD else 0
+        yield _Word(last, pauses[last], syllables)
 
 
 def fit_tally(scores: Sequence[Scores], timings: Sequence[Timing]) -> Tally:
@@ -75,10 +101,10 @@ def fit_tally(scores: Sequence[Scores], timings: Sequence[Timing]) -> Tally:
 
     The last unit of a passage is left out, since the times do not say what follows it.
     """
-    joined = np.concatenate([own[:-1] for own in scores])
+    joined = np.concatenate([passage_scores[:-1] for passage_scores in scores])
     timing = Timing(
-        np.concatenate([own.silences[:-1] for own in timings]),
-        np.concatenate([own.bands[:-1] for own in timings]),
+        np.concatenate([each.silences[:-1] for each in timings]),
+        np.concatenate([each.bands[:-1] for each in timings]),
     )
     tally = EMPTY_TALLY
     for _ in range(_ROUNDS):
@@ -88,7 +114,7 @@ def fit_tally(scores: Sequence[Scores], timings: Sequence[Timing]) -> Tally:
 
 def count_bands(scores: Scores, bands: NDArray[np.intp]) -> Tally:
     chances = np.exp(scores).T
-    return np.stack([np.bincount(bands, own, len(EMPTY_TALLY)) for own in chances], axis=1)
+    return np.stack([np.bincount(bands, kind, len(EMPTY_TALLY)) for kind in chances], axis=1)
 
 
 def weigh_pauses(scores: Scores, timing: Timing, tally: Tally) -> Scores:

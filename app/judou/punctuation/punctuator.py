@@ -1,5 +1,6 @@
 """A punctuation model: it scores the passages of requests, and marks them by those scores."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from typing import NamedTuple
@@ -11,18 +12,17 @@ from judou.punctuation.choice import (
     bias_vector,
     choose_kinds,
     coarse_scores,
-    count_settled,
     hold_back,
-    margins_of,
     prefer_finer,
     weigh_words,
 )
 from judou.punctuation.fluency import find_disfluencies
+from judou.punctuation.marked import MarkedPassage
 from judou.punctuation.parsing import ParsedRequest
-from judou.punctuation.pauses import Timing, fit_tally, time_units, weigh_pauses
+from judou.punctuation.pauses import Timing, fit_tally, time_passages, weigh_pauses
 from judou.punctuation.progress import Progress
-from judou.punctuation.rendering import MarkedPassage
 from judou.punctuation.restraint import restrain
+from judou.punctuation.settling import LOOKAHEAD, count_settled
 from judou.requests import ALL, RESTORATIONS, TextOptions
 from judou.runtime.models import LazyModel, Model
 from judou.scoring import (
@@ -101,7 +101,7 @@ class Punctuator:
             [next(scored) for _ in parsed.modes(passage)] for passage in parsed.passages
         )
         timings: Iterable[Timing | None] = repeat(None)
-        if parsed.pauses and parsed.passages:
+        if parsed.speech.pauses and parsed.passages:
             readings, timings = _weigh_times(parsed, list(readings))
         return list(map(self._mark_passage, repeat(parsed), parsed.passages, readings, timings))
 
@@ -120,23 +120,30 @@ class Punctuator:
             weighed[len(sent) :],
             bias,
             final=finished,
-            paused=parsed.has_paused,
+            paused=parsed.speech.has_paused,
             gaps=passage.gaps[len(sent) :],
             sentence_length=live.sentence_length if live and sent else 0,
         )
         heads, scores = readings[0]
-        marked = MarkedPassage(passage, inserted, scores, len(parsed.text), terms, timing)
-        if live:
-            marked.margins = margins_of(weighed + bias).tolist()
-        elif not finished:
+        marked = MarkedPassage(passage, inserted, scores, parsed.heard, terms, timing)
+        if not parsed.request.final and passage.starts[0] < parsed.heard <= passage.end:
             rivals = [
                 self._weigh(reading, passage, terms) + self._biases[mode]
                 for reading, mode in zip(readings[1:], modes[1:], strict=True)
             ]
-            count = count_settled(weighed, bias, *rivals, window_size=self._manifest.window_size)
+            units = self._open_to_doubt(parsed, passage)
+            count = count_settled(passage, [weighed + bias, *rivals], units, parsed.terms)
             marked.settled = passage.starts[count]
         self._read_other_heads(parsed, marked, heads, modes[0])
         return marked
+
+    def _open_to_doubt(self, parsed: ParsedRequest, passage: Passage) -> range:
+        """A stream cannot wait for more than its lookahead, and a full window will not change."""
+        heard = bisect_left(passage.starts, parsed.heard)
+        if parsed.live:
+            committed = bisect_right(passage.ends, parsed.live.committed)
+            return range(max(heard - LOOKAHEAD, min(committed, heard - 1)), heard)
+        return range(plan_windows(heard, self._manifest.window_size)[-1].keep_start, heard)
 
     def _weigh(self, reading: Scored, passage: Passage, terms: Sequence[TermMatch]) -> Scores:
         """Return the scores given what a reader knows: written marks, words and the terms."""
@@ -168,13 +175,12 @@ def _weigh_times(
     parsed: ParsedRequest, readings: Sequence[Sequence[Scored]]
 ) -> tuple[list[list[Scored]], list[Timing]]:
     """Return each passage's readings given the times of its words, and its timing."""
-    lengths = [len(passage.keys) for passage in parsed.passages]
-    timings = time_units(lengths, [parsed.pauses_in(passage) for passage in parsed.passages])
-    scores = [own[0].kinds for own in readings]
+    timings = time_passages(parsed.speech)
+    scores = [first.kinds for first, *_ in readings]
     tally = parsed.live.tally if parsed.live else fit_tally(scores, timings)
     weighed = [
-        [Scored(heads, weigh_pauses(kinds, timing, tally)) for heads, kinds in own]
-        for own, timing in zip(readings, timings, strict=True)
+        [Scored(heads, weigh_pauses(kinds, timing, tally)) for heads, kinds in by_mode]
+        for by_mode, timing in zip(readings, timings, strict=True)
     ]
     return weighed, timings
 

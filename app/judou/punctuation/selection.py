@@ -1,33 +1,34 @@
-"""Choosing which punctuator answers."""
+"""Choosing which punctuator answers, for requests, streams and files alike."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from judou.errors import JudouError
 from judou.punctuation.punctuator import Punctuator
-from judou.requests import TextOptions
+from judou.requests import PunctuateRequest, TextOptions, UnderstandRequest
 from judou.runtime.store import DEFAULT_PUNCTUATOR, LARGE_PUNCTUATOR
-from judou.text.languages import Language
+from judou.text.languages import language_of
 
 
-def order_for_turns(punctuators: Mapping[str, Punctuator]) -> list[Punctuator]:
-    """Put the compact punctuator first, since turns and live text cannot wait."""
-    return sorted(punctuators.values(), key=lambda each: each.name != DEFAULT_PUNCTUATOR)
+def compact_first(punctuators: Iterable[Punctuator]) -> list[Punctuator]:
+    return sorted(punctuators, key=lambda each: each.name != DEFAULT_PUNCTUATOR)
 
 
-def order_for_recording(
-    punctuators: Mapping[str, Punctuator], language: Language
-) -> list[Punctuator]:
-    """Put the large punctuator first, unless it is the worse one in this language."""
-    return sorted(
-        order_for_turns(punctuators),
-        key=lambda each: each.name != LARGE_PUNCTUATOR or language in each.weak_languages,
-    )
+def choose_punctuator(
+    punctuators: Sequence[Punctuator], options: TextOptions, recording: str = ""
+) -> Punctuator:
+    """Return the punctuator that the options name, or else the first with the heads they need.
 
-
-def select(preferred: Sequence[Punctuator], options: TextOptions) -> Punctuator:
-    """Return the punctuator that the options name, or else the first with the heads they need."""
+    `recording` is the text of timed speech. For that the large punctuator comes first, unless it
+    is weak in the language, or the speech is live or a turn to be understood, which cannot wait.
+    """
+    if recording and _can_wait(options):
+        language = language_of(recording)
+        punctuators = sorted(
+            punctuators,
+            key=lambda each: each.name != LARGE_PUNCTUATOR or language in each.weak_languages,
+        )
     refusals = []
-    for punctuator in preferred:
+    for punctuator in punctuators:
         if options.punctuator in (None, punctuator.name):
             if (refusal := punctuator.refusal(options)) is None:
                 return punctuator
@@ -36,5 +37,10 @@ def select(preferred: Sequence[Punctuator], options: TextOptions) -> Punctuator:
         raise refusals[0]
     raise JudouError(
         f"punctuator: {str(options.punctuator)[:40]!r} is unknown; "
-        f"the loaded ones are: {', '.join(each.name for each in preferred)}"
+        f"the loaded ones are: {', '.join(each.name for each in punctuators)}"
     )
+
+
+def _can_wait(options: TextOptions) -> bool:
+    is_finished = isinstance(options, PunctuateRequest) and options.final
+    return is_finished and not isinstance(options, UnderstandRequest)

@@ -5,26 +5,24 @@ the work nor the state grows with the speech. A state is never changed, only rep
 that fails loses nothing.
 """
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from judou.punctuation.live_sentences import OpenSentence, PlacedWord, finish_sentences
-from judou.punctuation.parsing import LiveContext, ParsedRequest, split_timed_passages
+from judou.punctuation.live_sentences import OpenSentence, finish_sentences
+from judou.punctuation.marked import MarkedPassage
+from judou.punctuation.parsing import LiveContext, ParsedRequest
 from judou.punctuation.pauses import Tally, count_bands
-from judou.punctuation.rendering import MarkedPassage, rewrite
+from judou.punctuation.rendering import rewrite
 from judou.requests import StreamMessage, StreamOptions, Word
 from judou.results import Punctuated, StreamUpdate
-from judou.text.marks import SENTENCE_ENDS, MarkKind
+from judou.text.joining import are_subwords, needs_space
+from judou.text.marks import SENTENCE_ENDS
 from judou.text.terms import Terms
-from judou.text.timeline import Pause, Timeline, needs_space
+from judou.text.timed_text import Pause, TimedSpan, TimedText, place_words
 
-LOOKAHEAD = 10  # So many units must follow a mark before it is committed.
-CONTEXT = 26  # The model reads so many committed units again; a message costs in step with the sum.
-_MOST_CHARACTERS = 400  # This bounds both of those, however few units they hold.
-# Ten English words are a long wait, so a clear choice is committed after a few. It is clear if it
-# leads by more log-odds than the drift divided by the words that follow.
-_FEWEST_WORDS, _DRIFT = 3, 6
+CONTEXT = 26  # The model reads so many committed units again with each message.
+_MOST_CHARACTERS = 400  # This bounds the context and the open text, however few units they hold.
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +33,11 @@ class StreamState:
     text: str = ""
     """The context and then the open text, as they were sent."""
     context: LiveContext = field(default_factory=LiveContext)
+    words: tuple[TimedSpan, ...] = ()
     pauses: tuple[Pause, ...] = ()
-    speaker_changes: tuple[int, ...] = ()
-    open_words: tuple[PlacedWord, ...] = ()
+    """The silences that the client has reported."""
     last_word: Word | None = None
+    has_subwords: bool = False
     sentence: OpenSentence = field(default_factory=OpenSentence)
 
     @property
@@ -55,46 +54,49 @@ def receive(
     elif message.text:
         state = replace(state, text=state.text + message.text, last_word=None)
     if message.pause is not None:
-        state = replace(state, pauses=_with_pauses(state, [Pause(len(state.text), message.pause)]))
+        earlier = (pause for pause in state.pauses if pause.offset < len(state.text))
+        state = replace(state, pauses=(*earlier, Pause(len(state.text), message.pause)))
     partial = message.partial or ""
-    if state.last_word and partial[:1].strip() and needs_space(state.last_word.word, partial):
+    if state.last_word and needs_space(state.text, partial):
         partial = " " + partial
     text = state.text + partial
     request = state.options.request_for(text, final=message.final)
-    passages = split_timed_passages(text, state.speaker_changes, state.pauses)
-    return state, ParsedRequest(request, text, passages, terms, state.pauses, live=state.context)
+    speech = TimedText(text, state.words, pauses=state.pauses)
+    live = state.context._replace(heard=len(state.text))
+    return state, ParsedRequest(request, speech, terms, live)
 
 
 def commit(
     state: StreamState, parsed: ParsedRequest, passages: Sequence[MarkedPassage], result: Punctuated
 ) -> tuple[StreamState, StreamUpdate]:
     """Split a result into what is committed and what is tentative, and return the next state."""
-    text, marks, edits = parsed.text, result.marks, result.edits or []
+    speech = parsed.speech
+    text, marks, edits = speech.text, result.marks, result.edits or []
     open_gap = None
     if parsed.request.final:
         boundary = len(text)
-    elif parsed.has_paused:
+    elif speech.has_paused:
         open_gap = _find_open_gap(state, parsed, passages)
         boundary = open_gap or len(text)
     else:
-        boundary = _choose_boundary(state, parsed, passages, result)
+        boundary = max(result.settled or 0, state.committed, parsed.heard - _MOST_CHARACTERS)
     committed = rewrite(text, marks, edits, state.committed, boundary)
     tentative = rewrite(text, marks, edits, boundary, len(text))
 
     # Speech that a pause committed with no mark may gain one when more is known.
     was_open = state.context.decided < state.committed
     late_mark = "".join(mark.mark for mark in marks if was_open and mark.offset == state.committed)
-    is_due = parsed.request.final or parsed.has_paused or boundary in state.speaker_changes
+    is_due = parsed.request.final or speech.has_paused or boundary in speech.speaker_changes()
     if boundary == state.committed and not is_due:
         return state, StreamUpdate("", late_mark + tentative)
 
     sentence, finished = finish_sentences(
-        state.sentence.extend(late_mark), parsed, passages, result, state.open_words, boundary
+        state.sentence.extend(late_mark), parsed, passages, result, boundary
     )
     update = StreamUpdate(late_mark + committed, tentative, finished)
     if parsed.request.final:
         return StreamState(state.options), update
-    state = _keep_context(state, passages, boundary, awaits_mark=open_gap is not None)
+    state = _keep_context(state, speech, passages, boundary, awaits_mark=open_gap is not None)
     return replace(state, sentence=sentence), update
 
 
@@ -104,27 +106,18 @@ def _add_words(state: StreamState, words: Sequence[Word]) -> StreamState:
     if not spoken:
         return state
     before, text = state.last_word, state.text
-    timeline = Timeline([before, *spoken] if before else spoken)
-    if not before and text[-1:].strip() and needs_space(text, timeline.text):
+    subwords = state.has_subwords or are_subwords(word.word for word in spoken)
+    joined, spans = place_words([before, *spoken] if before else spoken, subwords=subwords)
+    if not before and needs_space(text, joined):
         text += " "
-    repeated = len(before.word.strip()) if before else 0
-    shift = len(text) - repeated
-    offsets = [offset + shift for offset in timeline.offsets[-len(spoken) :]]
-    pauses = [pause._replace(offset=pause.offset + shift) for pause in timeline.pauses()]
-    changes = [offset + shift for offset in timeline.speaker_changes()]
+    repeated, spans = len(before.word.strip()) if before else 0, spans[-len(spoken) :]
     return replace(
         state,
-        text=text + timeline.text[repeated:],
-        pauses=_with_pauses(state, pauses),
-        speaker_changes=(*state.speaker_changes, *changes),
-        open_words=(*state.open_words, *map(PlacedWord.at, offsets, spoken)),
-        last_word=replace(spoken[-1], word=spoken[-1].word.strip()[-_MOST_CHARACTERS:]),
+        text=text + joined[repeated:],
+        words=(*state.words, *(span.shift(len(text) - repeated) for span in spans)),
+        last_word=replace(spoken[-1], word=spoken[-1].word[-_MOST_CHARACTERS:]),
+        has_subwords=subwords,
     )
-
-
-def _with_pauses(state: StreamState, pauses: Sequence[Pause]) -> tuple[Pause, ...]:
-    """Add pauses to the state's. A silence that is reported again replaces the first report."""
-    return tuple({pause.offset: pause for pause in (*state.pauses, *pauses)}.values())
 
 
 def _find_open_gap(
@@ -141,34 +134,13 @@ def _find_open_gap(
     return offset if is_near and not passage.speech[offset:].strip() else None
 
 
-def _choose_boundary(
-    state: StreamState, parsed: ParsedRequest, passages: Sequence[MarkedPassage], result: Punctuated
-) -> int:
-    """Return the offset up to which to commit. A partial result is read, but never counted on."""
-    boundary = heard = len(state.text)
-    last = next((each for each in passages[::-1] if each.passage.start < heard), None)
-    if last and last.passage.end >= heard:  # No line break has ended it.
-        boundary = min(last.passage.starts[_first_open_unit(state, last, parsed.terms)], heard)
-    boundary = min([boundary, *(edit.start for edit in result.edits or () if edit.end > boundary)])
-    return max(boundary, state.committed, heard - _MOST_CHARACTERS)
-
-
-def _first_open_unit(state: StreamState, marked: MarkedPassage, indices: Sequence[Terms]) -> int:
-    passage = marked.passage
-    heard = bisect_left(passage.starts, len(state.text))
-    first = max(heard - LOOKAHEAD, min(bisect_right(passage.ends, state.committed), heard - 1), 0)
-    while (words := passage.outline.count("a", first + 1, heard)) >= _FEWEST_WORDS:
-        if marked.margins[first] < _DRIFT / words:
-            break
-        first += 1
-    first = min([first, *(terms.first_unfinished(passage.keys[:heard]) for terms in indices)])
-    while first and passage.gaps[first - 1][:2] == (None, MarkKind.NONE):
-        first -= 1  # A number is committed whole.
-    return first
-
-
 def _keep_context(
-    state: StreamState, passages: Sequence[MarkedPassage], boundary: int, *, awaits_mark: bool
+    state: StreamState,
+    speech: TimedText,
+    passages: Sequence[MarkedPassage],
+    boundary: int,
+    *,
+    awaits_mark: bool,
 ) -> StreamState:
     """Forget all but the end of the committed text, and shift every offset to suit."""
     current = next((each for each in passages[::-1] if each.passage.start <= boundary), None)
@@ -195,16 +167,25 @@ def _keep_context(
         text=state.text[start:],
         context=context._replace(tally=_tally_up_to(boundary, state, passages)),
         pauses=tuple(Pause(at - start, *rest) for at, *rest in state.pauses if at > start),
-        speaker_changes=tuple(at - start for at in state.speaker_changes if at > start),
-        open_words=tuple(word.shift(-start) for word in state.open_words if word.end > boundary),
+        words=tuple(_words_from(start, speech)),
     )
+
+
+def _words_from(start: int, speech: TimedText) -> Iterator[TimedSpan]:
+    """A word that is cut keeps the time of the part that stays."""
+    for word in speech.words:
+        if word.start >= start:
+            yield word.shift(-start)
+        elif word.end > start:
+            rest = speech.span(start, word.end) or word
+            yield word._replace(start=start, start_time=rest.start_time).shift(-start)
 
 
 def _tally_up_to(boundary: int, state: StreamState, passages: Sequence[MarkedPassage]) -> Tally:
     """Add what the newly committed timed words show about pauses and marks."""
     tally = state.context.tally
     for marked in passages:
-        if marked.timing and state.open_words:
+        if marked.timing and state.words:
             ends = marked.passage.ends[:-1]
             units = slice(bisect_right(ends, state.committed), bisect_right(ends, boundary))
             tally = tally + count_bands(marked.scores[units], marked.timing.bands[units])

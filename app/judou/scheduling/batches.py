@@ -10,7 +10,7 @@ from judou.monitoring import metrics
 from judou.pipeline import Engine
 from judou.requests import PunctuateRequest, UnderstandRequest
 from judou.results import Understood
-from judou.scheduling.jobs import Entry, FileConversion, Item, StreamStep
+from judou.scheduling.jobs import FileConversion, Item, QueuedJob, StreamStep
 from judou.scheduling.pacing import TimeBudget, current_budget
 from judou.transcripts import Converted, convert
 
@@ -18,7 +18,7 @@ from judou.transcripts import Converted, convert
 _SIZE_AT_ONCE = 16_384
 
 
-def run_batch(engine: Engine, entries: list[Entry]) -> list[object]:
+def run_batch(engine: Engine, entries: list[QueuedJob]) -> list[object]:
     """Return each entry's reply, and record how long each stage took."""
     budget = TimeBudget(
         is_wanted=lambda: not all(entry.answer.done() for entry in entries),

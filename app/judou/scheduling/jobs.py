@@ -38,7 +38,7 @@ class Job(Generic[Reply]):
 
 
 @dataclass(eq=False, slots=True)
-class Entry:
+class QueuedJob:
     """A job in a lane, with the answer that its caller is waiting for."""
 
     job: Job[Any]

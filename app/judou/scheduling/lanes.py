@@ -9,12 +9,12 @@ from typing import TypeAlias
 
 from judou.monitoring import metrics
 from judou.scheduling.errors import AbandonedError
-from judou.scheduling.jobs import Entry
+from judou.scheduling.jobs import QueuedJob
 
 _BATCH_SIZE = 4096
 _BATCH_SECONDS = 0.1  # A slow model takes fewer entries, or the first would wait for the last.
 
-RunBatch: TypeAlias = Callable[[list[Entry]], Sequence[object]]
+RunBatch: TypeAlias = Callable[[list[QueuedJob]], Sequence[object]]
 
 
 class Lane:
@@ -22,7 +22,7 @@ class Lane:
 
     def __init__(self, name: str, run_batch: RunBatch) -> None:
         self.name = name
-        self.waiting: OrderedDict[Entry, None] = OrderedDict()
+        self.waiting: OrderedDict[QueuedJob, None] = OrderedDict()
         self.seconds_worked = 0.0
         self._run_batch = run_batch
         self._thread = ThreadPoolExecutor(1, f"judou-{name}")
@@ -37,13 +37,13 @@ class Lane:
         """An idle lane promises anything, so that a stale estimate cannot shut it for good."""
         return (self._backlog + size) * self._seconds_per_character if self._backlog else 0.0
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: QueuedJob) -> None:
         self.waiting[entry] = None
         self._backlog += entry.job.size
         if self._runner is None or self._runner.done():  # It has run dry, or it has died.
             self._runner = asyncio.create_task(self._run())
 
-    def discard(self, entry: Entry) -> None:
+    def discard(self, entry: QueuedJob) -> None:
         if entry in self.waiting:
             del self.waiting[entry]
             self._backlog -= entry.job.size
@@ -65,9 +65,9 @@ class Lane:
             for entry, outcome in zip(batch, outcomes, strict=True):
                 entry.settle(outcome)
 
-    def _take(self, now: float) -> tuple[list[Entry], int]:
+    def _take(self, now: float) -> tuple[list[QueuedJob], int]:
         budget = min(_BATCH_SIZE, _BATCH_SECONDS / (self._seconds_per_character or 1e-9))
-        batch: list[Entry] = []
+        batch: list[QueuedJob] = []
         size = 0
         while self.waiting and (not batch or size + next(iter(self.waiting)).job.size <= budget):
             entry, _ = self.waiting.popitem(last=False)
@@ -76,7 +76,7 @@ class Lane:
             size += entry.job.size
         return batch, size
 
-    def _attempt(self, batch: list[Entry]) -> Sequence[object]:
+    def _attempt(self, batch: list[QueuedJob]) -> Sequence[object]:
         """Return a reply or an error for each entry.
 
         If the batch fails, its entries are tried singly, so that one entry's error fails no other.

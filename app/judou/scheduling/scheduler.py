@@ -7,7 +7,7 @@ from time import monotonic
 from typing import TypeAlias
 
 from judou.scheduling.errors import AbandonedError, OverloadedError, TooSlowError
-from judou.scheduling.jobs import Entry, Job, Reply
+from judou.scheduling.jobs import Job, QueuedJob, Reply
 from judou.scheduling.lanes import Lane, RunBatch
 
 USUAL_GROUP = ""
@@ -33,7 +33,7 @@ class Scheduler:
         self.lanes = {name: Lane(name, run_batch) for name in _LARGEST_JOB}
         self._run_batch = run_batch
         self._max_waiting = max_waiting
-        self._unwatched: dict[Entry, tuple[float, HangUp]] = {}
+        self._unwatched: dict[QueuedJob, tuple[float, HangUp]] = {}
         self._sweeper: asyncio.Task[None] | None = None
 
     def room_for_turns(self) -> int:
@@ -54,7 +54,7 @@ class Scheduler:
         is_full = self._room(lane) <= 0 or lane.seconds_to_finish(job.size) > deadline
         if is_full and not even_if_full:
             raise OverloadedError("too many requests are waiting")
-        entry = Entry(job, deadline)
+        entry = QueuedJob(job, deadline)
         lane.add(entry)
         unwatched = min(_UNWATCHED_SECONDS, deadline / 10) if length == _SHORT else 0
         self._unwatched[entry] = entry.submitted + unwatched, hang_up
@@ -86,7 +86,7 @@ class Scheduler:
                     watcher = asyncio.create_task(self._watch(entry, hang_up))
                     entry.answer.add_done_callback(partial(_cancel, watcher))
 
-    async def _watch(self, entry: Entry, hang_up: HangUp) -> None:
+    async def _watch(self, entry: QueuedJob, hang_up: HangUp) -> None:
         worked_before = self._seconds_worked()
         try:
             async with asyncio.timeout(entry.submitted + entry.deadline - monotonic()):

@@ -7,6 +7,8 @@ import regex
 DIGITS = "零一二三四五六七八九"
 MAGNITUDES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 SHORT_FORMS = {"〇": "零", "幺": "一", "廿": "二十", "卅": "三十"}
+NUMERALS = frozenset([*DIGITS, *MAGNITUDES, *SHORT_FORMS, "两", "么"])
+"""Every character that can be part of a number. 幺 folds to 么."""
 
 _FULL_FORMS = str.maketrans({**SHORT_FORMS, "么": "一"})
 _FIGURES = str.maketrans(DIGITS + "两", "01234567892")

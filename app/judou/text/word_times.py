@@ -39,7 +39,7 @@ class TimedWord(Protocol):
     def speaker(self) -> str | int | None: ...
 
 
-class Span(NamedTuple):
+class Interval(NamedTuple):
     """When somebody spoke."""
 
     start: float
@@ -83,7 +83,7 @@ def settle_words(words: Sequence[_Word]) -> list[_Word]:
     pace = measure_pace((word.word, word.start, word.end) for word in words)
     if pace and pace.suggests_milliseconds:
         raise ValueError("words: the times must be in seconds, and these look like milliseconds")
-    spans = list(clamp_jitter(Span(word.start, word.end, word.speaker) for word in words))
+    spans = list(clamp_jitter(Interval(word.start, word.end, word.speaker) for word in words))
     _check_order(words, spans)
     return [_retimed(words[index], spans[index]) for index in order_turns(spans)]
 
@@ -103,17 +103,17 @@ def measure_pace(timed: Iterable[tuple[str, float, float]]) -> Pace | None:
     return Pace(median_low(paces), total, has_fractions) if paces else None
 
 
-def clamp_jitter(spans: Iterable[Span]) -> Iterator[Span]:
+def clamp_jitter(spans: Iterable[Interval]) -> Iterator[Interval]:
     """Undo each small step back in time. A larger one is left for the caller to deal with."""
     latest_starts: dict[object, float] = {}
     for span in spans:
         start = _at_least(span.start, latest_starts.get(span.speaker, 0))
         end = max(span.end, start) if span.end >= span.start - JITTER else span.end
         latest_starts[span.speaker] = start
-        yield span if (start, end) == span[:2] else Span(start, end, span.speaker)
+        yield span if (start, end) == span[:2] else Interval(start, end, span.speaker)
 
 
-def order_turns(spans: Sequence[Span]) -> list[int]:
+def order_turns(spans: Sequence[Interval]) -> list[int]:
     """Return the indices of words in an order that keeps a turn whole while others talk over it.
 
     A change of speaker ends a sentence, so overlapping talk in order of time would be shredded.
@@ -129,7 +129,7 @@ def order_turns(spans: Sequence[Span]) -> list[int]:
     return [index for turn in turns for index in turn]
 
 
-def _is_talked_over(spans: Sequence[Span], last: int, following: int) -> bool:
+def _is_talked_over(spans: Sequence[Interval], last: int, following: int) -> bool:
     """Tell whether the words between two of one speaker's were said at the same time as those."""
     before, after = spans[last], spans[following]
     first_other, last_other = spans[last + 1], spans[following - 1]
@@ -142,7 +142,7 @@ def _at_least(time: float, earliest: float) -> float:
     return earliest if earliest - JITTER <= time < earliest else time
 
 
-def _check_order(words: Sequence[TimedWord], spans: Sequence[Span]) -> None:
+def _check_order(words: Sequence[TimedWord], spans: Sequence[Interval]) -> None:
     latest_starts: dict[object, float] = {}
     for index, (start, end, speaker) in enumerate(spans):
         if end < start or start < latest_starts.get(speaker, 0):
@@ -152,7 +152,7 @@ def _check_order(words: Sequence[TimedWord], spans: Sequence[Span]) -> None:
         latest_starts[speaker] = start
 
 
-def _retimed(word: _Word, span: Span) -> _Word:
+def _retimed(word: _Word, span: Interval) -> _Word:
     if (word.start, word.end) == span[:2]:
         return word
     return replace(word, start=span.start, end=span.end)

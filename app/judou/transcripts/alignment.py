@@ -24,9 +24,9 @@ def match_letters(source: Iterable[str], target: Iterable[str]) -> dict[int, ran
     """Map the index of each letter to those of its counterparts, if it has any."""
     folded = ("".join(letter.lower()[0] for letter in letters) for letters in (source, target))
     counterparts = {}
-    for own, other in _blocks(*folded):
-        for step, index in enumerate(own if other else ()):
-            first, last = (len(other) * at // len(own) for at in (step, step + 1))
+    for letters, other in _blocks(*folded):
+        for step, index in enumerate(letters if other else ()):
+            first, last = (len(other) * at // len(letters) for at in (step, step + 1))
             counterparts[index] = other[first : max(last, first + 1)]
     return counterparts
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import regex
 from rapidfuzz.distance import Indel
 
+from judou.text.edits import Edit, deleted_offsets
 from judou.text.marks import KIND_OF_MARK
 from judou.text.passages import split_passages
 from judou.transcripts.alignment import letter_offsets, match_letters
@@ -22,33 +23,21 @@ _MARKS_BEFORE = regex.compile(rf"(?r)(?:[{MARK_CHARACTERS}…][\t\p{{Zs}}]*+)*+"
 _HALF_WIDTH = str.maketrans("，。？！：；", ",.?!:;")
 
 
-class Change(NamedTuple):
-    """One of a result's marks or edits, placed in a file's own text. A mark replaces nothing."""
-
-    start: int
-    end: int
-    text: str
-
-    @property
-    def is_mark(self) -> bool:
-        return self.start == self.end
-
-
-def change_characters(changes: Sequence[Change], text: str) -> list[str]:
+def change_characters(changes: Sequence[Edit], text: str) -> list[str]:
     """Say what each character becomes. A new spelling and its mark go to the first character."""
     characters = list(text)
     owners = {}
-    for start, end, new in changes:
-        if start < end:
-            characters[start:end] = [new] + [""] * (end - start - 1)
-            owners[end - 1] = start
+    for edit in changes:
+        if not edit.is_insertion:
+            characters[edit.start : edit.end] = [edit.text] + [""] * (edit.end - edit.start - 1)
+            owners[edit.end - 1] = edit.start
     for mark in changes:
-        if mark.is_mark:
+        if mark.is_insertion:
             characters[owners.get(mark.end - 1, mark.end - 1)] += mark.text
     return characters
 
 
-def apply_changes(changes: Sequence[Change], pieces: Sequence[str]) -> list[str]:
+def apply_changes(changes: Sequence[Edit], pieces: Sequence[str]) -> list[str]:
     """Change the text that the pieces spell, and give it back in the same pieces."""
     return _regroup(change_characters(changes, "".join(pieces)), pieces)
 
@@ -74,30 +63,29 @@ def without_end_mark(text: str) -> str:
     return said.rstrip("，。") + text[len(said) :]
 
 
-def split_capitals(changes: Iterable[Change], text: str) -> Iterator[Change]:
+def split_capitals(changes: Iterable[Edit], text: str) -> Iterator[Edit]:
     """Make a change of case letter by letter, so that subwords and markup keep their places."""
-    for start, end, new in changes:
-        if end - start == len(new) and text[start:end].lower() == new.lower():
-            yield from (Change(at, at + 1, letter) for at, letter in enumerate(new, start))
+    for edit in changes:
+        old, new = text[edit.start : edit.end], edit.text
+        if len(old) == len(new) and old.lower() == new.lower():
+            yield from (Edit(at, at + 1, letter) for at, letter in enumerate(new, edit.start))
         else:
-            yield Change(start, end, new)
+            yield edit
 
 
-def deletion(text: str, start: int, end: int) -> Change:
+def _deletion(text: str, start: int, end: int) -> Edit:
     """Delete some words, along with the space that would be left over beside them."""
     before, after = _reach_back(_SPACES_BEFORE, text, start), _reach(_SPACES, text, end)
     if not text[after : after + 1].strip(MARK_CHARACTERS + "\n"):
-        return Change(before, end, "")
-    return Change(
-        start, after if before < start or not text[start - 1 : start].strip() else end, ""
-    )
+        return Edit(before, end, "")
+    return Edit(start, after if before < start or not text[start - 1 : start].strip() else end, "")
 
 
-def close_up(changes: Sequence[Change], text: str) -> list[Change]:
+def close_up(changes: Sequence[Edit], text: str) -> list[Edit]:
     """Add the changes by which a Chinese mark replaces the space that stood for it."""
-    marks = (each for each in changes if each.is_mark and not each.text.isascii())
+    marks = (each for each in changes if each.is_insertion and not each.text.isascii())
     spaces = (_SPACE_BEFORE_HAN.match(text, mark.end) for mark in marks)
-    return [*changes, *(Change(*space.span(), "") for space in spaces if space)]
+    return [*changes, *(Edit(*space.span(), "") for space in spaces if space)]
 
 
 class ChangedWord(NamedTuple):
@@ -106,14 +94,14 @@ class ChangedWord(NamedTuple):
     """Whether a new spelling that began in an earlier word took some of this one."""
 
 
-def copy_changes(changes: Sequence[Change], source: str, words: Sequence[str]) -> list[ChangedWord]:
+def copy_changes(changes: Sequence[Edit], source: str, words: Sequence[str]) -> list[ChangedWord]:
     """Make the changes of `source` to words or segments that spell the same speech."""
     pieces = list(_kept_apart(words))
     target = "".join(pieces)
-    own = changes if target == source else list(_align(changes, source, target))
-    respelled = {at for start, end, new in own if new for at in range(start + 1, end)}
-    deleted = {at for start, end, new in own if not new for at in range(start, end)}
-    texts = apply_changes(close_up(own, target), pieces)
+    edits = changes if target == source else list(_align(changes, source, target))
+    respelled = {at for edit in edits if edit.text for at in range(edit.start + 1, edit.end)}
+    deleted = deleted_offsets(edits)
+    texts = apply_changes(close_up(edits, target), pieces)
     starts = accumulate(map(len, pieces), initial=0)
     return [
         ChangedWord(_indented_as(old, new) if at in deleted else new, at in respelled)
@@ -138,7 +126,7 @@ def _kept_apart(words: Sequence[str]) -> Iterator[str]:
         yield " " if following[:1].isalnum() else ""
 
 
-def _align(changes: Sequence[Change], source: str, target: str) -> Iterator[Change]:
+def _align(changes: Sequence[Edit], source: str, target: str) -> Iterator[Edit]:
     """A change is left out where the target says something else, or has a mark already."""
     source_letters, target_letters = letter_offsets(source), letter_offsets(target)
     counterparts = match_letters(
@@ -155,20 +143,20 @@ def _align(changes: Sequence[Change], source: str, target: str) -> Iterator[Chan
         if stop - 1 not in counterparts:
             continue
         final = counterparts[stop - 1][-1]
-        if change.is_mark:
+        if change.is_insertion:
             if final in place_after_letter:
-                yield Change(place_after_letter[final], place_after_letter[final], change.text)
+                yield Edit(place_after_letter[final], place_after_letter[final], change.text)
         elif first < stop and first in counterparts:
             start, end = target_letters[counterparts[first][0]], target_letters[final] + 1
             old = source[change.start : change.end].strip()
             if _letters(old) != _letters(target[start:end]):
                 continue
             if change.text:
-                yield Change(start, end, change.text)
+                yield Edit(start, end, change.text)
             else:
                 start = start if old[0].isalnum() else _reach_back(_MARKS_BEFORE, target, start)
                 end = end if old[-1].isalnum() else _reach(_MARKS, target, end)
-                yield deletion(target, start, end)
+                yield _deletion(target, start, end)
 
 
 def _letters(text: str) -> str:

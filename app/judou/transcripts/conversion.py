@@ -184,21 +184,18 @@ class Conversion:
         ]
 
     def _run(self, transcripts: Sequence[Transcript]) -> Sequence[Punctuated]:
-        if self._understanding:
-            turns = [self._fields | each.request | _dialogue_fields(each) for each in transcripts]
-            validate = UnderstandRequest.model_validate
-            return self._engine.understand([*map(validate, turns)], self._on_progress)
         if self._check:
             self._check(transcripts)
-        requests = [*map(self._request, transcripts)]
-        return self._engine.punctuate(requests, self._on_progress)
-
-    def _request(self, transcript: Transcript) -> PunctuateRequest:
-        fields = self._fields | transcript.request
-        if transcript.is_recording:
-            best = self._engine.punctuator_for_recording(transcript.text, self._blank_request)
-            fields["punctuator"] = best.name
-        return PunctuateRequest.model_validate(fields)
+        asked = [self._fields | {"text": each.text, "final": each.is_final} for each in transcripts]
+        speech = [transcript.speech for transcript in transcripts]
+        if not self._understanding:
+            requests = [*map(PunctuateRequest.model_validate, asked)]
+            return self._engine.punctuate(requests, self._on_progress, speech)
+        turns = [
+            UnderstandRequest.model_validate(fields | _dialogue_fields(transcript))
+            for fields, transcript in zip(asked, transcripts, strict=True)
+        ]
+        return self._engine.understand(turns, self._on_progress, speech)
 
     def _note(self, record: AnsweredRecord) -> AnsweredRecord:
         self._has_speech |= isinstance(record, Answer) and bool(record.result.text.strip())
@@ -206,7 +203,7 @@ class Conversion:
             self.is_complete = False
             self._on_bad_record(record)
         elif self._output_format == "json":  # it keeps a plain record's fields, but no other's
-            self.holds_input &= isinstance(record, Answer) and bool(record.transcript.own_request)
+            self.holds_input &= isinstance(record, Answer) and record.transcript.is_utterance
         return record
 
 

@@ -1,16 +1,14 @@
 """Segments of speech, and estimates of the times that a file leaves out."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from math import inf
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from judou.text.units import find_units
+from judou.text.joining import are_subwords, space_words
+from judou.text.syllables import count_syllables, speaking_time
+from judou.text.timed_text import Speaker, share_time
 from judou.transcripts.alignment import letter_offsets
-
-Speaker: TypeAlias = str | int | None
-
-_SLOW_UNIT = 0.3  # seconds
 
 
 class Segment(NamedTuple):
@@ -21,25 +19,11 @@ class Segment(NamedTuple):
     end: float | None = None
     speaker: Speaker = None
     words: Sequence["Segment"] = ()
-    """Its words, if they have times or speakers of their own."""
-    rough: bool = False
-    """Whether the times may belong to a neighbouring word, so that a pause proves nothing."""
+    """Its words, if the file gives them times or speakers."""
+    is_estimate: bool = False
+    """Whether its start is only estimated, so that a pause before it proves nothing."""
     is_sound: bool = False
     """Whether the file says that it describes a sound, and is not speech."""
-
-
-class Letter(NamedTuple):
-    letter: str
-    start: float
-    end: float
-    speaker: Speaker = None
-    stretch: int = -1
-    """A number that goes up at each time that the file gives. Other times are estimates."""
-
-
-def speaking_time(text: str) -> float:
-    """Return the longest that a text is likely to take."""
-    return _SLOW_UNIT * max(len(find_units(text)), 1)
 
 
 def has_times(segments: Sequence[Segment]) -> bool:
@@ -48,17 +32,22 @@ def has_times(segments: Sequence[Segment]) -> bool:
     )
 
 
-def time_letters(segments: Sequence[Segment]) -> Iterator[Letter]:
-    """Share the time between two given times equally among the letters spoken in it."""
+def join_segments(segments: Sequence[Segment]) -> str:
+    """Join segments or words as a request's words are joined."""
+    subwords = are_subwords(segment.text for segment in segments)
+    return "".join(space_words(((each.text, each.speaker) for each in segments), subwords=subwords))
+
+
+def estimate_times(segments: Sequence[Segment]) -> Iterator[Segment]:
+    """Yield the finest parts with both times. The words between two given times share them."""
     stretches = _stretches(finest_parts(segments))
     end = 0.0
-    for number, (words, following) in enumerate(pairwise([*stretches, [Segment("")]])):
-        start, end = _bounds(words, end, following[0])
-        letters = [(word, at) for word in words for at in letter_offsets(word.text)]
-        steps = accumulate([(end - start) / len(letters)] * len(letters), initial=start)
-        for (word, at), (begins, ends) in zip(letters, pairwise(steps), strict=True):
-            stretch = -1 if word.rough else number
-            yield Letter(word.text[at], round(begins, 3), round(ends, 3), word.speaker, stretch)
+    for words, following in pairwise([*stretches, [Segment("")]]):
+        start, end = (round(time, 3) for time in _bounds(words, end, following[0]))
+        shares = share_time(start, end, [count_syllables(word.text) for word in words])
+        for index, (word, times) in enumerate(zip(words, shares, strict=True)):
+            is_estimate = word.is_estimate or index > 0
+            yield Segment(word.text, *times, word.speaker, is_estimate=is_estimate)
 
 
 def finest_parts(segments: Sequence[Segment]) -> list[Segment]:

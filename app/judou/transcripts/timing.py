@@ -1,100 +1,80 @@
-"""When each part of a text was spoken, according to segments that spell it more or less."""
+"""Making a timed text of a file's text and the segments that spell it, more or less."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
-from typing import NamedTuple
+from itertools import accumulate, pairwise
 
-from judou.requests import Word
-from judou.text.markup import unspace
-from judou.text.passages import Passage, split_passages
-from judou.text.word_times import Span, clamp_jitter
+import regex
+
+from judou.text.gaps import read_gap
+from judou.text.marks import KIND_OF_MARK
+from judou.text.syllables import count_syllables
+from judou.text.timed_text import TimedSpan, TimedText
+from judou.text.word_times import JITTER, Interval, clamp_jitter
 from judou.transcripts.alignment import letter_offsets, match_letters
-from judou.transcripts.segments import Letter, Segment, Speaker, time_letters
+from judou.transcripts.segments import Segment, estimate_times
 from judou.transcripts.sounds import find_sounds
 
-_SLOWEST_UNIT = 30  # seconds; a request with slower words is refused, as being in milliseconds
+_OPENING = regex.compile(rf"[\s{''.join(KIND_OF_MARK)}]*+([^\p{{L}}\p{{N}}]*+)")
 
 
-class TimedUnit(NamedTuple):
-    """A unit of a text, with the quotes and marks that belong to it."""
+def time_text(text: str, segments: Sequence[Segment], *, is_recording: bool = False) -> TimedText:
+    """The text is what gets punctuated, since tokens may be subwords or lack its punctuation.
 
-    left: int
-    right: int
-    letter: int
-    """The offset of its first letter."""
-    start: float
-    end: float
-    speaker: Speaker
-    turn: int
-    """A number that goes up at a line break, a sound, a new speaker or a step back in time."""
-    stretch: int
-
-
-class Timing:
-    """The text is what gets punctuated, since tokens may be subwords or lack its punctuation."""
-
-    def __init__(self, text: str, segments: Sequence[Segment]) -> None:
-        self._text = text
-        self.sounds = list(find_sounds(text, segments))
-        breaks = [at for each in self.sounds if each.has_units for at in (each.left, each.right)]
-        self.units = list(_number_turns(list(_time_units(text, segments, breaks))))
-        self._lefts = [unit.left for unit in self.units]
-
-    def units_in(self, left: int, right: int) -> list[TimedUnit]:
-        first = max(bisect_right(self._lefts, left) - 1, 0)
-        return self.units[first : bisect_left(self._lefts, right)]
-
-    def request_words(self) -> list[Word]:
-        """Cut the text only where the file gives a time, or a turn ends."""
-        words = []
-        for (turn, _), group in groupby(self.units, lambda unit: (unit.turn, unit.stretch)):
-            units = list(group)
-            text = unspace(self._text[units[0].left : units[-1].right])
-            end = min(units[-1].end, units[0].start + _SLOWEST_UNIT * len(units))
-            words.append(Word(word=text, start=units[0].start, end=end, speaker=turn))
-        return words
-
-    def text_offsets(self, request_text: str) -> Sequence[int]:
-        """Find each character of the joined `request_words` in the text. Only spaces differ."""
-        every = (at for unit in self.units for at in range(unit.left, unit.right))
-        filled = (at for at in every if not self._text[at].isspace())
-        offset = 0
-        return [offset := offset if each.isspace() else next(filled) for each in request_text]
+    A passage ends around each sound, and at each step back in time that is more than jitter.
+    """
+    if not segments:
+        return TimedText(text)
+    placed = list(_place(text, list(estimate_times(segments)))) or [TimedSpan(0, 0, 0, 0)]
+    cuts = pairwise([0, *(word.start for word in placed[1:]), len(text)])
+    times = clamp_jitter(Interval(each.start_time, each.end_time, each.speaker) for each in placed)
+    words = [
+        TimedSpan(*cut, said.start, said.end, word.speaker, word.is_estimate, word.follows_space)
+        for word, cut, said in zip(placed, cuts, times, strict=True)
+    ]
+    sounds = [sound for sound in find_sounds(text, segments) if sound.has_units]
+    breaks = [at for sound in sounds for at in (sound.left, sound.right)]
+    breaks += [new.start for old, new in pairwise(words) if _steps_back(text, old, new)]
+    return TimedText(text, words, breaks=breaks, is_recording=is_recording)
 
 
-def _time_units(text: str, segments: Sequence[Segment], breaks: list[int]) -> Iterator[TimedUnit]:
-    """Yield units whose `turn` counts only passages, so far."""
-    letters, offsets = list(time_letters(segments)), letter_offsets(text)
-    counterparts = match_letters([text[at] for at in offsets], [each.letter for each in letters])
-    last = letters[0]._replace(end=letters[0].start) if letters else Letter("", 0, 0)
-    for turn, passage in enumerate(split_passages(text, breaks)):
-        for letter, (left, right) in zip(passage.starts, _unit_ranges(passage), strict=True):
-            own = range(bisect_left(offsets, left), bisect_left(offsets, right))
-            timed = [letters[index] for at in own for index in counterparts.get(at, ())]
-            first, final = (timed[0], timed[-1]) if timed else (last._replace(start=last.end),) * 2
-            last = first._replace(end=max(first.start, final.end))
-            yield TimedUnit(
-                left, right, letter, last.start, last.end, last.speaker, turn, last.stretch
-            )
+def _steps_back(text: str, old: TimedSpan, new: TimedSpan) -> bool:
+    """Tell whether a word starts before the last syllable of the word before it."""
+    if new.start_time >= old.end_time:
+        return False
+    syllable = (old.end_time - old.start_time) / count_syllables(text[old.start : old.end])
+    return new.start_time < max(old.start_time, old.end_time - syllable - JITTER)
 
 
-def _number_turns(units: list[TimedUnit]) -> Iterator[TimedUnit]:
-    """Start a turn at each new speaker, and at each step back in time that is more than jitter."""
-    spans = clamp_jitter(Span(unit.start, unit.end, unit.speaker) for unit in units)
-    changes, before = 0, Span(0, 0)
-    for unit, span in zip(units, spans, strict=True):
-        changes += span.speaker != before.speaker or span.start < before.start
-        yield unit._replace(start=span.start, end=span.end, turn=unit.turn + changes)
-        before = span
+def _place(text: str, words: Sequence[Segment]) -> Iterator[TimedSpan]:
+    """Find where each word starts. Words that the text writes as one, such as 25, are merged."""
+    offsets = letter_offsets(text)
+    letters = [[word.text[at] for at in letter_offsets(word.text)] for word in words]
+    counterparts = match_letters(
+        (letter for spelling in letters for letter in spelling), (text[at] for at in offsets)
+    )
+    span, taken = None, -1
+    bounds = pairwise(accumulate(map(len, letters), initial=0))
+    for word, (first, stop) in zip(words, bounds, strict=True):
+        matched = [counterparts[at] for at in range(first, stop) if at in counterparts]
+        if not matched:
+            continue
+        letter, end_time = max(matched[0][0], taken + 1), word.end or 0
+        if span and letter > matched[-1][-1]:
+            span = span._replace(end_time=max(span.end_time, end_time))
+            continue
+        if span:
+            yield span
+        start = _cut_before(word, text, offsets[letter - 1] + 1, offsets[letter]) if letter else 0
+        said = word.start or 0, end_time, word.speaker
+        span = TimedSpan(start, start, *said, word.is_estimate, word.text[0] == " ")
+        taken = matched[-1][-1]
+    if span:
+        yield span
 
 
-def _unit_ranges(passage: Passage) -> Iterator[tuple[int, int]]:
-    """Share a passage out among its units, each with the quotes and marks that belong to it."""
-    cuts = []
-    for (unit, following), gap in zip(pairwise(passage.units), passage.gaps, strict=False):
-        cut = unit.end + gap.tail
-        space = passage.speech.rfind(" ", unit.end, cut)
-        is_prefix = cut == following.start and space > 0 and not following.han  # as in +852
-        cuts.append(space if is_prefix else cut)
-    return pairwise([passage.start, *cuts, passage.end])
+def _cut_before(word: Segment, text: str, gap_start: int, letter: int) -> int:
+    """Share out the gap before a word's first letter. It keeps its opening quote or its sign."""
+    gap, opening = text[gap_start:letter], _OPENING.match(word.text)
+    if opening and opening[1] and gap.endswith(opening[1]):
+        return letter - len(opening[1])
+    return gap_start + (gap.rindex("\n") if "\n" in gap else read_gap(gap, last=False).tail)

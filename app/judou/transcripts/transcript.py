@@ -8,11 +8,13 @@ from typing import Any, Self, TypeAlias
 from pydantic import ValidationError
 
 from judou.errors import JudouError, describe
-from judou.results import Edit, Punctuated, Sentence, Triple, Understood
-from judou.transcripts.changes import Change, deletion, split_capitals
+from judou.results import Punctuated, Sentence
+from judou.text.edits import Edit, deleted_offsets
+from judou.text.timed_text import TimedSpan, TimedText
+from judou.transcripts.changes import split_capitals
 from judou.transcripts.options import TranscriptOptions
 from judou.transcripts.segments import Segment
-from judou.transcripts.timing import TimedUnit, Timing
+from judou.transcripts.timing import time_text
 
 
 class TranscriptError(JudouError):
@@ -34,72 +36,47 @@ class Transcript:
     """Ids and unknown fields, which JSON output keeps."""
     original: str = ""
     """The record as it came, which is written out again if it cannot be answered."""
-    own_request: dict[str, Any] | None = None
-    """The request for a record of one utterance, which is sent as text even if it is timed."""
+    is_utterance: bool = False
+    """Whether it is a record of one utterance, which is no recording even if it is timed."""
+    is_final: bool = True
+    """Whether its speech has ended, and so gets a last mark."""
     is_partial: bool = False
     """Whether it is a recogniser's guess so far, which the next record may replace."""
     track: int = 0
     """Which of a bilingual file's texts it is."""
 
     @cached_property
-    def timing(self) -> Timing:
-        return Timing(self.text, self.segments)
-
-    @property
-    def is_recording(self) -> bool:
-        """Whether it is running speech with times, rather than a line or an utterance."""
-        return bool(self.segments) and not self.own_request
-
-    @cached_property
-    def request(self) -> dict[str, Any]:
-        if self.is_recording:
-            return {"words": self.timing.request_words()}
-        return self.own_request or {"text": self.text}
+    def speech(self) -> TimedText:
+        return time_text(self.text, self.segments, is_recording=not self.is_utterance)
 
 
+@dataclass(frozen=True)
 class Answer:
-    """A transcript and its result, whose offsets index the request and not the transcript."""
+    """A transcript and its result, whose offsets index the transcript's text."""
 
-    def __init__(self, transcript: Transcript, result: Punctuated, options: TranscriptOptions):
-        self.transcript = transcript
-        self.result = result
-        self.options = options
-        self._offsets: Sequence[int] = range(len(transcript.text))
-        if transcript.is_recording:
-            self._offsets = transcript.timing.text_offsets(result.source_text or "")
-        if transcript.segments:
-            self._refine_times()
-
-    def locate(self, start: int, end: int) -> tuple[int, int]:
-        """Find a range of the request in the transcript's text."""
-        after = self._offsets[end - 1] + 1
-        return self._offsets[start] if start < end else after, after
+    transcript: Transcript
+    result: Punctuated
+    options: TranscriptOptions
 
     @cached_property
-    def marks(self) -> list[Change]:
-        return [Change(*self.locate(m.offset, m.offset), m.mark) for m in self.result.marks]
+    def marks(self) -> list[Edit]:
+        return [Edit(mark.offset, mark.offset, mark.mark) for mark in self.result.marks]
 
     @cached_property
-    def replacements(self) -> list[Change]:
-        changes = filter(None, map(self._locate_edit, self.result.edits or ()))
-        return list(split_capitals(changes, self.transcript.text))
+    def replacements(self) -> list[Edit]:
+        return list(split_capitals(self.result.edits or (), self.transcript.text))
 
     @cached_property
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[Edit]:
         """Everything to change in the transcript's text."""
         return [*self.replacements, *self.marks]
 
-    def kept_units(self, left: int, right: int) -> list[TimedUnit]:
-        """Return the units in a range of the transcript, without those that fluent text drops."""
-        units = self.transcript.timing.units_in(left, right)
-        return [unit for unit in units if unit.letter not in self._deleted]
-
-    def units_of(self, span: Sentence | Triple) -> list[TimedUnit]:
-        place = self.locate(span.start, span.end)
-        return self.kept_units(*place) or self.transcript.timing.units_in(*place)
+    def kept_units(self, start: int, end: int) -> list[TimedSpan]:
+        """Return the timed units of a span, without those that fluent text drops."""
+        return self.transcript.speech.units_in(start, end, self._deleted)
 
     def sentences_in_time_order(self) -> list[Sentence]:
-        """The request has one channel after another, which is no order to read them in."""
+        """The text has one channel after another, which is no order to read them in."""
         sentences = self.result.sentences
         has_speakers = len({each.speaker for each in sentences}) > 1
         return (
@@ -108,25 +85,7 @@ class Answer:
 
     @cached_property
     def _deleted(self) -> set[int]:
-        return {at for start, end, new in self.replacements if not new for at in range(start, end)}
-
-    def _locate_edit(self, edit: Edit) -> Change | None:
-        """The request for a recording is spaced anew, so only what lies between spaces is found."""
-        if edit.text or not self.transcript.is_recording:
-            return Change(*self.locate(edit.start, edit.end), edit.text)
-        old = (self.result.source_text or "")[edit.start : edit.end]
-        start, end = edit.end - len(old.lstrip()), edit.start + len(old.rstrip())
-        return deletion(self.transcript.text, *self.locate(start, end)) if start < end else None
-
-    def _refine_times(self) -> None:
-        """The pipeline knows only the times of whole segments, and numbers in place of speakers."""
-        triples = self.result.semantics if isinstance(self.result, Understood) else []
-        spans: list[Sentence | Triple] = [*self.result.sentences, *triples]
-        for span in spans:
-            units = self.units_of(span)
-            span.start_time, span.end_time = units[0].start, units[-1].end
-            if isinstance(span, Sentence):
-                span.speaker = units[0].speaker
+        return deleted_offsets(self.replacements)
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from judou.understanding.matching.contrasts import NEGATIONS
+from judou.text.function_words import FILLERS, NEGATIONS
 from judou.understanding.matching.lexicon import LONGEST_INEXACT, Lexicon, Match, ranked
 from judou.understanding.matching.sounds import languages
 from judou.understanding.matching.spelling import NUMERALS, spell
@@ -36,9 +36,8 @@ _WORDS = {
         "那邊 那裏 那兒 嗰邊 嗰度 附近 旁邊 在 喺"
     ),
     _Role.FILLS: (
-        "我 我們 我哋 要 想 是 係 而是 去 到 選 選擇 揀 用 換 換成 改 改成 改做 來 就 還是 "
-        "都係 不如 要不 給我 俾我 幫我 帶我 說 話 請 麻煩 唔該 謝謝 多謝 好 好了 行 得 可以 對 "
-        "嗯 呃 哦 啊 誒 咁 吧 啦 呀 吖 喇 囉 喎 唄 嘛 了 都 也 please thanks um uh ok okay"
+        "我 我們 我哋 要 想 而是 去 到 選 選擇 揀 用 換 換成 改 改成 改做 來 都 也 "
+        f"都係 要不 給我 俾我 幫我 帶我 說 話 行 得 可以 對 {' '.join(FILLERS)}"
     ),
     _Role.REFUSES: (
         "不要 不是 不去 不選 不用 不想要 不想去 不要去 不要選 不是去 別去 別選 別用 除了 "

@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 
 from judou.scoring import Scores
+from judou.text.function_words import FILLERS
 from judou.text.passages import Passage
 from judou.text.units import unit_keys
 from judou.understanding.listed_names import spell_passage
@@ -16,13 +17,11 @@ from judou.understanding.tags import DENY, Span
 from judou.understanding.typed_spans import complete_values
 from judou.values.finding import find_values
 
-_FILLER_WORDS = (
-    "唔該晒 唔該你 唔該 麻煩你 麻煩 謝謝 多謝 不如 還是 那個 嗰個 嗰度 那裏 那邊 好的 "
-    "我說 我話 我講 我在 我喺 在 喺 叫 大概 大約 左右 就行 就得 好了 "
-    "嗯 呃 哦 噢 啊 誒 喂 咁 那 就 是 係 請 好 吧 啦 吖 喇 囉 喎 唄 嘛 呢 先 了 "
-    "please thanks um uh er ok okay"
+_AROUND_ANSWERS = (
+    "那個 嗰個 嗰度 那裏 那邊 那 好的 我說 我話 我講 我在 我喺 在 喺 "
+    "叫 大概 大約 左右 就行 就得 呢 先"
 )
-_FILLERS = [unit_keys(word) for word in _FILLER_WORDS.split()]
+_FILLERS = [unit_keys(word) for word in (*_AROUND_ANSWERS.split(), *FILLERS)]
 _MOST_FILLERS = 4  # at each end
 _CONVERSATIONAL = frozenset(
     unit_keys("不唔沒冇無未別我你嗎麼咩乜")

@@ -7,16 +7,15 @@ still find no value in 北京天气.
 from collections.abc import Collection, Iterable
 from itertools import accumulate, groupby
 
+from judou.text.function_words import NEGATIONS
+from judou.text.numbers import NUMERALS
 from judou.text.passages import Passage
 from judou.understanding.matching.acceptance import SHORT_LIST
-from judou.understanding.matching.contrasts import NEGATIONS
 from judou.understanding.matching.lexicon import LONGEST_INEXACT, Lexicon
 from judou.understanding.matching.spelling import spell
 
 LISTED = "listed"
 LISTED_LABELS = ("no", "first", "later")
-
-_NUMERALS = frozenset("零〇幺么一二两三四五六七八九十廿卅百千万")
 
 
 def find_listed(passage: Passage, lexicons: Collection[Lexicon]) -> list[range]:
@@ -59,7 +58,7 @@ def spell_passage(passage: Passage) -> tuple[list[range], str, list[int]]:
 def _pieces(passage: Passage) -> list[range]:
     """Return each unit by itself, but a number's together, because it is spelt as a whole."""
     pieces: list[range] = []
-    for is_number, run in groupby(passage.keys, _NUMERALS.__contains__):
+    for is_number, run in groupby(passage.keys, NUMERALS.__contains__):
         start, count = pieces[-1].stop if pieces else 0, len(list(run))
         step = count if is_number else 1
         pieces += [range(at, at + step) for at in range(start, start + count, step)]

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judou.punctuation.parsing import parse_request
-from judou.punctuation.rendering import MarkedPassage, render
+from judou.punctuation.editing import edit_passages
+from judou.punctuation.marked import MarkedPassage
+from judou.punctuation.parsing import ParsedRequest
+from judou.punctuation.rendering import render
 from judou.requests import PunctuateRequest
 from judou.results import Sentence
 from judou.text.marks import SENTENCE_ENDS, MarkKind
 from judou.text.markup import tidy
 from judou.text.passages import Passage, split_passages
+from judou.text.timed_text import TimedText
 from judou.text.windows import WindowPlan, plan_windows
 from judou_export.labelling.journal import Drop, Journal
 
@@ -42,7 +45,7 @@ def pieces(line: str) -> list[str]:
 
 def label(line: str, journal: Journal) -> LabelledLine:
     """Copy the LLM's marks into the original, by the rules that the service follows."""
-    parsed = parse_request(PunctuateRequest(text=line))
+    parsed = ParsedRequest(PunctuateRequest(text=line), TimedText(line))
     marked, holes = [], []
     for passage in parsed.passages:
         units = passage.units
@@ -60,6 +63,7 @@ def label(line: str, journal: Journal) -> LabelledLine:
         ]
         certain = np.zeros((len(units), len(MarkKind)), np.float32)
         marked.append(MarkedPassage(passage, inserted, certain, passage.end))
+    edit_passages(parsed, marked)
     result = render(parsed, marked, models={})
     return LabelledLine(result.text, result.sentences, holes)
 

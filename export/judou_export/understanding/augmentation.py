@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 
+from judou.text.function_words import NEGATIONS
 from judou.text.units import unit_keys
 from judou.understanding.intents import OUT_OF_DOMAIN
-from judou.understanding.matching.contrasts import NEGATIONS
 from judou.understanding.matching.sounds import languages
 from judou.understanding.matching.spelling import spell
 from judou.understanding.tags import Span

@@ -8,7 +8,7 @@ import regex
 from judou.results import Sentence
 from judou.text.word_times import measure_pace
 from judou.transcripts.readers.clock import MILLISECONDS, in_seconds
-from judou.transcripts.segments import Segment
+from judou.transcripts.segments import Segment, join_segments
 from judou.transcripts.sources import DAMAGED, is_damaged
 from judou.transcripts.transcript import (
     Answer,
@@ -59,7 +59,7 @@ class _Recording:
         pace = measure_pace((word.text, word.start or 0, word.end or 0) for word in words)
         if pace and pace.suggests_milliseconds:
             words = in_seconds(words, MILLISECONDS)
-        text = " ".join(word.text for word in words)
+        text = join_segments(words)
         labels = {"file": self.file, "channel": channel}
         return Transcript(self.place, text, write_back, words, labels)
 

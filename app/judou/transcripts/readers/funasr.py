@@ -13,7 +13,7 @@ from judou.transcripts.changes import copy_changes
 from judou.transcripts.readers.clock import read_time
 from judou.transcripts.readers.paths import Json, get, put, select, text_of
 from judou.transcripts.segments import Segment
-from judou.transcripts.timing import Timing
+from judou.transcripts.timing import time_text
 from judou.transcripts.transcript import Answer, TranscriptError
 
 _TIMES = "timestamp|timestamps"
@@ -52,10 +52,10 @@ def update_times_and_marks(result: Json, answer: Answer, per_second: float) -> N
     for sentence, old, new in zip(sentences, texts, marked, strict=True):
         if new.text[-1:] in KIND_OF_MARK and new.text[-1:] != old[-1:]:
             sentence["punc"] = new.text[-1]
-    if any(end - start > 1 or not new for start, end, new in answer.replacements):
+    if any(edit.end - edit.start > 1 or not edit.text for edit in answer.replacements):
         text = answer.transcript.text
         kept = [
-            Segment(text[unit.left : unit.right], unit.start, unit.end)
+            Segment(text[unit.start : unit.end], unit.start_time, unit.end_time)
             for unit in answer.kept_units(0, len(text))
         ]
         _retime([result], kept, per_second)
@@ -80,7 +80,7 @@ def _share_times(words: list[str], times: list[tuple[float, float]]) -> list[Seg
     if len(words) < len(times):
         cuts = pairwise(len(times) * at // max(len(words), 1) for at in range(len(words) + 1))
         return [
-            Segment(word, times[first][0], times[stop - 1][1], rough=True)
+            Segment(word, times[first][0], times[stop - 1][1], is_estimate=True)
             for word, (first, stop) in zip(words, cuts, strict=True)
         ]
     counts = [1] * len(times)
@@ -91,18 +91,21 @@ def _share_times(words: list[str], times: list[tuple[float, float]]) -> list[Seg
         heapq.heapreplace(slowest, ((times[at][0] - times[at][1]) / counts[at], at))
     remaining = iter(words)
     return [
-        Segment(" ".join(islice(remaining, count)), *pair, rough=True)
+        Segment(" ".join(islice(remaining, count)), *pair, is_estimate=True)
         for count, pair in zip(counts, times, strict=True)
     ]
 
 
 def _retime(holders: list[Json], kept: list[Segment], per_second: float) -> None:
     texts = [text_of(holder, "text|sentence") for holder in holders]
-    units = iter(Timing("\n".join(texts), kept).units)
+    units = iter(time_text("\n".join(texts), kept).units)
     digits = 3 if per_second == 1 else None
     for holder, text in zip(holders, texts, strict=True):
-        own = islice(units, len(find_units(blank_tags(text))))
-        times = [[round(time * per_second, digits) for time in (u.start, u.end)] for u in own]
+        said = islice(units, len(find_units(blank_tags(text))))
+        times = [
+            [round(time * per_second, digits) for time in (unit.start_time, unit.end_time)]
+            for unit in said
+        ]
         if (old := get(holder, _TIMES)) and "words" not in holder:
             as_string = json.dumps(times, separators=(",", ":"))
             put(holder, _TIMES, as_string if isinstance(old, str) else times)

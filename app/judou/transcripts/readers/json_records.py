@@ -78,7 +78,6 @@ class RecordReader:
                 value["pred"] = [[t.action, t.slot, t.value] for t in answer.result.semantics]
             return write()
 
-        is_utterance = layout is TEXT and not wrapper
         return Transcript(
             place,
             speech.text,
@@ -86,7 +85,8 @@ class RecordReader:
             speech.segments,
             _labels(opened, layout, wrapper, spellings) if isinstance(value, dict) else {},
             original,
-            {"text": speech.text, "final": not _is_unfinished(result)} if is_utterance else None,
+            is_utterance=layout is TEXT and not wrapper,
+            is_final=not _is_unfinished(result),
             is_partial=_is_partial(opened, layout, result),
         )
 

@@ -7,10 +7,11 @@ from itertools import accumulate
 from math import isnan
 from typing import Any, Literal, TypeAlias, TypeVar
 
+from judou.text.timed_text import Speaker
 from judou.transcripts.options import Vendor
 from judou.transcripts.readers.clock import in_seconds, read_time
 from judou.transcripts.readers.paths import Json, get, name_of, select, text_of
-from judou.transcripts.segments import Segment, Speaker, finest_parts
+from judou.transcripts.segments import Segment, finest_parts
 from judou.transcripts.transcript import Answer, TranscriptError
 
 WordReader: TypeAlias = Callable[[Json], list[Segment]]
@@ -62,8 +63,7 @@ class Layout:
     root: str = ""
     """Where the other paths start, if a result has that wrapper."""
     text: str = "text"
-    """The whole text. Without one, the segments or words are joined with `separator`."""
-    separator: str = " "
+    """The whole text. Without one, the segments or words are joined."""
     segments: Items | None = None
     words: Items | WordReader | None = None
     """Words that are listed apart from the segments."""
@@ -115,7 +115,7 @@ def _by_channel(items: Items, holders: Sequence[Json]) -> list[tuple[str, Json]]
         return [(str(index), item) for index, item in enumerate(found)]
     # A mark that is an item of its own names no channel, and belongs with the word before it.
     named = (get(item, items.channel) for item in found)
-    channels: Iterator[object] = accumulate(named, lambda last, own: last if own is None else own)
+    channels: Iterator[object] = accumulate(named, lambda last, new: last if new is None else new)
     return sorted(zip(map(str, channels), found, strict=True), key=lambda pair: pair[0])
 
 

@@ -127,7 +127,6 @@ LAYOUTS = [
         "whisper",  # whisper.cpp
         sign=["transcription.0.offsets"],
         per_second=MILLISECONDS,
-        separator="",
         segments=Items("transcription.*", start="offsets.from", end="offsets.to"),
     ),
     Layout(

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import regex
 
 from judou.text.markup import blank_tags
-from judou.text.timeline import needs_space
-from judou.text.word_times import Span, order_turns
+from judou.text.timed_text import Speaker
+from judou.text.word_times import Interval, order_turns
 from judou.transcripts.readers.clock import SECONDS, Clock, in_seconds, read_time
 from judou.transcripts.readers.layouts import (
     DURATION,
@@ -23,7 +23,7 @@ from judou.transcripts.readers.layouts import (
 )
 from judou.transcripts.readers.paths import Json, get, text_of
 from judou.transcripts.readers.unknown_times import DATES
-from judou.transcripts.segments import Segment, Speaker, has_times
+from judou.transcripts.segments import Segment, has_times, join_segments
 from judou.transcripts.transcript import TranscriptError
 
 # A text may be shorter than its words, because it has their numbers in figures.
@@ -48,15 +48,15 @@ def read_speech(layout: Layout, result: Json, clock: Clock) -> Speech:
     segments, words = read_segments(layout, result)
     text = text_of(result, layout.text)
     if _names_speakers(text, segments) or _leaves_speech_out(text, segments or words):
-        text = _join(layout, segments, words)
-    timed = next(filter(has_times, (words, segments)), None) or _own_times(result, text)
+        text = _join(segments, words)
+    timed = next(filter(has_times, (words, segments)), None) or _record_times(result, text)
     order: Sequence[int] = range(len(words))
     if not timed:
         return Speech(text, [], SECONDS, order, is_mixed=False)
 
     are_words = timed is words
     per_second = layout.per_second or clock.per_second(timed)
-    timed = _said_by(_own_speaker(result), in_seconds(timed, per_second))
+    timed = _said_by(_record_speaker(result), in_seconds(timed, per_second))
     if are_words:
         order = order_turns(_spans(timed))
         timed = [timed[index] for index in order]
@@ -64,7 +64,7 @@ def read_speech(layout: Layout, result: Json, clock: Clock) -> Speech:
         later < earlier for earlier, later in pairwise(order)
     )
     if is_mixed:
-        text = _join(layout, [], timed) if are_words else _join(layout, timed, [])
+        text = _join(timed, [])
     return Speech(text, timed, per_second, order, is_mixed)
 
 
@@ -84,18 +84,13 @@ def _leaves_speech_out(text: str, parts: Sequence[Segment]) -> bool:
     return not text or said > _MOST_SHRINKAGE * letters + _LONGEST_NUMBER
 
 
-def _join(layout: Layout, segments: Sequence[Segment], words: Sequence[Segment]) -> str:
+def _join(segments: Sequence[Segment], words: Sequence[Segment]) -> str:
     if any(segment.text for segment in segments):
-        return layout.separator.join(segment.text for segment in segments)
-    texts = [word.text for word in words or [word for each in segments for word in each.words]]
-    if any(text.startswith(" ") and text.strip() for text in texts):
-        return "".join(texts)
-    filled = [text for text in map(str.strip, texts) if text]
-    spaces = [" " if needs_space(*pair) else "" for pair in pairwise(filled)]
-    return "".join(text + space for text, space in zip(filled, [*spaces, ""], strict=False))
+        return join_segments(segments)
+    return join_segments(words or [word for segment in segments for word in segment.words])
 
 
-def _own_times(result: Json, text: str) -> list[Segment]:
+def _record_times(result: Json, text: str) -> list[Segment]:
     """An utterance's `start` and `end` can time its subtitles, but may be anything else too."""
     with suppress(TranscriptError):
         start, end = (read_time(get(result, path), path) for path in (START, END))
@@ -106,7 +101,7 @@ def _own_times(result: Json, text: str) -> list[Segment]:
     return []
 
 
-def _own_speaker(result: Json) -> Speaker:
+def _record_speaker(result: Json) -> Speaker:
     with suppress(TranscriptError):
         return read_speaker(get(result, SPEAKER), "speaker")
     return None
@@ -118,12 +113,12 @@ def _said_by(speaker: Speaker, segments: list[Segment]) -> list[Segment]:
     return [each._replace(speaker=speaker) if each.speaker is None else each for each in segments]
 
 
-def _spans(words: Sequence[Segment]) -> list[Span]:
+def _spans(words: Sequence[Segment]) -> list[Interval]:
     """A word without times, such as a mark, stays with the one before it."""
-    spans = [Span(0, 0)]
+    spans = [Interval(0, 0)]
     for word in words:
         if word.start is None:
             spans.append(spans[-1])
         else:
-            spans.append(Span(word.start, word.end or word.start, word.speaker))
+            spans.append(Interval(word.start, word.end or word.start, word.speaker))
     return spans[1:]

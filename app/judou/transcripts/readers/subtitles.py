@@ -3,10 +3,13 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import accumulate, groupby
+from itertools import groupby
 from typing import Literal, TypeAlias
 
+from judou.text.joining import needs_space
 from judou.text.markup import tidy
+from judou.text.syllables import speaking_time
+from judou.text.timed_text import Speaker
 from judou.transcripts.changes import change_characters, close_up, respace, without_end_mark
 from judou.transcripts.readers.cue_text import (
     ASS_MARKUP,
@@ -20,7 +23,7 @@ from judou.transcripts.readers.cue_text import (
 from judou.transcripts.readers.cues import find_cues, find_events
 from judou.transcripts.readers.repeats import mark_growing_lines, mark_highlights, mark_rolled_lines
 from judou.transcripts.readers.tracks import in_time_order, split_tracks
-from judou.transcripts.segments import Segment, Speaker, speaking_time
+from judou.transcripts.segments import Segment
 from judou.transcripts.transcript import Answer, Transcript, TranscriptFile
 
 _NewCharacters: TypeAlias = dict[CueLine, list[str]]
@@ -37,10 +40,21 @@ def read_subtitles(lines: Iterable[str], kind: Literal["srt", "vtt", "ass"]) -> 
     transcripts = []
     for number, track in enumerate(split_tracks(distinct)):
         segments = list(_segments(track, is_rolling)) or [Segment("")]
-        text = "".join(segment.text for segment in segments)
-        write_back = partial(_change_lines, track, changed)
+        text, starts = _join_lines(track)
+        write_back = partial(_change_lines, track, starts, changed)
         transcripts.append(Transcript("the cues", text, write_back, segments, track=number))
     return TranscriptFile([*bad, *transcripts], whole=partial(_join_rows, rows, cues, changed))
+
+
+def _join_lines(cues: Sequence[ShownCue]) -> tuple[str, dict[CueLine, int]]:
+    """Return the speech, and where each line starts in it. A line's end is no space in Chinese."""
+    pieces, starts, length = [""], {}, 0
+    for line in (line for each in cues for line in each.lines):
+        space = " " if needs_space(pieces[-1], line.spoken) else ""
+        starts[line] = length + len(space)
+        pieces.append(space + line.spoken)
+        length += len(pieces[-1])
+    return "".join(pieces), starts
 
 
 def _segments(cues: Sequence[ShownCue], is_rolling: bool) -> Iterator[Segment]:
@@ -48,6 +62,7 @@ def _segments(cues: Sequence[ShownCue], is_rolling: bool) -> Iterator[Segment]:
     for each in cues:
         cue, words = each.cue, _tagged_words(each)
         words = [word._replace(speaker=words[0].speaker) for word in each.words] or words
+        words = [word._replace(text=word.text.lstrip()) for word in words]
         last = words[-1]
         is_open = last.start is not None and last.end is None
         if is_open and (len(words) > 1 or (is_rolling and times_words)):
@@ -69,35 +84,35 @@ def _tagged_words(shown: ShownCue) -> list[Segment]:
     return [Segment("".join(texts), start, None, who) for start, who, texts in starts]
 
 
-def _change_lines(cues: Sequence[ShownCue], changed: _NewCharacters, answer: Answer) -> str:
+def _change_lines(
+    cues: Sequence[ShownCue], starts: dict[CueLine, int], changed: _NewCharacters, answer: Answer
+) -> str:
     """Note what each line has become. Nothing is written until every track has been answered."""
     transcript = answer.transcript
     # Digits that took words from the next cue would be shown at the wrong time.
-    ends = list(accumulate(len(segment.text) for segment in transcript.segments))
+    cuts = [starts[each.lines[0]] for each in cues]
     changes = [
         change
         for change in answer.changes
-        if not change.text or bisect_right(ends, change.start) >= bisect_right(ends, change.end - 1)
+        if not change.text or bisect_right(cuts, change.start) >= bisect_right(cuts, change.end - 1)
     ]
     characters = change_characters(close_up(changes, transcript.text), transcript.text)
-    start = 0
     for each in cues:
         for line in each.lines:
-            own = characters[start : start + len(line.spoken)]
-            own = respace(own, tidy) if answer.options.tidy else own
+            new = characters[starts[line] : starts[line] + len(line.spoken)]
+            new = respace(new, tidy) if answer.options.tidy else new
             if line is each.lines[-1] and not answer.options.end_marks:
-                own = respace(own, without_end_mark)
-            changed[line] = own
-            start += len(line.spoken) + 1
+                new = respace(new, without_end_mark)
+            changed[line] = new
     return ""
 
 
 def _join_rows(rows: list[str], cues: Sequence[ShownCue], changed: _NewCharacters) -> str:
     written: list[str | None] = list(rows)
     lines = (line for each in cues for line in each.lines)
-    for row, own in groupby(lines, lambda line: line.place.row):
+    for row, in_row in groupby(lines, lambda line: line.place.row):
         pieces, done = [], 0
-        for line in own:
+        for line in in_row:
             text = join_line(line.parts, _new_characters(line, changed))
             pieces += [rows[row][done : line.place.left], text]
             done = line.place.right
@@ -113,8 +128,8 @@ def _new_characters(line: CueLine, changed: _NewCharacters) -> list[str]:
         first = first.repeats
     if first is line or first not in changed:
         return changed.get(line, list(line.spoken))
-    own, original = (len(each.spoken) - len(each.spoken.lstrip()) for each in (line, first))
+    indent, original = (len(each.spoken) - len(each.spoken.lstrip()) for each in (line, first))
     length = len(line.spoken.strip())
     characters = list(line.spoken)
-    characters[own : own + length] = changed[first][original : original + length]
+    characters[indent : indent + length] = changed[first][original : original + length]
     return characters

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
+from judou.text.syllables import speaking_time
 from judou.text.word_times import JITTER
-from judou.transcripts.segments import speaking_time
 from judou.transcripts.writers.recordings import Voice
 from judou.transcripts.writers.words import width
 

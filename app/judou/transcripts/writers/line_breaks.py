@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from judou.transcripts.options import TranscriptOptions
 from judou.transcripts.writers.cue_times import LONGEST_CUE, SHORTEST_CUE, reading_time
-from judou.transcripts.writers.words import SILENCE, Line, Piece, find_words, width
+from judou.transcripts.writers.words import SILENCE, CueUnit, Line, find_words, width
 
 _FEWEST_UNITS = 3  # so few are not spread over cues, however slow; their cue is cut short
 _MOST_WORDS = 100
@@ -25,7 +25,7 @@ class _Plan(NamedTuple):
 
 
 def break_into_cues(
-    pieces: Sequence[Piece], options: TranscriptOptions, indent: int, until: float
+    pieces: Sequence[CueUnit], options: TranscriptOptions, indent: int, until: float
 ) -> list[list[Line]]:
     """Find the cheapest breaks.
 
@@ -60,7 +60,10 @@ def _reach(words: list[Line], first: int) -> int:
     """Find the first word that comes too late for a cue that starts with `first`."""
     last = min(len(words), first + _MOST_WORDS)
     for stop in range(first + 1, last):
-        too_long = words[stop][-1].end - words[first][0].start > LONGEST_CUE
+        # A word may be timed up to the end of a long silence, which the cue need not last for.
+        unit = words[stop][-1]
+        end = unit.start if unit.end - unit.start > SILENCE else unit.end
+        too_long = end - words[first][0].start > LONGEST_CUE
         if too_long and sum(map(len, words[first : stop + 1])) > _FEWEST_UNITS:
             return stop
         if words[stop][0].start - words[stop - 1][-1].end >= SILENCE:

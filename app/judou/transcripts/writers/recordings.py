@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from judou.results import Sentence
-from judou.text.word_times import JITTER, Span
-from judou.transcripts.segments import Speaker
+from judou.text.timed_text import Speaker
+from judou.text.word_times import JITTER, Interval
 from judou.transcripts.transcript import Answer
 
 LATE_MARKS = "，。？！、"
@@ -24,7 +24,7 @@ def voice_of(answer: Answer, speaker: Speaker) -> Voice:
 def split_recordings(answers: Iterable[Answer]) -> Iterator[list[Answer]]:
     """A recording ends where its name changes or its time starts again. Untimed text is its own."""
     recording: list[Answer] = []
-    heard: dict[Voice, tuple[float, Span]] = {}
+    heard: dict[Voice, tuple[float, Interval]] = {}
     for answer in (each for each in answers if each.result.sentences):
         first = answer.result.sentences[0]
         so_far = heard.get(voice_of(answer, first.speaker))
@@ -43,13 +43,13 @@ def split_recordings(answers: Iterable[Answer]) -> Iterator[list[Answer]]:
         yield recording
 
 
-def _starts_again(span: Span, earliest: float, latest: Span) -> bool:
+def _starts_again(span: Interval, earliest: float, latest: Interval) -> bool:
     """Tell a new recording, which starts near the beginning, from talk that only overlaps."""
     return span.start <= (earliest + latest.start) / 2 and span.start < latest.end - JITTER
 
 
-def _span(sentence: Sentence) -> Span:
-    return Span(sentence.start_time or 0, sentence.end_time or 0)
+def _span(sentence: Sentence) -> Interval:
+    return Interval(sentence.start_time or 0, sentence.end_time or 0)
 
 
 def _name(answer: Answer) -> list[object]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from judou.text.timed_text import Speaker
 from judou.transcripts.options import TranscriptOptions
-from judou.transcripts.segments import Speaker
 from judou.transcripts.transcript import Answer, TranscriptError
 
 _LONGEST_NAME = 60  # characters; it is repeated at each turn

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import regex
 
 from judou.text.terms import Terms
+from judou.text.timed_text import Speaker
 from judou.transcripts.changes import without_end_mark
 from judou.transcripts.options import TranscriptOptions
-from judou.transcripts.segments import Speaker
 from judou.transcripts.transcript import Answer, TranscriptError
 from judou.transcripts.writers.cue_times import NewCue, time_cues
 from judou.transcripts.writers.cutting import cut_into_cues

@@ -36,7 +36,7 @@ class _Said(NamedTuple):
 def write_lines(answers: Iterable[Answer]) -> Iterator[str]:
     """Write a line for each utterance, or for each sentence of a recording."""
     for answer in answers:
-        if answer.transcript.is_recording:
+        if answer.transcript.speech.is_recording:
             yield "".join(f"{sentence.text}\n" for sentence in answer.sentences_in_time_order())
         else:
             yield " ".join(answer.result.text.split("\n")) + "\n"

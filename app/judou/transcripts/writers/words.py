@@ -34,7 +34,7 @@ _LEADING = frozenset(
 )
 
 
-class Piece(NamedTuple):
+class CueUnit(NamedTuple):
     """A unit with its marks and any space before it. No line is broken inside one."""
 
     text: str
@@ -42,14 +42,14 @@ class Piece(NamedTuple):
     end: float
 
 
-Line: TypeAlias = Sequence[Piece]
+Line: TypeAlias = Sequence[CueUnit]
 
 
 def width(text: str) -> int:
     return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
 
 
-def find_words(pieces: Sequence[Piece], line_width: int) -> tuple[list[Line], list[float]]:
+def find_words(pieces: Sequence[CueUnit], line_width: int) -> tuple[list[Line], list[float]]:
     """Give the words, and the cost of a break at each of their edges."""
     words: list[Line] = []
     costs: list[float] = []
@@ -65,7 +65,7 @@ def find_words(pieces: Sequence[Piece], line_width: int) -> tuple[list[Line], li
     return words, [*costs, 0]
 
 
-def _segment(pieces: Sequence[Piece]) -> Iterator[Line]:
+def _segment(pieces: Sequence[CueUnit]) -> Iterator[Line]:
     import rjieba  # its dictionary takes 30 MB, which only new subtitles need
 
     folded = [_HAN.sub(lambda han: fold_han(han[0]), each.text) for each in pieces]

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from judou.understanding.matching.contrasts import Contrast, contrast
-from judou.understanding.matching.edits import Edit, edits
+from judou.understanding.matching.edits import Mishearing, edits
 from judou.understanding.matching.lexicon import Match
 from judou.understanding.matching.sounds import ACCENT, ALIKE, HOMOPHONE, UNLIKE
 from judou.understanding.matching.spelling import spell
@@ -20,18 +20,18 @@ SHORT_LIST = 1000
 
 
 class MatchRule(NamedTuple):
-    accepts: Callable[[Match, Sequence[Edit]], bool]
+    accepts: Callable[[Match, Sequence[Mishearing]], bool]
     margin: float
     """How much more any other entry must cost."""
     tolerates: Contrast = Contrast.NONE
     least_score: float = 0.7
 
 
-def _sounds_the_same(_: Match, changes: Sequence[Edit]) -> bool:
+def _sounds_the_same(_: Match, changes: Sequence[Mishearing]) -> bool:
     return all(edit.cost <= ALIKE for edit in changes)
 
 
-def _is_strong(match: Match, changes: Sequence[Edit], per_character: float = 0.15) -> bool:
+def _is_strong(match: Match, changes: Sequence[Mishearing], per_character: float = 0.15) -> bool:
     """The more of a name was heard right, the more of it may be wrong."""
     elsewhere = UNLIKE if match.length >= _SHORTEST_WITH_UNLIKE else _SIMILAR
     replaced = [edit for edit in changes if edit.heard and edit.listed]
@@ -42,18 +42,18 @@ def _is_strong(match: Match, changes: Sequence[Edit], per_character: float = 0.1
     )
 
 
-def _is_likely(match: Match, changes: Sequence[Edit]) -> bool:
+def _is_likely(match: Match, changes: Sequence[Mishearing]) -> bool:
     """A short list has few names that sound alike by chance, so it may forgive more."""
     return _sounds_the_same(match, changes) or _is_strong(match, changes, 0.275)
 
 
-def _is_strong_in_short_list(match: Match, changes: Sequence[Edit]) -> bool:
+def _is_strong_in_short_list(match: Match, changes: Sequence[Mishearing]) -> bool:
     """A name of two characters must keep its tones: 陕西 is not 山西."""
     long_enough = match.length > _PREFIX or match.cost <= round(HOMOPHONE + ACCENT, 2)
     return long_enough and _is_likely(match, changes)
 
 
-def _is_same_wording(match: Match, changes: Sequence[Edit]) -> bool:
+def _is_same_wording(match: Match, changes: Sequence[Mishearing]) -> bool:
     """Misheard or clipped. Another word is another meaning: 不走高架 is not 不走高速."""
     clipped = [(edit.at, edit.heard) for edit in changes] == [(0, "")]
     similar = match.score >= 1 - ALIKE and all(edit.cost <= _SIMILAR for edit in changes)
@@ -94,7 +94,7 @@ def choose(heard: str, matches: Sequence[Match], rule: MatchRule) -> Match | Non
 
 def _fitting(
     heard: str, matches: Sequence[Match], tolerated: Contrast
-) -> Iterator[tuple[Match, list[Edit], Contrast]]:
+) -> Iterator[tuple[Match, list[Mishearing], Contrast]]:
     for match in matches:
         changes = edits(spell(heard), spell(match.name))
         if (difference := contrast(heard, match.name, changes)) <= tolerated:

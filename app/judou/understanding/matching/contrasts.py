@@ -6,11 +6,11 @@ from enum import IntEnum
 from itertools import permutations
 
 from judou.text.folding import fold_word
-from judou.understanding.matching.edits import Edit
+from judou.text.function_words import ENGLISH_NEGATIONS, NEGATIONS
+from judou.understanding.matching.edits import Mishearing
 from judou.understanding.matching.sounds import ALIKE
 from judou.understanding.matching.spelling import NUMERALS, spell
 
-NEGATIONS = frozenset("不唔别咪没冇无勿非未免避少")
 _OPPOSITES = (
     "东南西北中 上下中 左右 前后 内外 大中小 高低 快慢 远近 新旧 新老 "
     "进出 入出 开关 开闭 加减 买卖 冷热 男女 甲乙丙丁"
@@ -25,7 +25,6 @@ _CODE = re.compile(
     r"|second|third|(four|fif|six|seven|eigh|nin|ten)th|(thir|four|fif|six|seven|eigh|nine)teen"
     r"|(twen|thir|for|fif|six|seven|eigh|nine)ty|north|south|east|west|upper|lower"
 )
-_ENGLISH_NEGATIONS = frozenset({"no", "not", "non", "don", "dont", "never", "without", "avoid"})
 
 
 class Contrast(IntEnum):
@@ -36,7 +35,7 @@ class Contrast(IntEnum):
     """They differ in a number, a negation, an opposite, or a code such as Exit A."""
 
 
-def contrast(heard: str, listed: str, edits: Sequence[Edit]) -> Contrast:
+def contrast(heard: str, listed: str, edits: Sequence[Mishearing]) -> Contrast:
     """Compare two values, given the edits between their spellings."""
     ours, theirs = _without_mishearings(spell(heard), edits), spell(listed)
     our_numbers, their_numbers = _NUMBER.findall(ours), _NUMBER.findall(theirs)
@@ -55,7 +54,7 @@ def contrast(heard: str, listed: str, edits: Sequence[Edit]) -> Contrast:
     return Contrast.NONE
 
 
-def _without_mishearings(spelling: str, edits: Sequence[Edit]) -> str:
+def _without_mishearings(spelling: str, edits: Sequence[Mishearing]) -> str:
     """A numeral or negation that only stands for a like-sounding word is a mishearing."""
     corrected = list(spelling)
     for at, heard, listed, cost in edits:
@@ -65,7 +64,7 @@ def _without_mishearings(spelling: str, edits: Sequence[Edit]) -> str:
 
 
 def _negations(spelling: str, words: set[str]) -> int:
-    return sum(character in NEGATIONS for character in spelling) + len(words & _ENGLISH_NEGATIONS)
+    return sum(character in NEGATIONS for character in spelling) + len(words & ENGLISH_NEGATIONS)
 
 
 def _differing_words(heard: str, listed: str) -> tuple[set[str], set[str]]:

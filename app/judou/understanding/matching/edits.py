@@ -7,7 +7,7 @@ from rapidfuzz.distance import Postfix, Prefix
 from judou.understanding.matching.sounds import UNLIKE, Language, languages
 
 
-class Edit(NamedTuple):
+class Mishearing(NamedTuple):
     at: int
     """The index in what was heard."""
     heard: str
@@ -21,7 +21,7 @@ def distance(heard: str, listed: str, language: Language) -> float:
     return round(_table(heard, listed, language)[-1][-1], 2)
 
 
-def edits(heard: str, listed: str) -> list[Edit]:
+def edits(heard: str, listed: str) -> list[Mishearing]:
     """The cheapest edits in either language, in order."""
     skipped, heard, listed = _without_common_ends(heard, listed)
     tables = {language: _table(heard, listed, language) for language in languages()}
@@ -36,7 +36,7 @@ def edits(heard: str, listed: str) -> list[Edit]:
             ours, theirs, cost = (ours, "", UNLIKE) if extra else ("", theirs, UNLIKE)
         row, column = row - len(ours), column - len(theirs)
         if cost:
-            found.append(Edit(skipped + row, ours, theirs, cost))
+            found.append(Mishearing(skipped + row, ours, theirs, cost))
     return found[::-1]
 
 

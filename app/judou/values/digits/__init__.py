@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import regex
 
+from judou.text.edits import Edit
 from judou.text.passages import Passage
 from judou.values.digits import chinese, english
 from judou.values.digits.phrases import KEPT, Phrase
@@ -17,26 +17,20 @@ _TWO_GUESSES = regex.compile(
 _AFTER_FIGURES = regex.compile(r"(?<=\d\p{Latin}{0,4})")  # Q3, 5G
 
 
-class Rewrite(NamedTuple):
-    start: int
-    end: int
-    text: str
-
-
 def write_digits(
     passage: Passage,
     breaks: Collection[int] = (),
     mark_chances: Sequence[float] | None = None,
     kept: Collection[int] = (),
-) -> list[Rewrite]:
-    """Return the rewrites, in order, of each number in a passage that has one clear reading.
+) -> list[Edit]:
+    """Return the edits, in order, of each number in a passage that has one clear reading.
 
     No number runs on after a unit whose index is in `breaks`, or holds one that is in `kept`.
     `mark_chances` is the punctuator's probability of a mark after each unit. A likely mark is
     evidence that one number ends there and another starts.
     """
     speech, starts, ends, kept = passage.speech, passage.starts, passage.ends, set(kept)
-    rewrites = []
+    edits = []
     for units in _split_phrases(passage, set(breaks)):
         phrase = Phrase(
             keys=[KEPT if index in kept else passage.keys[index] for index in units],
@@ -45,10 +39,10 @@ def write_digits(
         )
         for language in chinese, english:
             for first, stop, text in language.write_numbers(phrase):
-                rewrites.append(Rewrite(starts[units[first]], ends[units[stop - 1]], text))
-    rewrites = [each for each in sorted(rewrites) if not _is_a_guess(speech, each)]
-    figure_ends = {each.end for each in rewrites if each.text[-1].isdecimal()}
-    return [_set_apart(speech, each, figure_ends) for each in rewrites]
+                edits.append(Edit(starts[units[first]], ends[units[stop - 1]], text))
+    edits = [each for each in sorted(edits) if not _is_a_guess(speech, each)]
+    figure_ends = {each.end for each in edits if each.text[-1].isdecimal()}
+    return [_set_apart(speech, each, figure_ends) for each in edits]
 
 
 def _split_phrases(passage: Passage, breaks: set[int]) -> Iterator[range]:
@@ -67,15 +61,13 @@ def _split_phrases(passage: Passage, breaks: set[int]) -> Iterator[range]:
     yield range(first, len(passage.keys))
 
 
-def _is_a_guess(speech: str, rewrite: Rewrite) -> bool:
-    return any(
-        _TWO_GUESSES.match(speech, at) for at in (rewrite.start - 2, rewrite.end - 1) if at >= 0
-    )
+def _is_a_guess(speech: str, edit: Edit) -> bool:
+    return any(_TWO_GUESSES.match(speech, at) for at in (edit.start - 2, edit.end - 1) if at >= 0)
 
 
-def _set_apart(speech: str, rewrite: Rewrite, figure_ends: set[int]) -> Rewrite:
+def _set_apart(speech: str, edit: Edit, figure_ends: set[int]) -> Edit:
     """Keep a space between new figures and those beside them: Q3三百万 is not Q3300万."""
-    start, end, text = rewrite
+    start, end, text = edit.start, edit.end, edit.text
     before = " " if start in figure_ends or _AFTER_FIGURES.match(speech, start) else ""
     after = " " if speech[end : end + 1].isdecimal() and text[-1].isdecimal() else ""
-    return Rewrite(start, end, before + text + after)
+    return Edit(start, end, before + text + after)

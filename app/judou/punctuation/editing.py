@@ -1,0 +1,94 @@
+"""The steps between marking and rendering. Each yields edits, and may withdraw a mark."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from operator import attrgetter
+
+import numpy as np
+
+from judou.punctuation.capitals import find_shouted, restore_capitals, spell_terms
+from judou.punctuation.deletions import Deleter
+from judou.punctuation.marked import MarkedPassage
+from judou.punctuation.parsing import ParsedRequest
+from judou.punctuation.sentences import find_sentences
+from judou.scoring import Scores
+from judou.text.edits import Edit
+from judou.text.marks import MarkKind
+from judou.text.timed_text import LONG_PAUSE
+from judou.values.digits import write_digits
+
+
+def edit_passages(parsed: ParsedRequest, passages: Sequence[MarkedPassage]) -> None:
+    """Give each passage its sentences and its edits. After this, its marks are final."""
+    in_chinese = any(each.passage.has_han(range(len(each.inserted))) for each in passages)
+    for marked in passages:
+        # A number may withdraw a full stop, so numbers come before sentences.
+        edits = _restore_digits(parsed, marked) if parsed.request.restores("digits") else []
+        marked.sentences = list(find_sentences(marked, in_chinese=in_chinese))
+        if marked.dropped:
+            edits += _delete_dropped(parsed, marked)
+        if marked.cases is not None:
+            edits += _restore_case(parsed.text, marked, marked.cases)
+        if edits:
+            marked.edits = _without_overlaps(edits)
+            _share_full_stops(marked)
+
+
+def _restore_digits(parsed: ParsedRequest, marked: MarkedPassage) -> list[Edit]:
+    """Return the edits that write numbers in figures, and remove any mark inside those numbers."""
+    pauses = parsed.speech.pauses_in(marked.passage)
+    numbers = write_digits(
+        marked.passage,
+        breaks={index for index, pause in pauses.items() if pause.seconds >= LONG_PAUSE},
+        mark_chances=(1 - np.exp(marked.scores[:, MarkKind.NONE])).tolist(),
+        kept=marked.dropped | marked.units_in_terms(),
+    )
+    for number in numbers:
+        inside = marked.passage.gaps_within(number.start, number.end)
+        marked.keep_whole(inside.start, inside.stop)
+    return numbers
+
+
+def _delete_dropped(parsed: ParsedRequest, marked: MarkedPassage) -> list[Edit]:
+    passage = marked.passage
+    sent = bisect_right(passage.ends, parsed.live.committed) if parsed.live else 0
+    deleter = Deleter(parsed.text, passage, marked.inserted, marked.dropped, sent)
+    edits = []
+    for sentence in marked.sentences:
+        sentence.kept, deletions = deleter.delete_from(sentence.units)
+        edits += deletions
+    return edits
+
+
+def _restore_case(source: str, marked: MarkedPassage, cases: Scores) -> list[Edit]:
+    passage, in_terms = marked.passage, marked.units_in_terms()
+    edits, shouted = list(spell_terms(source, passage, marked.terms)), find_shouted(passage)
+    for sentence in marked.sentences:
+        words = [index for index in sentence.kept if index not in in_terms]
+        first = sentence.kept[0] if sentence.is_english and sentence.kept else None
+        edits += restore_capitals(passage, words, cases, first, shouted)
+    return edits
+
+
+def _without_overlaps(edits: list[Edit]) -> list[Edit]:
+    """Sort edits. Of two that overlap, the first is kept, so a number's words get no capital."""
+    kept: list[Edit] = []
+    for edit in sorted(edits, key=attrgetter("start")):
+        if not kept or kept[-1].end <= edit.start:
+            kept.append(edit)
+    return kept
+
+
+def _share_full_stops(marked: MarkedPassage) -> None:
+    """Let a sentence's full stop serve as the last dot of an edit such as `9 a.m.`."""
+    passage = marked.passage
+    if dotted := [edit for edit in marked.edits if edit.text.endswith(".")]:
+        full_stops = {
+            passage.ends[index] + (passage.gaps[index].mark_at or 0)
+            for sentence in marked.sentences
+            for index in (sentence.units if sentence.is_english else ())
+            if marked.inserted[index] == MarkKind.PERIOD and index not in marked.finer
+        }
+        for edit in dotted:
+            if edit.end in full_stops or passage.speech.startswith(".", edit.end):
+                edit.text = edit.text[:-1]
