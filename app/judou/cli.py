@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
@@ -16,6 +17,7 @@ from judou import JudouError, Pipeline
 from judou.errors import describe
 from judou.requests import ALL, DEFAULT_DOMAIN, RESTORATIONS
 from judou.runtime.session import Device
+from judou.runtime.store import find_bundles
 from judou.server.command import serve
 from judou.settings import Settings, load_settings
 from judou.text.modes import Mode
@@ -34,7 +36,6 @@ from judou.transcripts.options import (
 from judou.transcripts.sources import STANDARD_IO
 
 app = typer.Typer(
-    help="Punctuation and action-slot-value triples for Cantonese and Mandarin ASR text.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -58,7 +59,10 @@ To = Annotated[
     OutputFormat | None, Option("--to", help="The format to write.", show_default="the one read")
 ]
 Encoding = Annotated[
-    str | None, Option(help="Of the files read. Output is UTF-8.", show_default="utf-8")
+    str | None, Option(help="The input's encoding. Output is UTF-8.", show_default="utf-8")
+]
+ListEncoding = Annotated[
+    str | None, Option(help="The encoding of terms and ontologies.", show_default="utf-8")
 ]
 Speech = Annotated[Mode, Option(help="Whether a record is one utterance or running speech.")]
 Tidy = Annotated[bool, Option("--tidy", help="Drop tags and stray spaces from Chinese text.")]
@@ -170,6 +174,25 @@ def _files_named_by(settings: Settings) -> list[Path]:
     return [*settings.ontology.values(), *([settings.terms] if settings.terms else [])]
 
 
+@_errors_in_one_line()
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        settings = load_settings()
+        bundles = find_bundles(settings.model_store, settings.pin, settings.punctuator)
+        print(f"judou {version('judou')}", *(bundle.id for bundle in bundles.values()), sep="\n")
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    _: Annotated[
+        bool,
+        Option("--version", callback=_print_version, help="Show the version and the bundles."),
+    ] = False,
+) -> None:
+    """Punctuation and action-slot-value triples for Cantonese and Mandarin ASR text."""
+
+
 @app.command()
 @_errors_in_one_line()
 @_cleaning_up_on_signals()
@@ -184,6 +207,7 @@ def punctuate(
     restore: Restore = None,
     fluent: Fluent = False,
     terms: TermsFile = None,
+    list_encoding: ListEncoding = None,
     live: Live = False,
     line_width: LineWidth = LINE_WIDTH,
     max_lines: MaxLines = MAX_LINES,
@@ -212,7 +236,7 @@ def punctuate(
         pin=pin,
         device=device,
         terms=terms,
-        encoding=encoding if terms else None,
+        encoding=list_encoding,
     )
     pipeline = _pipeline(settings)
     if live:
@@ -236,6 +260,7 @@ def understand(
     restore: Restore = None,
     fluent: Fluent = False,
     terms: TermsFile = None,
+    list_encoding: ListEncoding = None,
     domain: Annotated[str, Option(help="Which tagger to use.")] = DEFAULT_DOMAIN,
     now: Now = None,
     ontology: Ontologies = None,
@@ -256,7 +281,7 @@ def understand(
         terms=terms,
         ontology=ontology,
         complete_ontology=complete_ontology,
-        encoding=encoding,
+        encoding=list_encoding,
     )
     engine = _pipeline(
         settings,

@@ -1,10 +1,26 @@
-"""Writing a file or a folder so that readers see all of it or none."""
+"""Reading a user's list, and writing a file or a folder whole or not at all."""
 
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+
+def read_list(file: Path, encoding: str, fault: type[Exception]) -> str:
+    """Return the text of a list of terms or values, or raise a `fault` that names the cause."""
+    try:
+        text = file.read_text(encoding).removeprefix("\ufeff")
+    except UnicodeError:
+        text = None
+    except (OSError, LookupError) as error:
+        raise fault(f"cannot read {file}: {getattr(error, 'strerror', error)}") from error
+    if text is None or "\0" in text:
+        raise fault(
+            f"{file} is not in {encoding}; save it as UTF-8, or name its encoding with "
+            "--list-encoding (--encoding for the service)"
+        )
+    return text
 
 
 @contextmanager

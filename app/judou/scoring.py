@@ -68,8 +68,8 @@ def score_whole(
     scores = iter(scorer.score(windows))
     parts = [[next(scores) for _ in text_plans] for text_plans in plans]
     return [
-        {head: _join([each[head] for each in own], text_plans) for head in own[0]}
-        for own, text_plans in zip(parts, plans, strict=True)
+        {head: _join([each[head] for each in text_parts], text_plans) for head in text_parts[0]}
+        for text_parts, text_plans in zip(parts, plans, strict=True)
     ]
 
 

@@ -116,3 +116,15 @@ def test_a_file_that_is_no_list_of_terms_is_refused(tmp_path, content, cause):
 def test_a_term_is_spelt_as_listed_in_its_possessive(engine):
     result = punctuate(engine, "grpc's fast", terms=["gRPC"], restore=["capitals"])
     assert result.text == "gRPC's fast."
+
+
+@pytest.mark.parametrize("line", ["eGFR,化验", "eGFR、gRPC", "1. eGFR", "- eGFR", '["eGFR",'])
+def test_a_line_that_may_be_no_single_term_is_read_and_named(tmp_path, caplog, line):
+    (file := tmp_path / "terms.txt").write_text(f"1,3-丁二烯\n{line}", "utf-8")
+    assert read_terms(file) == ["1,3-丁二烯", line]
+    assert "line 2: the whole line is read as one term" in caplog.text
+
+
+def test_terms_may_be_a_json_list(tmp_path, caplog):
+    (file := tmp_path / "terms.json").write_text('[\n  "eGFR",\n  "gRPC"\n]')
+    assert (read_terms(file), caplog.text) == (["eGFR", "gRPC"], "")

@@ -59,8 +59,14 @@ def test_a_records_hints_are_used_and_bad_ones_spare_its_neighbours(judou):
 def test_an_ontology_is_read_in_the_given_encoding(judou):
     ontology = {"slots": {"终点名称": ["官园批发市集"]}}
     (judou.folder / "o.json").write_text(json.dumps(ontology, ensure_ascii=False), "gb18030")
-    options = ["--encoding", "gb18030", "--ontology", "navigation=o.json", "--complete-ontology"]
-    text = "导航去官员批发市集".encode("gb18030")
+    options = [
+        "--list-encoding",
+        "gb18030",
+        "--ontology",
+        "navigation=o.json",
+        "--complete-ontology",
+    ]
+    text = "导航去官员批发市集"
     reply = judou.json("a.txt", text, *options, command="understand")
     assert reply["semantics"][-1]["value"] == "官园批发市集"
 

@@ -89,3 +89,32 @@ def test_no_line_breaks_inside_a_term(judou):
 
     assert "下午一起讨论" not in shown()
     assert "下午一起讨论" in shown("--terms", "terms.txt")
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "cue"),
+    [
+        ("a.srt", "", "{0}\n00:00:0{0},000 --> 00:00:0{0},900\n<i>{1}</i>\n\n"),
+        ("a.vtt", "WEBVTT\n\n", "00:0{0}.000 --> 00:0{0}.900\n{1}\n\n"),
+        ("a.ass", "[Events]\n", "Dialogue: 0,0:00:0{0}.00,0:00:0{0}.90,,,0,0,0,,{1}\n"),
+    ],
+)
+def test_a_cue_of_fillers_alone_goes(judou, name, head, cue):
+    file = head + cue.format(1, "我哋") + cue.format(2, "嗯呃") + cue.format(3, "走啦")
+    assert judou(name, file, "--fluent") == head + cue.format(1, "我哋") + cue.format(3, "走啦。")
+
+
+@pytest.mark.parametrize("label", ["[S2]: ", "[S2]：", "张三：", "Speaker 2: "])
+@pytest.mark.parametrize(
+    ("name", "file"), [("a.txt", "{}\n"), ("a.srt", "1\n00:00:00,000 --> 00:00:01,000\n{}\n")]
+)
+def test_a_filler_that_is_a_whole_labelled_turn_stays(judou, label, name, file):
+    assert judou(name, file.format(f"{label}嗯"), "--fluent") == file.format(f"{label}嗯。")
+
+
+def test_the_encoding_is_the_transcripts_alone(judou):
+    (terms := judou.folder / "terms.txt").write_text("啦啦队", "utf-8")
+    speech, options = "啦啦队".encode("gb18030"), ["--terms", "terms.txt", "--encoding", "gb18030"]
+    assert judou("a.txt", speech, *options) == "啦啦队。\n"
+    terms.write_text("啦啦队", "big5hkscs", "ignore")
+    assert "--list-encoding" in judou.refusal("a.txt", speech, *options)

@@ -187,3 +187,71 @@ def test_an_unknown_shape_is_refused_by_name_and_left_as_it_is(judou, value, cau
     run = judou.run("a.json", value)
     assert (run.exit_code, json.loads(run.stdout)) == (1, value)
     assert cause in run.stderr
+
+
+def volcengine_turn(text, start, **fields):
+    return {"text": text, "start_time": start, "end_time": start + 1000, **fields}
+
+
+def older_iflytek(text):
+    listed = [{"wordBg": "0", "wordEd": "100", "wordsName": text}]
+    return [{"bg": "500", "ed": "1500", "onebest": text, "speaker": "0", "wordsResultList": listed}]
+
+
+def google_batch(text):
+    words = [{"word": text, "startOffset": "0.5s", "endOffset": "1.5s"}]
+    transcript = {"results": [{"alternatives": [{"transcript": text, "words": words}]}]}
+    files = {"gs://a/b.wav": {"inlineResult": {"transcript": transcript}}}
+    return {"done": True, "response": {"results": files, "totalBilledDuration": "2s"}}
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        lambda text: {"resp": {"text": text, "utterances": [volcengine_turn(text, 500)]}},
+        google_batch,
+        lambda text: google_batch(text)["response"],
+        older_iflytek,
+        lambda text: {
+            "ok": 0,
+            "data": json.dumps(older_iflytek(text), ensure_ascii=False, separators=(",", ":")),
+        },
+        lambda text: {"font_size": 0.4, "body": [{"from": 0.5, "to": 1.5, "content": text}]},
+    ],
+)
+def test_older_and_wrapped_layouts_are_read_and_written_back(judou, result):
+    assert judou.json("a.json", result("好呀")) == result("好呀？")
+    assert judou.cues("a.json", result("好呀")) == [(0.5, 1.5, "好呀？")]
+
+
+def test_tencents_one_sentence_needs_no_words(judou):
+    result = {"Response": {"Result": "好呀", "WordSize": 0, "WordList": None}}
+    assert judou.json("a.json", result)["Response"]["Result"] == "好呀？"
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        lambda who: {"additions": {"channel_id": who}},
+        lambda who: {"additions": {"speaker_id": who}},
+        lambda who: {"channel_id": who, "definite": True},
+    ],
+)
+def test_volcengines_people_are_kept_apart(judou, fields):
+    turns = [volcengine_turn("我哋", 0, **fields("1")), volcengine_turn("走", 1000, **fields("2"))]
+    cues = judou.cues("a.json", {"result": {"text": "我哋走", "utterances": turns}})
+    assert [text.partition(" ")[2] for _, _, text in cues] == ["1: 我哋。", "2: 走。"]
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        {"Response": {"Data": {"Status": 3, "Result": "", "ErrorMsg": "no audio"}}},
+        {"Response": {"Error": {"Code": "Failed", "Message": "no audio"}}},
+        {"status": "error", "text": None, "error": "no audio"},
+        {"results": {"gs://a/b.wav": {"error": {"code": 3, "message": "no audio"}}}},
+        {"resp": {"code": 1013, "message": "no audio"}},
+    ],
+)
+def test_a_failed_job_gives_the_vendors_message(judou, result):
+    assert "says 'no audio'" in judou.refusal("a.json", result)

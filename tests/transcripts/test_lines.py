@@ -130,3 +130,30 @@ def test_line_formats_read_only_a_little_ahead(scripted_pipeline, kind, line):
 @pytest.mark.parametrize("line", ['{"注意"}係乜呀', "WEBVTT係乜呀", "[Script Info]係乜呀"])
 def test_a_line_that_only_starts_like_another_format_is_text(judou, line):
     assert judou("a.txt", line) == f"{line}？\n"
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "[00:01.000 --> 00:02.000] ",
+        "[00:00:01.000 --> 00:00:02.000]  ",
+        "[00:00:01,000 --> 00:00:02,000] ",
+        "[1.00s -> 2.00s] ",
+        "[0:1.000,0:2.000]",
+        "[00:01.00]",
+    ],
+)
+def test_the_time_before_a_line_is_not_speech_and_can_time_a_cue(judou, stamp):
+    assert judou("a.txt", f"{stamp}你明天有空吗", "--tidy") == f"{stamp}你明天有空吗？\n"
+    [(start, _, text)] = judou.cues("a.txt", f"{stamp}你明天有空吗")
+    assert (start, text) == (1, "你明天有空吗？")
+
+
+def test_the_headers_and_word_times_of_lrc_are_not_speech(judou):
+    file = "[ti:well 好呀]\n[00:01.00][00:31.00]<00:01.00>走<00:01.50>啦{}\n"
+    assert judou("a.lrc", file.format("")) == file.format("。")
+
+
+def test_records_whose_text_is_in_another_field_get_one_message(judou):
+    refusal = judou.refusal("a.jsonl", '{"prediction": "好"}\n' * 2000)
+    assert refusal.count("\n") == 1 and "'prediction'" in refusal and "--text-field" in refusal

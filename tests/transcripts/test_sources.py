@@ -42,7 +42,11 @@ def test_an_empty_file_gives_an_empty_one(judou, name):
         ("a.doc", [], "a.doc: unknown extension .doc; name the format with --from"),
         ("a.txt", ["--encoding", "hex"], "a.txt: --encoding hex is not a known text encoding"),
         ("a.txt", ["-o", "no/b.txt"], "no/b.txt: No such file or directory"),
-        ("a.txt", ["-o", "b.ass"], "a.txt: new subtitles can be .srt or .vtt, but not .ass"),
+        (
+            "a.txt",
+            ["-o", "b.ass"],
+            "a.txt: new files can be .txt, .json, .srt or .vtt, but not .ass",
+        ),
         ("a.txt", ["-o", "."], ".: Is a directory"),
     ],
 )

@@ -178,3 +178,32 @@ def test_an_input_without_speech_replaces_nothing(judou, content, target):
     (judou.folder / target).write_text("好")
     assert "has no speech" in judou.refusal("a.json", content, "-o", target)
     assert (judou.folder / target).read_text() == "好"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options", "reason"),
+    [
+        ("a.txt", "你好", "--encoding gb18030", "another encoding"),
+        ("a.srt", SRT.replace("取消", "嗯"), "--fluent", "holds less"),
+        ("a.txt", "[音乐]你好", "--tidy", "holds less"),
+    ],
+)
+def test_the_only_copy_is_neither_garbled_nor_shortened(judou, name, content, options, reason):
+    assert reason in judou.refusal(name, content, "-o", name, *options.split())
+    assert (judou.folder / name).read_text("utf-8") == content
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "output", "start"),
+    [
+        ("a.srt", SRT, "new.json", '{"text": "取消机场啦。"'),
+        ("a.srt", SRT, "new.txt", "取消机场啦。"),
+        ("a.json", [{"text": "好"}], "new.txt", "好。"),
+        ("a.json", [{"text": "好"}], "new.jsonl", '{"text": "好。"'),
+        ("a.json", [{"text": "好"}], "new.json", '[{"text": "好。"}]'),
+        ("a.kaldi", "u1 好", "new.txt", "u1 好。"),
+    ],
+)
+def test_the_outputs_extension_chooses_its_format(judou, name, content, output, start):
+    judou(name, content, "-o", output)
+    assert (judou.folder / output).read_text("utf-8").startswith(start)

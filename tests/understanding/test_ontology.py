@@ -72,16 +72,6 @@ def test_another_encoding_is_read_once_named(tmp_path):
         ("a.txt", "旺角\n中環\thk-2\n", "line 2: 2 columns"),
         ("a.csv", "name,id\n旺角,1\n", "line 1: 2 columns"),
         ("a.csv", "name;id\n旺角;1\n", "line 1: 2 columns"),
-        ("a.txt", "中環\n旺角,hk-1\n", "line 2: '旺角,hk-1' looks like several columns"),
-        ("a.txt", "旺角，12\n", "line 1: .* several columns"),
-        ("a.txt", "IFC, poi17, 國金\n", "line 1: .* several columns"),
-        ("a.txt", "旺角|油尖旺\n中環|中西區\n沙田|沙田區\n", "line 1: .* several columns"),
-        ("a.txt", "\n地點名稱\n旺角\n", "line 2: '地點名稱' looks like a title"),
-        ("a.csv", "Name\n旺角\n", "line 1: 'Name' looks like a title"),
-        ("a.txt", "香港地点列表\n\n旺角\n", "line 1: .* a title"),
-        ("a.txt", "- 旺角\n- 中環\n", "line 1: .* YAML"),
-        ("a.txt", "# places\n终点名称:\n  - 旺角\n", "line 2: .* YAML"),
-        ("a.yml", "to: 旺角\n", "line 1: .* YAML"),
         ("a.json", '["旺角",]', "not valid JSON.*line 1"),
         ("a.jsonl", '{"value": "旺角"}\n{"value": "中環"}\n', "not valid JSON.*line 2"),
         ("a.json", '{"to": ["旺角"], "to": ["中環"]}', "'to' is given twice"),
@@ -99,10 +89,21 @@ def test_a_faulty_file_gets_a_message_with_its_cause(tmp_path, name, content, ca
 
 
 @pytest.mark.parametrize(
-    "name", ["1,000 Islands", "你好，李焕英", "Tron: Legacy", "-18度", "收藏列表"]
+    "name",
+    [
+        "名称",
+        "辛德勒的名单",
+        "星巴克,301",
+        "- 旺角",
+        "1,000 Islands",
+        "你好，李焕英",
+        "Tron: Legacy",
+        "-18度",
+        "收藏列表",
+    ],
 )
-def test_a_name_may_have_the_marks_of_a_table_or_of_yaml(tmp_path, name):
-    ontology = load_ontology(saved(tmp_path, "a.txt", f"旺角\n{name}\n"))
+def test_a_name_may_look_like_a_title_a_table_or_yaml(tmp_path, name):
+    ontology = load_ontology(saved(tmp_path, "a.txt", f"{name}\n中環\n"))
     assert listed(ontology, "to", name) == [name]
 
 

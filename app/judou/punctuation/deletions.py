@@ -30,6 +30,7 @@ class Deleter:
 
     def delete_from(self, sentence: range) -> tuple[Sequence[int], list[Edit]]:
         """Return the units of a sentence that stay, and the edits that delete the others."""
+        self._keep_labelled_turn(sentence)
         kept = {index for index in sentence if index not in self.dropped}
         if not kept and self._is_an_answer(sentence):
             self.dropped.difference_update(sentence)
@@ -60,6 +61,13 @@ class Deleter:
         is_everything = len(self.dropped) == len(self.passage.keys)
         before = sentence.start - 1
         return is_everything or (before >= 0 and self._kind(before) == MarkKind.QUESTION)
+
+    def _keep_labelled_turn(self, sentence: range) -> None:
+        """In 张三：嗯, the filler is all that was said."""
+        passage = self.passage
+        last = next((index for index in reversed(sentence) if index not in self.dropped), None)
+        if last is not None and self.source.startswith((":", "："), passage.ends[last]):
+            self.dropped.difference_update(range(max(last, self.sent), sentence.stop))
 
     def _has_the_clauses_mark(self, run: range, before: int, sentence: range) -> bool:
         """Tell whether the mark after a run belongs to the words before it."""

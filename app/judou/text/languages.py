@@ -20,5 +20,5 @@ def language_of(text: str) -> Language:
     words = sum(not run.han and run.keys[0][0].isalpha() for run in runs)
     if 2 * words > len(han):  # A Chinese word has about two characters.
         return "english"
-    cantonese, mandarin = (sum(map(own.__contains__, han)) for own in (_CANTONESE, _MANDARIN))
+    cantonese, mandarin = (sum(map(signs.__contains__, han)) for signs in (_CANTONESE, _MANDARIN))
     return "cantonese" if cantonese > mandarin / 2 else "mandarin"

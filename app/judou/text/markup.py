@@ -1,4 +1,4 @@
-"""What recognisers add to speech: tags, and spaces between Han characters."""
+"""What recognisers add to speech: tags, times, labels, and spaces between Han characters."""
 
 import regex
 
@@ -10,15 +10,21 @@ _SOUNDS = (
     "|[噪杂雜静靜]音"
 )
 _TAG = rf"<\|[^<>|\s]{{1,32}}\|>|<(?i:{_EVENTS})>|[\[【](?i:{_EVENTS}|{_SOUNDS})[\]】]"
-# Words in round brackets may be the writer's own, so `tidy` keeps them.
-_ASIDE = rf"[(（](?i:{_EVENTS}|{_SOUNDS})[)）]"
+_TIME = r"(?:(?:\d{1,4}:){1,2}\d\d?(?:[.:]\d{1,9}|,\d{3})?|\d{1,6}\.\d{1,9}s)"
+_UNTIL = rf" ?(?:-{{1,2}}>|[-,]) ?(?P<end>{_TIME})(?:,(?P<speaker>\d{{1,9}}))?"
+TIME_STAMP = rf"\[(?P<start>{_TIME})(?:{_UNTIL})?\]"
+"""Whisper prints [00:01.000 --> 00:02.000], LRC has [00:01.00] and Tencent [0:1.000,0:2.000,1]."""
+SPEAKER_LABEL = r"\[(?P<voice>[\w ]{1,24})\][:：]"
+_LRC = rf"<{_TIME}>|\[(?:a[lru]|ti|by|re|ve|offset|length):[^\[\]\n]{{0,200}}\]"
+# These are not speech either, but they may matter to a reader, so `tidy` keeps them.
+_ASIDE = rf"[(（](?i:{_EVENTS}|{_SOUNDS})[)）]|{TIME_STAMP}|{_LRC}|{SPEAKER_LABEL}"
 _SPACE = r"[\t\p{Zs}]"
 
 _WIDE_MARKS = r"\u3001-\u3004\u3008-\u3020，！？；：（）"
 WIDE = rf"[\p{{Han}}\u3001-\u303f{_WIDE_MARKS}]"
 """Characters that are written without a space on either side."""
 
-_TAGS = regex.compile(f"{_TAG}|{_ASIDE}")
+_TAGS = regex.compile(f"{_ASIDE}|{_TAG}")
 _PADDING = regex.compile(rf"(?:{_TAG}|{_SPACE})++")
 _WIDE, _WIDE_MARK = regex.compile(WIDE), regex.compile(f"[{_WIDE_MARKS}]")
 _SHARED_MARK = regex.compile("[“”‘’…—]")  # These are full-width only in Chinese text.
@@ -28,6 +34,11 @@ _SPACE_BESIDE_WIDE = regex.compile(rf"(?<={WIDE}) | (?={WIDE})")
 def blank_tags(text: str) -> str:
     """Overwrite tags with spaces, so that offsets still index the original."""
     return _TAGS.sub(lambda tag: " " * len(tag[0]), text)
+
+
+def has_tags(text: str) -> bool:
+    """Tell whether `tidy` would drop anything but spaces."""
+    return any(not padding[0].isspace() for padding in _PADDING.finditer(text))
 
 
 def tidy(text: str) -> str:

@@ -1,17 +1,30 @@
 """A user's names and jargon, found in speech whatever their script, width or case."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import compress, count, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+import regex
+from pydantic import TypeAdapter, ValidationError
+
 from judou.errors import JudouError
+from judou.files import read_list
 from judou.text.marks import KIND_OF_MARK
 from judou.text.passages import Passage
 from judou.text.units import find_units, unit_keys
 
 LONGEST_TERM = 100  # This is in characters.
+
+_JSON_LIST = TypeAdapter(list[str])
+_NOT_ONE_TERM = regex.compile(
+    r"""(?<!\d)[,，]|[,，](?!\d)|[、;；|]|^(?:\d++[.)）](?!\d)|[-*•] |[\["{])"""
+)
+
+logger = logging.getLogger(__name__)
 
 
 class TermMatch(NamedTuple):
@@ -74,22 +87,24 @@ def find_terms(passage: Passage, indices: Iterable[Terms]) -> list[TermMatch]:
 
 
 def read_terms(file: Path, encoding: str = "utf-8") -> list[str]:
-    """Read a file that has one term on each line."""
-    try:
-        lines = file.read_text(encoding).removeprefix("\ufeff").splitlines()
-    except OSError as error:
-        raise JudouError(f"cannot read {file}: {error.strerror}") from error
-    except UnicodeError:
-        raise JudouError(f"{file} is not in {encoding}; save it as UTF-8") from None
-    terms = [line.strip() for line in lines]
+    """Read a file that has one term on each line, or a JSON list of terms."""
+    text = read_list(file, encoding, JudouError)
+    with suppress(ValidationError):
+        text = "\n".join(_JSON_LIST.validate_json(text))
+    terms = [line.strip() for line in text.splitlines()]
     for number, term in enumerate(terms, 1):
-        if "\0" in term:
-            raise JudouError(f"{file} is not in {encoding}; save it as UTF-8")
         if len(term) > LONGEST_TERM or "\t" in term:
             raise JudouError(
                 f"{file}, line {number}: a line holds one term, of at most {LONGEST_TERM} "
                 "characters and with no tab"
             )
+    # A name may look like this too, as 你好，李焕英 does, so the line is still read.
+    if odd := [number for number, term in enumerate(terms, 1) if _NOT_ONE_TERM.search(term)]:
+        others = f" (and {len(odd) - 1} more)" if odd[1:] else ""
+        logger.warning(
+            f"{file}, line {odd[0]}{others}: the whole line is read as one term; "
+            "list each term on a line of its own, with no number, bullet or quotes"
+        )
     return [term for term in terms if term]
 
 

@@ -20,8 +20,8 @@ _SLOWEST_PACE = 40  # Whisper can draw a word out over its window of 30 seconds.
 _USUAL_PACE_IN_MILLISECONDS = 80
 _IMPOSSIBLE_PACE = 1000 * _SLOWEST_PACE
 _ENOUGH_UNITS = 8  # With fewer, one drawn-out word could be mistaken for milliseconds.
-_BREATH = 1.0  # seconds; after a longer silence, a speaker who was talked over starts a new turn
-_WORDS_SAMPLED = 200
+_BREATH = 1.0  # After more seconds of silence, a speaker who was talked over starts a new turn.
+_UNITS_SAMPLED = 400
 
 
 class TimedWord(Protocol):
@@ -91,16 +91,15 @@ def settle_words(words: Sequence[_Word]) -> list[_Word]:
 def measure_pace(timed: Iterable[tuple[str, float, float]]) -> Pace | None:
     """Measure texts that each have a start and an end. Return None if none of them lasts."""
     paces: list[float] = []
-    total, has_fractions = 0, False
+    has_fractions = False
     for text, start, end in timed:
         if end > start and (units := len(unit_keys(text))):
-            paces.append((end - start) / units)
-            total += units
+            paces += [(end - start) / units] * min(units, _UNITS_SAMPLED)
             # Seconds that were multiplied by 1,000 may be off by a rounding error.
             has_fractions |= any(round(time, 4) % 1 for time in (start, end))
-            if len(paces) == _WORDS_SAMPLED:
+            if len(paces) >= _UNITS_SAMPLED:
                 break
-    return Pace(median_low(paces), total, has_fractions) if paces else None
+    return Pace(median_low(paces), len(paces), has_fractions) if paces else None
 
 
 def clamp_jitter(spans: Iterable[Interval]) -> Iterator[Interval]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from judou.pipeline import Engine
 from judou.transcripts.conversion import Conversion, Understanding
 from judou.transcripts.options import InputFormat, OutputFormat, TranscriptOptions
-from judou.transcripts.readers import format_of
+from judou.transcripts.readers import BY_EXTENSION, format_of
 from judou.transcripts.sources import STANDARD_IO, Source, open_source
 from judou.transcripts.targets import write_result
 from judou.transcripts.transcript import BadRecord, TranscriptError
@@ -17,7 +17,13 @@ from judou.transcripts.transcript import BadRecord, TranscriptError
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_SUBTITLES: dict[str, OutputFormat] = {".srt": "srt", ".vtt": "vtt"}
+_WRITTEN_AS: dict[InputFormat, OutputFormat] = {
+    "text": "text",
+    "json": "json",
+    "jsonl": "json",
+    "srt": "srt",
+    "vtt": "vtt",
+}
 
 
 def convert_file(
@@ -37,7 +43,7 @@ def convert_file(
         read_as = options.input_format or format_of(file)
         conversion = Conversion(
             engine,
-            options if understanding else _implied_by_name(output, read_as, options),
+            options if understanding else _implied_by_name(output, file, read_as, options),
             source.binary,
             assumed_format=read_as,
             understanding=understanding,
@@ -51,16 +57,22 @@ def convert_file(
 
 
 def _implied_by_name(
-    output: Path, read_as: InputFormat, options: TranscriptOptions
+    output: Path, file: Path, read_as: InputFormat, options: TranscriptOptions
 ) -> TranscriptOptions:
-    """An output that is named as subtitles of another kind than the input's gets new cues."""
+    """Without `--to`, an extension that does not suit the input's format chooses another."""
     extension = output.suffix.lower()
-    if extension in (".ass", ".ssa") and read_as != "ass":
-        raise TranscriptError(f"new subtitles can be .srt or .vtt, but not {extension}")
-    named = _SUBTITLES.get(extension)
-    if options.output_format or named == read_as:
+    named = BY_EXTENSION.get(extension) if extension else None
+    if not named or extension == file.suffix.lower() or named in _suitable_names(read_as):
         return options
-    return options.model_copy(update={"output_format": named})
+    if named not in _WRITTEN_AS:
+        raise TranscriptError(f"new files can be .txt, .json, .srt or .vtt, but not {extension}")
+    return options.model_copy(update={"output_format": options.output_format or _WRITTEN_AS[named]})
+
+
+def _suitable_names(read_as: InputFormat) -> tuple[InputFormat, ...]:
+    if read_as in ("wrapped", "kaldi"):
+        return read_as, "text"
+    return (read_as,) if read_as in ("text", "srt", "vtt", "ass", "ctm") else (read_as, "json")
 
 
 class _ProgressBar:

@@ -11,10 +11,11 @@ from judou.errors import BundleError, DeviceError, JudouError, describe
 from judou.pipeline import Engine
 from judou.requests import PunctuateRequest, UnderstandRequest
 from judou.results import Punctuated
+from judou.text.markup import has_tags
 from judou.transcripts.options import InputFormat, OutputFormat, TranscriptOptions
 from judou.transcripts.partials import pass_partials, settle_partials
 from judou.transcripts.readers import read, refuse_other_formats
-from judou.transcripts.sources import DAMAGED, decode_lines, is_damaged
+from judou.transcripts.sources import DAMAGED, decode_lines, is_damaged, is_utf_8
 from judou.transcripts.transcript import (
     Answer,
     AnsweredRecord,
@@ -117,13 +118,15 @@ class Conversion:
         if understanding:
             self._output_format = None if self._file.has_turns else "json"
 
+        self.is_recoded = not is_utf_8(options.encoding)
+        """Whether the result has another encoding than the input is said to have."""
         self.is_complete = True
         """Whether every record so far has been good."""
         self.is_empty = False
         """Whether the input has ended without any speech."""
         self._has_speech = False
-        self.holds_input = _keeps_everything(self.input_format, self._output_format)
-        """Whether the result keeps all the ids, times and markup of the records so far."""
+        self.holds_input = _keeps_everything(self.input_format, self._output_format, options)
+        """Whether the result keeps all the words, ids, times and markup of the records so far."""
 
     def chunks(self) -> Iterator[str]:
         """Yield the result in pieces, each as soon as it is known."""
@@ -202,12 +205,18 @@ class Conversion:
         if isinstance(record, BadRecord):
             self.is_complete = False
             self._on_bad_record(record)
-        elif self._output_format == "json":  # it keeps a plain record's fields, but no other's
+        elif self._output_format == "json":  # It keeps a plain record's fields, but no other's.
             self.holds_input &= isinstance(record, Answer) and record.transcript.is_utterance
+        if self._options.tidy and isinstance(record, Answer):
+            self.holds_input &= not has_tags(record.transcript.text)
         return record
 
 
-def _keeps_everything(read_as: InputFormat, written_as: OutputFormat | None) -> bool:
+def _keeps_everything(
+    read_as: InputFormat, written_as: OutputFormat | None, options: TranscriptOptions
+) -> bool:
+    if options.fluent:
+        return False
     if written_as is None:
         return read_as != "ctm"  # Its words are written back as sentences.
     return (read_as, written_as) in (("text", "text"), ("jsonl", "json"))

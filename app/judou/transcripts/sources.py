@@ -79,6 +79,13 @@ def check_encoding(lines: Iterable[str]) -> Iterator[str]:
         yield line
 
 
+def is_utf_8(encoding: str) -> bool:
+    try:
+        return codecs.lookup(encoding).name in ("utf-8", "utf-8-sig", "ascii")
+    except (LookupError, ValueError):
+        return False
+
+
 def is_damaged(text: str) -> bool:
     return not text.isascii() and bool(_UNDECODED.search(text))
 

@@ -21,6 +21,8 @@ class Result(Protocol):
     def is_empty(self) -> bool: ...
     @property
     def holds_input(self) -> bool: ...
+    @property
+    def is_recoded(self) -> bool: ...
 
 
 def reason_to_keep(
@@ -35,6 +37,8 @@ def reason_to_keep(
     if os.path.samestat(status, source.status):
         if not result.holds_input:
             return "it is the input, and the result holds less"
+        if result.is_recoded:  # With a wrong --encoding, the only copy would be garbled.
+            return "it is the input, and the result has another encoding"
         if (status.st_size, status.st_mtime) != (source.status.st_size, source.status.st_mtime):
             return "it has changed since it was opened"
     elif result.is_empty and result.is_complete and status.st_size:

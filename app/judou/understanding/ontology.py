@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from pydantic import TypeAdapter, ValidationError
 
 from judou.errors import OntologyError, describe
+from judou.files import read_list
 from judou.requests import Entry
 from judou.understanding.matching.lexicon import Lexicon
 from judou.understanding.word_lists import read_word_list
@@ -89,7 +90,7 @@ class _Reader:
     def _parse(self, path: Path) -> Any:
         text = self._read(path)
         if path.suffix.lower() != ".json" and not _JSON_START.match(text):
-            content = read_word_list(text, path)
+            content: Any = list(read_word_list(text, path))
         else:
             content = _parse_json(text, path)
         # An empty file is a mistake, or half written, and must not replace a list that works.
@@ -98,13 +99,7 @@ class _Reader:
         return content
 
     def _read(self, path: Path) -> str:
-        try:
-            text = path.read_text(self._encoding).removeprefix("\ufeff")
-        except UnicodeError as error:
-            message = f"{path} is not {self._encoding} text; name its encoding with --encoding"
-            raise OntologyError(message) from error
-        except (OSError, LookupError) as error:
-            raise OntologyError(f"cannot read {path}: {error}") from error
+        text = read_list(path, self._encoding, OntologyError)
         self.files.append(path)
         self.digest.update(hashlib.sha256(text.encode()).digest())
         return text

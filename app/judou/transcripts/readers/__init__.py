@@ -13,10 +13,11 @@ from judou.transcripts.readers.subtitles import read_subtitles
 from judou.transcripts.sources import check_encoding
 from judou.transcripts.transcript import TranscriptError, TranscriptFile
 
-_BY_EXTENSION: dict[str, InputFormat] = {
+BY_EXTENSION: dict[str, InputFormat] = {
     "": "text",
     ".txt": "text",
     ".text": "text",
+    ".lrc": "text",
     ".kaldi": "kaldi",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
@@ -37,9 +38,9 @@ _OPENINGS = regex.compile(
 def format_of(file: Path) -> InputFormat:
     if file.name == "text":  # as in every Kaldi data folder
         return "kaldi"
-    if (extension := file.suffix.lower()) not in _BY_EXTENSION:
+    if (extension := file.suffix.lower()) not in BY_EXTENSION:
         raise TranscriptError(f"unknown extension {extension}; name the format with --from")
-    return _BY_EXTENSION[extension]
+    return BY_EXTENSION[extension]
 
 
 def refuse_other_formats(lines: Iterable[str]) -> Iterator[str]:

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 import regex
 
 from judou.results import Sentence
-from judou.text.word_times import measure_pace
-from judou.transcripts.readers.clock import MILLISECONDS, in_seconds
+from judou.transcripts.readers.times import MILLISECONDS, in_seconds, pace_of
 from judou.transcripts.segments import Segment, join_segments
 from judou.transcripts.sources import DAMAGED, is_damaged
 from judou.transcripts.transcript import (
@@ -56,8 +55,7 @@ class _Recording:
             )
 
         words = sorted(self.channels[channel], key=lambda word: word.start or 0)
-        pace = measure_pace((word.text, word.start or 0, word.end or 0) for word in words)
-        if pace and pace.suggests_milliseconds:
+        if (pace := pace_of([words])) and pace.suggests_milliseconds:
             words = in_seconds(words, MILLISECONDS)
         text = join_segments(words)
         labels = {"file": self.file, "channel": channel}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import regex
 
+from judou.text.markup import SPEAKER_LABEL
 from judou.transcripts.changes import MARK_CHARACTERS
 from judou.transcripts.readers.cues import Cue, LinePlace, parse_time
 from judou.transcripts.segments import Segment
@@ -35,7 +36,7 @@ class Markup(NamedTuple):
 HTML_MARKUP = Markup(
     regex.compile(
         rf"(?P<ruby>(?:{_RUBY})++)|<v(?:\.[^<>\s]*+)?(?:\s(?P<voice>[^<>]*+))?>"
-        r"|^\[(?P<voice>SPEAKER_\d++)\]: *+"  # WhisperX names a speaker like this.
+        rf"|^{SPEAKER_LABEL} *+"  # WhisperX names a speaker like this.
         rf"|<(?P<time>(?:\d{{1,4}}:){{1,2}}\d\d[.,]\d{{1,9}})>|{_TAG}"
         rf"|(?P<entity>&#?\w{{1,16}};)|(?P<dash>{_DASH})"
         rf"|{_PATH}(*SKIP)(*FAIL)|(?P<space>\\N(?![a-z])|\\h(?![A-Za-z])|<(?i:br)\s*+/?>)"

@@ -43,6 +43,8 @@ class Cue:
     lines: list[LinePlace] = field(default_factory=list)
     speaker: str | None = None
     style: str = ""
+    first_row: int = 0
+    """The row of its number or id, or else of its times."""
 
 
 def find_cues(lines: Sequence[str], *, webvtt: bool) -> tuple[list[Cue], list[BadRecord]]:
@@ -55,14 +57,15 @@ def find_cues(lines: Sequence[str], *, webvtt: bool) -> tuple[list[Cue], list[Ba
         if is_damaged(line):
             bad.append(_bad_row(lines, row, DAMAGED))
         elif is_timing and (timing := _TIMING.match(line)):
-            cues.append(Cue(parse_time(timing["start"]), parse_time(timing["end"])))
+            start, end = parse_time(timing["start"]), parse_time(timing["end"])
+            cues.append(Cue(start, end, first_row=_first_row(lines, row, cues)))
             if timing.end() < len(line):
                 cues[-1].lines.append(LinePlace(row, timing.end(), len(line)))
             in_cue = True
         elif is_timing and not in_other_block:
             bad.append(_bad_row(lines, row, "expected a cue's times, `START --> END`"))
             follows = cues[-1].end if cues else 0
-            cues.append(Cue(follows, follows))
+            cues.append(Cue(follows, follows, first_row=row))
             in_cue = True
         elif not line.strip():
             # YouTube starts some cues with a line of one space. SRT text may follow a blank line.
@@ -104,7 +107,7 @@ def find_events(lines: Sequence[str]) -> tuple[list[Cue], list[BadRecord]]:
             places = [LinePlace(row, *text.span()) for text in texts]
             speaker = fields.get("name", fields.get("actor", "")).strip() or None
             start, end = map(parse_time, times.groups())
-            cues.append(Cue(start, end, places, speaker, fields.get("style", "").strip()))
+            cues.append(Cue(start, end, places, speaker, fields.get("style", "").strip(), row))
     if not section and not cues and not bad and any(map(str.strip, lines)):
         bad.append(_bad_row(lines, 0, "expected ASS subtitles, with an [Events] section"))
     return cues, bad
@@ -112,6 +115,14 @@ def find_events(lines: Sequence[str]) -> tuple[list[Cue], list[BadRecord]]:
 
 def _bad_row(lines: Sequence[str], row: int, message: str) -> BadRecord:
     return BadRecord(f"line {row + 1}", message, f"{lines[row]}\n")
+
+
+def _first_row(lines: Sequence[str], row: int, earlier: Sequence[Cue]) -> int:
+    """Return the row above a cue's times if that holds its label, and otherwise `row`."""
+    above = lines[row - 1] if row else ""
+    is_speech = bool(earlier) and any(line.row == row - 1 for line in earlier[-1].lines[-1:])
+    is_label = above.strip() and not (is_speech or "-->" in above or _VTT_BLOCK.match(above))
+    return row - 1 if is_label else row
 
 
 def _is_cue_number(lines: Sequence[str], row: int) -> bool:

@@ -10,8 +10,8 @@ from judou.text.marks import KIND_OF_MARK
 from judou.text.markup import blank_tags
 from judou.text.units import find_units
 from judou.transcripts.changes import copy_changes
-from judou.transcripts.readers.clock import read_time
 from judou.transcripts.readers.paths import Json, get, put, select, text_of
+from judou.transcripts.readers.times import read_time
 from judou.transcripts.segments import Segment
 from judou.transcripts.timing import time_text
 from judou.transcripts.transcript import Answer, TranscriptError

@@ -6,12 +6,15 @@ from typing import Any
 from judou.transcripts.readers.paths import Json, select
 from judou.transcripts.transcript import TranscriptError
 
-_PACKED_KEYS = ("orderResult", "json_1best")
+_PACKED_KEYS = ("orderResult", "json_1best", "data")
 _SIGNS = ("content.orderResult", "orderResult", "lattice")
 
 
 def is_packed(value: Json) -> bool:
-    return any(select(value, sign) for sign in _SIGNS)
+    data = value.get("data")  # The older interface puts its sentences here.
+    return any(select(value, sign) for sign in _SIGNS) or (
+        isinstance(data, str) and '"onebest"' in data
+    )
 
 
 def unpack(value: Any, key: str = "") -> Any:

@@ -4,19 +4,23 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 from math import isinf
 from typing import Any, NamedTuple
 
 import regex
 
+from judou.text.word_times import Pace
 from judou.transcripts.options import InputFormat
 from judou.transcripts.readers.json_records import (
     TURN_TEXT,
-    RecordReader,
+    JsonRecord,
+    UnknownLayoutError,
     is_fragment,
-    is_word_list,
+    is_one_recording,
 )
-from judou.transcripts.readers.paths import select
+from judou.transcripts.readers.paths import get, select
+from judou.transcripts.readers.times import pace_of
 from judou.transcripts.sources import DAMAGED, check_encoding, is_damaged, wrong_encoding
 from judou.transcripts.transcript import (
     BadRecord,
@@ -29,10 +33,12 @@ from judou.transcripts.transcript import (
 _FILLED = regex.compile(r"\S")
 _INDENT = regex.compile(r"\s*+[\[{][^\n]*+\s*?\n([ \t]{1,16})\S")
 _SURROGATE = regex.compile(r"[\ud800-\udfff]")
-_MOST_HELD = 16  # records that wait for a later one to show what unit their times are in
+_AT_ONCE = 16
+_FEWEST_FOREIGN = 3  # If a file starts with so many unknown records, the fault is the file's.
+_GOOGLE_FILE = "inlineResult|inline_result|transcript|error"
 
 
-class _Entry(NamedTuple):
+class _Value(NamedTuple):
     """A JSON value that is to become a record."""
 
     value: Any
@@ -56,10 +62,7 @@ def read_json_lines(
 ) -> TranscriptFile:
     numbered = enumerate(check_encoding(lines), 1)
     entries = (_parse_line(line, f"line {number}") for number, line in numbered if line.strip())
-    reader = RecordReader(input_format)
-    return TranscriptFile(
-        _records(entries, reader) if may_wait else (_read(each, reader) for each in entries)
-    )
+    return TranscriptFile(_records(entries, input_format, _AT_ONCE if may_wait else 1))
 
 
 def read_json(lines: Iterable[str], input_format: InputFormat) -> TranscriptFile:
@@ -73,7 +76,7 @@ def read_json(lines: Iterable[str], input_format: InputFormat) -> TranscriptFile
         raise
     indent = indented[1] if (indented := _INDENT.match(text)) else None
     return TranscriptFile(
-        _records(entries, RecordReader(input_format)),
+        _records(entries, input_format),
         whole=lambda: "".join(dump(value, indent) for value in values),
         has_turns=any(isinstance(each.value, dict) and TURN_TEXT in each.value for each in entries),
     )
@@ -85,33 +88,49 @@ def dump(value: Any, indent: str | None = None) -> str:
     return _SURROGATE.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
 
 
-def _records(entries: Iterable[_Entry | BadRecord], reader: RecordReader) -> Iterator[Record]:
-    """Read a record again, once a later one has shown what unit its times are in."""
-    held: list[_Entry | BadRecord] = []
-    for entry in entries:
-        record = _read(entry, reader)
-        if reader.clock.is_in_doubt and len(held) < _MOST_HELD:
-            held.append(entry)
-            continue
-        yield from [_read(each, reader) for each in held]
-        held = []
-        yield record
-    yield from (_read(each, reader) for each in held)
+def _records(
+    values: Iterable[_Value | BadRecord], input_format: InputFormat, at_once: int = _AT_ONCE
+) -> Iterator[Record]:
+    """Read a few records at once, so that a short one takes its unit of time from the others."""
+    remaining, pace, unknown, has_read = iter(values), None, 0, False
+    while batch := list(islice(remaining, at_once)):
+        opened = [_open(value, input_format) for value in batch]
+        records = [each for each in opened if isinstance(each, JsonRecord)]
+        faults = [each for each in opened if isinstance(each, UnknownLayoutError)]
+        unknown, has_read = unknown + len(faults), has_read or bool(records)
+        if unknown >= _FEWEST_FOREIGN and not has_read:
+            raise faults[0]
+        latest = pace_of(each.speech.segments for each in records if not each.layout.per_second)
+        pace = latest if latest and (latest.is_sure or not (pace and pace.is_sure)) else pace
+        for value, record in zip(batch, opened, strict=True):
+            yield _finish(value, record, pace)
 
 
-def _read(entry: _Entry | BadRecord, reader: RecordReader) -> Record:
-    reader.clock.is_in_doubt = False
-    if isinstance(entry, BadRecord):
-        return entry
-    if is_fragment(entry.value):
-        return Verbatim(entry.original)
+def _open(value: _Value | BadRecord, input_format: InputFormat) -> JsonRecord | Exception | None:
+    if isinstance(value, BadRecord) or is_fragment(value.value):
+        return None
     try:
-        return reader.read(*entry)
+        return JsonRecord(value.value, input_format)
     except TranscriptError as error:
-        return BadRecord(entry.place, str(error), entry.original)
+        return error
 
 
-def _parse_line(line: str, place: str) -> _Entry | BadRecord:
+def _finish(
+    value: _Value | BadRecord, record: JsonRecord | Exception | None, pace: Pace | None
+) -> Record:
+    if isinstance(value, BadRecord):
+        return value
+    if record is None:
+        return Verbatim(value.original)
+    if isinstance(record, Exception):
+        return BadRecord.from_error(record, value.place, value.original)
+    try:
+        return record.transcript(pace, value.place, value.write, value.original)
+    except TranscriptError as error:
+        return BadRecord.from_error(error, value.place, value.original)
+
+
+def _parse_line(line: str, place: str) -> _Value | BadRecord:
     if is_damaged(line):
         return BadRecord(place, DAMAGED, f"{line}\n")
     try:
@@ -120,10 +139,10 @@ def _parse_line(line: str, place: str) -> _Entry | BadRecord:
         return BadRecord(place, _explain(error), f"{line}\n")
     if isinstance(value, list):
         return BadRecord(place, "expected a JSON object; read lists with --from json", f"{line}\n")
-    return _Entry(value, place, partial(dump, value), f"{line}\n")
+    return _Value(value, place, partial(dump, value), f"{line}\n")
 
 
-def _parse_documents(text: str) -> tuple[list[Any], list[_Entry]]:
+def _parse_documents(text: str) -> tuple[list[Any], list[_Value]]:
     if is_damaged(text) and not _only_tokens_split_characters(text):
         is_cut = not is_damaged(text[:-3])
         raise TranscriptError(f"at its end, {DAMAGED}") if is_cut else wrong_encoding()
@@ -131,9 +150,9 @@ def _parse_documents(text: str) -> tuple[list[Any], list[_Entry]]:
         documents = list(_documents(text))
         values = [document for _, document in documents]
         found = [each for line, document in documents for each in _leaves(document, f"line {line}")]
-        if is_word_list(values):  # a word a line
+        if is_one_recording(values):  # There is a word on each line.
             found = [(found[0][0], values)]
-        return values, [_Entry(value, place, str, dump(value)) for place, value in found]
+        return values, [_Value(value, place, str, dump(value)) for place, value in found]
     except _UNREADABLE as error:
         place = f"line {error.lineno}: " if isinstance(error, json.JSONDecodeError) else ""
         raise TranscriptError(place + _explain(error)) from None
@@ -165,11 +184,20 @@ def _documents(text: str) -> Iterator[tuple[int, Any]]:
 
 
 def _leaves(value: Any, place: str, path: str = "") -> Iterator[tuple[str, Any]]:
-    if isinstance(value, list) and not is_word_list(value):
+    if isinstance(value, list) and not is_one_recording(value):
         for index, item in enumerate(value):
             yield from _leaves(item, place, f"{path}[{index}]")
+    elif files := _google_batch(value):
+        yield from ((f"file {name[:200]!r}", result) for name, result in files.items())
     else:
         yield f"item {path}" if path else place, value
+
+
+def _google_batch(value: Any) -> dict[str, Any]:
+    """Google's batch has a result for each recording, under the recording's address."""
+    files = get(value, "response.results or results")
+    is_batch = isinstance(files, dict) and all(get(each, _GOOGLE_FILE) for each in files.values())
+    return files if is_batch else {}
 
 
 def _explain(error: Exception) -> str:

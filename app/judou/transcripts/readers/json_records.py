@@ -9,16 +9,16 @@ import regex
 from judou.results import Understood
 from judou.text.markup import unspace
 from judou.text.units import find_units
-from judou.text.word_times import JITTER
+from judou.text.word_times import JITTER, Pace
 from judou.transcripts.options import InputFormat
 from judou.transcripts.readers import iflytek
-from judou.transcripts.readers.clock import Clock
 from judou.transcripts.readers.layouts import Layout
 from judou.transcripts.readers.paths import Json, get, name_of, put
 from judou.transcripts.readers.recognisers import TEXT, TIMED_WORDS, VENDOR_UNITS, WORD_LIST
-from judou.transcripts.readers.recognition import Recognised, find_layout
-from judou.transcripts.readers.speech import Speech, read_speech
+from judou.transcripts.readers.recognition import Recognised, find_failure, find_layout, find_status
+from judou.transcripts.readers.speech import Speech
 from judou.transcripts.readers.spellings import Spelling, find_spellings, write_spellings
+from judou.transcripts.readers.times import unit_of
 from judou.transcripts.readers.unknown_times import find_unread_times
 from judou.transcripts.transcript import Answer, Transcript, TranscriptError
 
@@ -39,8 +39,10 @@ def is_fragment(value: Any) -> bool:
     return isinstance(value, dict) and value.get("mode") == "2pass-online"
 
 
-def is_word_list(values: list[Any]) -> bool:
-    """Tell the words of one recording from a list of results or utterances."""
+def is_one_recording(values: list[Any]) -> bool:
+    """Tell the words of one recording, or iFlytek's sentences, from a list of separate records."""
+    if get(values, "0.onebest") is not None:
+        return True
     texts = [text for value in values if isinstance(text := get(value, "word|text"), str)]
     if not texts or not all(isinstance(value, dict) for value in values):
         return False
@@ -53,26 +55,33 @@ def is_word_list(values: list[Any]) -> bool:
     )
 
 
-class RecordReader:
-    """Reads the records of one file, which share a format and usually a unit of time."""
+class JsonRecord:
+    """A value whose layout is known, though the unit of its times may not be."""
 
-    def __init__(self, input_format: InputFormat) -> None:
-        self._format = input_format
-        self.clock = Clock(VENDOR_UNITS.get(input_format))
+    def __init__(self, value: Any, input_format: InputFormat) -> None:
+        self._value, self._format = value, input_format
+        self._is_packed = isinstance(value, dict) and iflytek.is_packed(value)
+        self._opened = opened = iflytek.unpack(value) if self._is_packed else value
+        self.layout, self._result, self._wrapper = _recognise(opened, input_format)
+        self.speech = Speech(self.layout, self._result)
+        if not self.speech.text and (failure := find_failure(opened)):
+            raise _failed(failure)
 
-    def read(self, value: Any, place: str, write: Callable[[], str], original: str) -> Transcript:
-        """Writing the transcript back changes `value` in place, and then calls `write`."""
-        is_packed = isinstance(value, dict) and iflytek.is_packed(value)
-        opened = iflytek.unpack(value) if is_packed else value
-        layout, result, wrapper = self._recognise(opened)
-        speech = read_speech(layout, result, self.clock)
-        self._check(opened, layout, speech)
+    def transcript(
+        self, pace: Pace | None, place: str, write: Callable[[], str], original: str
+    ) -> Transcript:
+        """Writing the transcript back changes the value in place, and then calls `write`."""
+        value, opened, layout, result = self._value, self._opened, self.layout, self._result
+        speech, wrapper = self.speech, self._wrapper
+        if speech.segments:
+            speech.count_in(layout.per_second or unit_of(pace, VENDOR_UNITS.get(self._format)))
+        self._check()
         spellings = find_spellings(layout, result, speech.word_order)
 
         def write_back(answer: Answer) -> str:
             if not isinstance(answer.result, Understood):
                 _write(layout, result, speech, spellings, answer)
-                if is_packed:
+                if self._is_packed:
                     value.update(iflytek.pack(opened, value))
             elif isinstance(value, dict):
                 value["pred"] = [[t.action, t.slot, t.value] for t in answer.result.semantics]
@@ -90,19 +99,8 @@ class RecordReader:
             is_partial=_is_partial(opened, layout, result),
         )
 
-    def _recognise(self, value: Any) -> Recognised:
-        if isinstance(value, list):
-            return Recognised(WORD_LIST, {"words": value})
-        if not isinstance(value, dict):
-            raise TranscriptError("expected a JSON object")
-        if TURN_TEXT in value:
-            return Recognised(_TURN, value)
-        if found := find_layout(value, self._format):
-            return found
-        whose = self._format if self._format in VENDOR_UNITS else "a known recogniser"
-        raise TranscriptError(f"expected a `text`, or a result of {whose}; found {_keys(value)}")
-
-    def _check(self, value: Any, layout: Layout, speech: Speech) -> None:
+    def _check(self) -> None:
+        value, layout, speech = self._opened, self.layout, self.speech
         if layout is WORD_LIST and not speech.segments:
             raise TranscriptError(
                 f"a list of words needs `start` and `end`; found {_keys(value[0])}"
@@ -116,6 +114,33 @@ class RecordReader:
                 f"`{path}` seems to hold times, in a layout that is not known; "
                 "to punctuate only the `text`, use --from json-text"
             )
+
+
+class UnknownLayoutError(TranscriptError):
+    """A record has no text where any layout expects one."""
+
+
+def _recognise(value: Any, input_format: InputFormat) -> Recognised:
+    if isinstance(value, list):
+        found = find_layout({"data": value}, input_format, 0) if "onebest" in value[0] else None
+        return found or Recognised(WORD_LIST, {"words": value})
+    if not isinstance(value, dict):
+        raise TranscriptError("expected a JSON object")
+    if TURN_TEXT in value:
+        return Recognised(_TURN, value)
+    if found := find_layout(value, input_format):
+        return found
+    if failure := find_failure(value) or find_status(value):
+        raise _failed(failure)
+    whose = input_format if input_format in VENDOR_UNITS else "a known recogniser"
+    raise UnknownLayoutError(
+        f"expected a `text`, or a result of {whose}; found {_keys(value)}. "
+        "If one of those holds the speech, name it with --text-field"
+    )
+
+
+def _failed(message: str) -> TranscriptError:
+    return TranscriptError(f"the recogniser gave no result, and says {message[:300]!r}")
 
 
 def _check_request(speech: Speech) -> None:
@@ -145,7 +170,7 @@ def _write(
     layout: Layout, result: Json, speech: Speech, spellings: list[Spelling], answer: Answer
 ) -> None:
     if layout is TEXT and result.keys().isdisjoint({"key", "wav_name", "start"}):
-        result["text"] = answer.result.text  # a request, whose spaces are the user's own
+        result["text"] = answer.result.text  # a request, whose spaces the user wrote
         return
     lacked_text = layout.text == "text" and not result.get("text")
     write_spellings(spellings, answer)

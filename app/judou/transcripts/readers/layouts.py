@@ -9,8 +9,8 @@ from typing import Any, Literal, TypeAlias, TypeVar
 
 from judou.text.timed_text import Speaker
 from judou.transcripts.options import Vendor
-from judou.transcripts.readers.clock import in_seconds, read_time
 from judou.transcripts.readers.paths import Json, get, name_of, select, text_of
+from judou.transcripts.readers.times import in_seconds, read_time
 from judou.transcripts.segments import Segment, finest_parts
 from judou.transcripts.transcript import Answer, TranscriptError
 
@@ -94,6 +94,14 @@ def read_segments(layout: Layout, result: Json) -> tuple[list[Segment], list[Seg
     return segments, list(_with_speakers(words, segments))
 
 
+def read_times(items: Items, item: Json, place: str) -> tuple[float | None, float | None]:
+    start, end = (_field(item, path, place, read_time) for path in (items.start, items.end))
+    if start is not None and end is None:
+        duration = _field(item, items.duration, place, read_time)
+        end = None if duration is None else start + duration
+    return start, end
+
+
 def read_speaker(value: Any, name: str) -> Speaker:
     """A table's column of numbers turns into floats once it has a gap, so 1.0 is speaker 1."""
     if isinstance(value, float):
@@ -140,20 +148,16 @@ def _read(items: Items | WordReader, holder: Json, origin: Segment | None = None
     return segments
 
 
-def _read_item(items: Items, item: Json, place: str) -> Segment:
-    def field(path: str, read: Callable[[Any, str], _Field]) -> _Field | None:
-        value = get(item, path)
-        return None if value is None else read(value, f"{place}.{name_of(item, path)}")
+def _field(item: Json, path: str, place: str, read: Callable[[Any, str], _Field]) -> _Field | None:
+    value = get(item, path)
+    return None if value is None else read(value, f"{place}.{name_of(item, path)}")
 
-    start, end = field(items.start, read_time), field(items.end, read_time)
-    if start is not None and end is None:
-        duration = field(items.duration, read_time)
-        end = None if duration is None else start + duration
+
+def _read_item(items: Items, item: Json, place: str) -> Segment:
     segment = Segment(
         text_of(item, items.text) + text_of(item, items.mark),
-        start,
-        end,
-        field(items.speaker, read_speaker),
+        *read_times(items, item, place),
+        _field(item, items.speaker, place, read_speaker),
         is_sound=item.get("type") == "audio_event",
     )
     words = next(filter(None, (_read(each, item, segment) for each in items.words)), None)

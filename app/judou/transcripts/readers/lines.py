@@ -7,6 +7,7 @@ import regex
 
 from judou.text.markup import WIDE, tidy
 from judou.transcripts.changes import apply_changes
+from judou.transcripts.readers.timed_lines import read_timed_lines
 from judou.transcripts.transcript import Answer, Record, Transcript, TranscriptFile, Verbatim
 
 _UTTERANCE_ID = regex.compile(r"\s*(\S+)\s*")
@@ -16,7 +17,14 @@ _WIDE = regex.compile(WIDE)
 def read_text(lines: Iterable[str]) -> TranscriptFile:
     """Blank lines are answered too, so that output lines pair up with input lines."""
     return TranscriptFile(
-        Transcript(f"line {number}", line, _as_line, original=f"{line}\n")
+        Transcript(
+            f"line {number}",
+            line,
+            _as_line,
+            read_timed_lines(line),
+            original=f"{line}\n",
+            is_utterance=True,
+        )
         for number, line in enumerate(lines, 1)
     )
 

@@ -1,7 +1,7 @@
 """Paths into JSON.
 
 A path is keys joined by dots. A number indexes a list, `*` stands for every item of one, and `a|b`
-for the first of those keys that has a value.
+for the first of those keys that has a value. `get` also takes several paths, parted by ` or `.
 """
 
 from typing import Any, TypeAlias
@@ -24,7 +24,7 @@ def select(value: Any, path: str) -> list[Any]:
 def get(value: Any, path: str) -> Any:
     """Return the first value at a path. This runs several times for every word of a recording."""
     if "." in path or path == "*":
-        return next(iter(select(value, path)), None)
+        return next((found for each in path.split(" or ") for found in select(value, each)), None)
     return value[key] if path and (key := key_for(value, path)) is not None else None
 
 

@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from judou.transcripts.options import InputFormat
-from judou.transcripts.readers import funasr, sherpa, tencent
-from judou.transcripts.readers.clock import MILLISECONDS, SECONDS
-from judou.transcripts.readers.layouts import POSITION, START, Items, Layout
+from judou.transcripts.readers import funasr, sherpa
+from judou.transcripts.readers.layouts import POSITION, SPEAKER, START, Items, Layout
 from judou.transcripts.readers.paths import Json, get, select
-from judou.transcripts.readers.unknown_times import are_offsets, is_own_result
+from judou.transcripts.readers.timed_lines import read_timed_lines
+from judou.transcripts.readers.times import MILLISECONDS, SECONDS
+from judou.transcripts.readers.unknown_times import are_offsets, is_judous_result
+from judou.transcripts.segments import Segment
 
 VENDOR_UNITS: dict[InputFormat, float] = {
     **dict.fromkeys(("whisper", "sherpa-onnx", "vosk", "amazon", "deepgram"), SECONDS),
@@ -42,6 +44,15 @@ _AMAZON = Layout(
     words=_AMAZON_ITEMS,
     copies=[Items("results.audio_segments.*", text="transcript", channel="channel_label")],
 )
+_IFLYTEK_WORDS = Items(
+    "rt.*.ws.*",
+    "cw.0.w",
+    "wb|wordBg",
+    "we|wordEd",
+    are_words=True,
+    are_relative=True,
+    per_unit=0.1,  # A frame is 10 ms.
+)
 _AZURE_TICKS = Items("", start="offsetInTicks", duration="durationInTicks")
 _AZURE_MILLISECONDS = Items("", start="offsetMilliseconds", duration="durationMilliseconds")
 _GOOGLE_WORDS = Items(
@@ -74,10 +85,14 @@ def _is_googles(response: Json) -> bool:
     return any(select(results, f"*.{path}") for path in paths) or {"alternatives": [{}]} in results
 
 
+def _tencent_lines(result: Json) -> list[Segment]:
+    return read_timed_lines(text) if isinstance(text := result.get("Result"), str) else []
+
+
 def _has_segments(result: Json) -> bool:
     segments = select(result, _SEGMENTS.path)
     is_timed = bool(select(segments, f"*.{START}")) or bool(select(result, "segments.0.text"))
-    are_foreign = not is_own_result(result) and not are_offsets(segments, result.get("text"))
+    are_foreign = not is_judous_result(result) and not are_offsets(segments, result.get("text"))
     return is_timed and bool(select(segments, f"0.{_SEGMENTS.text}")) and are_foreign
 
 
@@ -152,9 +167,14 @@ LAYOUTS = [
     ),
     Layout(
         "volcengine",
-        sign=["utterances.0.start_time", "utterances.0.definite|additions"],
+        sign=["utterances.0.start_time", "utterances.0.definite|additions|attribute"],
         per_second=MILLISECONDS,
-        segments=Items("utterances.*", speaker="additions.speaker", words=[_BARE_WORDS]),
+        segments=Items(
+            "utterances.*",
+            speaker=f"additions|attribute.{SPEAKER} or {SPEAKER}",
+            channel=f"additions.{_CHANNEL} or {_CHANNEL}",
+            words=[_BARE_WORDS],
+        ),
     ),
     Layout(
         "tencent",
@@ -182,15 +202,15 @@ LAYOUTS = [
     ),
     Layout(
         "tencent",
-        sign=tencent.has_timed_lines,
+        sign=lambda result: bool(_tencent_lines(result)),
         per_second=SECONDS,
         text="",
-        words=tencent.read_lines,
+        words=_tencent_lines,
         copies=[Items("", text="Result")],
     ),
     Layout(
         "tencent",  # one sentence
-        sign=["Result", "WordList.0.Word"],
+        sign=["Result", "WordList|WordSize|AudioDuration|ErrorMsg"],
         per_second=MILLISECONDS,
         text="Result",
         words=Items("WordList.*", "Word", "StartTime", "EndTime", gets="nothing"),
@@ -213,19 +233,29 @@ LAYOUTS = [
             "bg",
             "ed",
             speaker="rl",
-            words=[
-                Items(
-                    "rt.*.ws.*",
-                    "cw.0.w",
-                    "wb",
-                    "we",
-                    are_words=True,
-                    are_relative=True,
-                    per_unit=0.1,  # a frame is 10 ms
-                )
-            ],
+            words=[_IFLYTEK_WORDS],
         ),
         other_keys=["lattice2"],
+    ),
+    Layout(
+        "iflytek",  # the older interface
+        sign=["data.0.onebest"],
+        per_second=MILLISECONDS,
+        text="",
+        segments=Items(
+            "data.*",
+            "onebest",
+            "bg",
+            "ed",
+            words=[replace(_IFLYTEK_WORDS, path="wordsResultList.*", text="wordsName")],
+        ),
+    ),
+    Layout(
+        None,  # Bilibili
+        sign=["body.0.content", "body.0.from"],
+        per_second=SECONDS,
+        text="",
+        segments=Items("body.*", "content", "from", "to"),
     ),
     replace(
         _AMAZON,

@@ -1,6 +1,6 @@
 """Finding out which layout a JSON record has, inside whatever a service has wrapped it in."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from judou.transcripts.options import InputFormat
 from judou.transcripts.readers.layouts import Layout
@@ -15,9 +15,11 @@ _EMPTY_LISTS = (
 # Services put their results inside these keys, beside a status.
 _WRAPPERS = (
     *("result", "response", "data", "output", "payload", "sentence", "content", "orderResult"),
-    *("transcription", "Response", "Data"),
+    *("transcription", "Response", "Data", "resp", "inlineResult", "inline_result", "transcript"),
 )
 _DEEPEST_WRAPPER = 3
+_ERRORS = "error|Error|ErrorMsg|err_msg|error_message|failed|FailureReason"
+_MESSAGES = "message|Message|descInfo"
 
 
 class Recognised(NamedTuple):
@@ -45,6 +47,30 @@ def find_layout(
         if isinstance(inner, dict) and (found := find_layout(inner, input_format, depth - 1)):
             return found._replace(wrapper=key)
     return Recognised(_SILENCE, value) if _is_silent(value) else None
+
+
+def find_failure(value: Any, depth: int = _DEEPEST_WRAPPER) -> str | None:
+    """Return what a service says about a job that failed, if the record holds such a message."""
+    if not isinstance(value, dict):
+        return None
+    error = get(value, _ERRORS)
+    if depth and not error:
+        return next(filter(None, (find_failure(value.get(k), depth - 1) for k in _WRAPPERS)), None)
+    message = get(error, _MESSAGES) or error
+    return message if isinstance(message, str) else None
+
+
+def find_status(value: Json) -> str | None:
+    """Return the message of a reply that has a status code and no result."""
+    for holder in (value, *(value.get(key) for key in _WRAPPERS)):
+        message = get(holder, _MESSAGES)
+        if (
+            isinstance(message, str)
+            and get(holder, "code")
+            and not get(holder, "|".join(_WRAPPERS))
+        ):
+            return message
+    return None
 
 
 def _is_silent(result: Json) -> bool:

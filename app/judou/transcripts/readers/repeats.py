@@ -69,12 +69,12 @@ def mark_rolled_lines(cues: Sequence[ShownCue]) -> bool:
     rolled = []
     flashes = 0
     shown = [(each.cue, each.speech) for each in cues]
-    for (before, earlier), (cue, own) in pairwise(shown):
+    for (before, earlier), (cue, later) in pairwise(shown):
         is_flash = 0 < cue.end - cue.start <= _FLASH
         is_layer = cue.start < cue.end and (before.start, before.end) == (cue.start, cue.end)
-        most = min(len(earlier), len(own) - (not is_flash and not is_layer), _MOST_ROLLED_LINES)
+        most = min(len(earlier), len(later) - (not is_flash and not is_layer), _MOST_ROLLED_LINES)
         for count in range(most, 0, -1):
-            pairs = list(zip(own[:count], earlier[-count:], strict=True))
+            pairs = list(zip(later[:count], earlier[-count:], strict=True))
             if all(line.spoken.strip() == first.spoken.strip() for line, first in pairs):
                 rolled.append((is_layer and before.speaker == cue.speaker, pairs))
                 flashes += is_flash

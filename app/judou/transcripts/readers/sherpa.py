@@ -5,8 +5,8 @@ import unicodedata
 
 import regex
 
-from judou.transcripts.readers.clock import read_time
 from judou.transcripts.readers.paths import Json, get, select, text_of
+from judou.transcripts.readers.times import read_time
 from judou.transcripts.segments import Segment
 from judou.transcripts.transcript import TranscriptError
 

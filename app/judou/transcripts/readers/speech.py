@@ -3,69 +3,59 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
-from typing import NamedTuple
 
 import regex
 
 from judou.text.markup import blank_tags
 from judou.text.timed_text import Speaker
 from judou.text.word_times import Interval, order_turns
-from judou.transcripts.readers.clock import SECONDS, Clock, in_seconds, read_time
 from judou.transcripts.readers.layouts import (
-    DURATION,
-    END,
     SPEAKER,
-    START,
+    Items,
     Layout,
     has_channels,
     read_segments,
     read_speaker,
+    read_times,
 )
 from judou.transcripts.readers.paths import Json, get, text_of
-from judou.transcripts.readers.unknown_times import DATES
+from judou.transcripts.readers.times import DATES, SECONDS, in_seconds
 from judou.transcripts.segments import Segment, has_times, join_segments
 from judou.transcripts.transcript import TranscriptError
 
 # A text may be shorter than its words, because it has their numbers in figures.
 _MOST_SHRINKAGE = 2
-_LONGEST_NUMBER = 30  # letters
+_LONGEST_NUMBER = 30  # This is in letters.
 _NAME_BEFORE_TEXT = regex.compile(r"\s*+([^:：\n]{1,60})[:：]")
 
 
-class Speech(NamedTuple):
-    text: str
-    segments: list[Segment]
-    """In seconds, or empty if the result has no times."""
-    per_second: float
-    """The unit of the result's own times."""
-    word_order: Sequence[int]
-    """The index in the result of each word that is listed apart from the segments."""
-    is_mixed: bool
-    """Whether people talk at once, so that the result's whole text shuffles their words."""
+class Speech:
+    """Its times are in the result's unit until `count_in` has been called."""
 
+    def __init__(self, layout: Layout, result: Json) -> None:
+        segments, words = read_segments(layout, result)
+        self.text = text_of(result, layout.text)
+        if _names_speakers(self.text, segments) or _leaves_speech_out(self.text, segments or words):
+            self.text = _join(segments, words)
+        timed = next(filter(has_times, (words, segments)), None) or _record_times(result, self.text)
+        self._are_words = timed is words
+        self.segments = _said_by(_record_speaker(result), timed)
+        self.per_second: float = SECONDS
+        self.word_order: Sequence[int] = range(len(words))
+        """The index in the result of each word that is listed apart from the segments."""
+        place = layout.words if self._are_words else layout.segments
+        self.is_mixed = bool(timed) and has_channels(place, result)
+        """Whether people talk at once, so that the result's whole text shuffles their words."""
 
-def read_speech(layout: Layout, result: Json, clock: Clock) -> Speech:
-    segments, words = read_segments(layout, result)
-    text = text_of(result, layout.text)
-    if _names_speakers(text, segments) or _leaves_speech_out(text, segments or words):
-        text = _join(segments, words)
-    timed = next(filter(has_times, (words, segments)), None) or _record_times(result, text)
-    order: Sequence[int] = range(len(words))
-    if not timed:
-        return Speech(text, [], SECONDS, order, is_mixed=False)
-
-    are_words = timed is words
-    per_second = layout.per_second or clock.per_second(timed)
-    timed = _said_by(_record_speaker(result), in_seconds(timed, per_second))
-    if are_words:
-        order = order_turns(_spans(timed))
-        timed = [timed[index] for index in order]
-    is_mixed = has_channels(layout.words if are_words else layout.segments, result) or any(
-        later < earlier for earlier, later in pairwise(order)
-    )
-    if is_mixed:
-        text = _join(timed, [])
-    return Speech(text, timed, per_second, order, is_mixed)
+    def count_in(self, per_second: float) -> None:
+        """Turn the times into seconds, and put each turn that is talked over in one piece."""
+        self.per_second, self.segments = per_second, in_seconds(self.segments, per_second)
+        if self._are_words:
+            self.word_order = order_turns(_intervals(self.segments))
+            self.segments = [self.segments[index] for index in self.word_order]
+            self.is_mixed |= any(later < earlier for earlier, later in pairwise(self.word_order))
+        if self.is_mixed:
+            self.text = _join(self.segments, [])
 
 
 def _names_speakers(text: str, segments: Sequence[Segment]) -> bool:
@@ -93,9 +83,7 @@ def _join(segments: Sequence[Segment], words: Sequence[Segment]) -> str:
 def _record_times(result: Json, text: str) -> list[Segment]:
     """An utterance's `start` and `end` can time its subtitles, but may be anything else too."""
     with suppress(TranscriptError):
-        start, end = (read_time(get(result, path), path) for path in (START, END))
-        if start is not None and end is None and get(result, DURATION) is not None:
-            end = start + (read_time(get(result, DURATION), DURATION) or 0)
+        start, end = read_times(Items(""), result, "")
         if start is not None and end is not None and 0 <= start < DATES and 0 <= end < DATES:
             return [Segment(text, start, end)]
     return []
@@ -113,12 +101,12 @@ def _said_by(speaker: Speaker, segments: list[Segment]) -> list[Segment]:
     return [each._replace(speaker=speaker) if each.speaker is None else each for each in segments]
 
 
-def _spans(words: Sequence[Segment]) -> list[Interval]:
+def _intervals(words: Sequence[Segment]) -> list[Interval]:
     """A word without times, such as a mark, stays with the one before it."""
-    spans = [Interval(0, 0)]
+    intervals = [Interval(0, 0)]
     for word in words:
         if word.start is None:
-            spans.append(spans[-1])
+            intervals.append(intervals[-1])
         else:
-            spans.append(Interval(word.start, word.end or word.start, word.speaker))
-    return spans[1:]
+            intervals.append(Interval(word.start, word.end or word.start, word.speaker))
+    return intervals[1:]

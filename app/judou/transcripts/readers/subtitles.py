@@ -118,7 +118,18 @@ def _join_rows(rows: list[str], cues: Sequence[ShownCue], changed: _NewCharacter
             done = line.place.right
         text = "".join(pieces) + rows[row][done:]
         written[row] = text if text.strip() else None  # a blank line would end the cue
+    for each in cues:
+        if _is_emptied(each, changed):
+            stop = each.lines[-1].place.row + 1
+            stop += stop < len(rows) and not rows[stop].strip() and each.cue.first_row < stop - 1
+            written[each.cue.first_row : stop] = [None] * (stop - each.cue.first_row)
     return "".join(f"{row}\n" for row in written if row is not None)
+
+
+def _is_emptied(cue: ShownCue, changed: _NewCharacters) -> bool:
+    """Tell whether all of a cue's words were fillers or tags that have been dropped."""
+    left = "".join(new for line in cue.lines for new in _new_characters(line, changed))
+    return any(map(str.isalnum, cue.text)) and not any(map(str.isalnum, left))
 
 
 def _new_characters(line: CueLine, changed: _NewCharacters) -> list[str]:

@@ -29,7 +29,7 @@ def in_time_order(cues: Sequence[ShownCue]) -> Sequence[ShownCue]:
 def split_tracks(cues: Sequence[ShownCue]) -> list[list[ShownCue]]:
     """Split cues into texts that each run on by themselves."""
     said = [replace(each, lines=each.speech) for each in cues if each.speech]
-    return [track for own in _by_style(said) for track in _by_language(own)]
+    return [track for group in _by_style(said) for track in _by_language(group)]
 
 
 def _collisions(cues: Sequence[ShownCue]) -> int:
@@ -66,8 +66,8 @@ def _by_style(cues: list[ShownCue]) -> list[list[ShownCue]]:
 def _by_language(cues: list[ShownCue]) -> list[list[ShownCue]]:
     """A text is bilingual if most of its Chinese is on screen together with another language."""
     screens = [
-        [line for each in own for line in each.lines]
-        for _, own in groupby(cues, lambda each: round(each.cue.start, 1))
+        [line for each in group for line in each.lines]
+        for _, group in groupby(cues, lambda each: round(each.cue.start, 1))
     ]
     chinese = [lines for lines in screens if any(map(_is_chinese, lines))]
     beside = [foreign for lines in chinese if (foreign := list(filter(_is_foreign, lines)))]

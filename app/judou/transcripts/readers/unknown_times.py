@@ -6,9 +6,7 @@ from typing import Any
 import regex
 
 from judou.transcripts.readers.paths import Json
-
-DATES = 1e9
-"""From here up, a time counts from 1970 and not from the start of a recording."""
+from judou.transcripts.readers.times import DATES
 
 _TIME_KEY = regex.compile(r"(?i)time|stamp|start|begin|offset|onset|^(?:bg|from|t0?|s|st|ts)$")
 _TIME = regex.compile(r"[\d.:,]++\s*+(?:m?s)?")
@@ -18,7 +16,7 @@ _ITEMS_SAMPLED = 1000
 
 def find_unread_times(value: Json, text: str) -> str | None:
     """Return the path of a list that seems to time the text, if there is one."""
-    if is_own_result(value):
+    if is_judous_result(value):
         return None
     letters = _letters(text)
     timed = (
@@ -27,7 +25,7 @@ def find_unread_times(value: Json, text: str) -> str | None:
     return next(timed, None) if letters else None
 
 
-def is_own_result(value: Json) -> bool:
+def is_judous_result(value: Json) -> bool:
     """Tell whether judou wrote a record, whose `sentences` have offsets where others have times."""
     return "marks" in value and "models" in value
 
@@ -60,7 +58,7 @@ def _times(path: str, items: list[Any], text: str, letters: list[str]) -> bool:
         return is_long and bool(_TIME_KEY.search(path.rpartition(".")[2]))
     known = set(letters)
     said = [piece for item in items if _has_time(item) for piece in _strings(item)]
-    spelled = sum(len(own) for piece in said if known.issuperset(own := _letters(piece)))
+    spelled = sum(map(len, filter(known.issuperset, map(_letters, said))))
     return spelled >= min(len(letters), _ITEMS_SAMPLED) / 2 and not are_offsets(items, text)
 
 
