@@ -36,11 +36,11 @@ def load_texts(
         if name in shares:
             _, documents = hold_out(documents, shares[name])
         joined = run_together("\n".join(documents).splitlines(), join)
-        texts[name] = _take(joined, sample) if sample else joined
+        texts[name] = take(joined, sample) if sample else joined
     return texts
 
 
-def _take(texts: list[str], characters: int) -> list[str]:
+def take(texts: list[str], characters: int) -> list[str]:
     taken = []
     for text in Random(0).sample(texts, len(texts)):
         if characters <= 0:

@@ -10,6 +10,7 @@ import sys
 import time
 from contextlib import suppress
 from functools import partial
+from importlib.metadata import version
 from subprocess import PIPE
 from threading import Timer
 
@@ -124,3 +125,9 @@ def test_an_error_is_one_line_and_a_failing_status(arguments, variables, cause):
     assert (run.returncode, run.stdout) == (1, "")
     assert run.stderr.startswith("judou: ") and run.stderr.count("\n") == 1
     assert cause in run.stderr
+
+
+def test_the_version_names_the_bundles_too(scripted_store):
+    env = environment({"JUDOU_MODEL_STORE": scripted_store})
+    printed = subprocess.check_output([*COMMAND[:-1], "--version"], env=env, text=True).splitlines()
+    assert printed[0] == f"judou {version('judou')}" and "punctuation@1" in printed

@@ -313,6 +313,74 @@ def test_the_example_file_and_a_chosen_one_are_converted(page, tmp_path):
     assert page.text("#problem").startswith("That is too large")
 
 
+def test_the_example_files_command_runs_as_copied(page, tmp_path):
+    page.pick("file")
+    assert run_shell(page, tmp_path).decode() == page.text("#preview") != ""
+
+
+def test_a_file_does_not_inherit_the_settings_of_the_last(page):
+    page.browser.execute_script(DROP, "a.txt", "ok")
+    page.wait()
+    page.choose("encoding", "Big5")
+    page.try_example(page.texts("#examples > *")[0])
+    assert (page.value("[name=to]"), page.value("[name=encoding]")) == ("srt", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.mp3", b"ID3", "not a transcript"),
+        ("a.srt", "喂走啦".encode("gb18030"), "another encoding"),
+        ("a.txt", b"", "is empty"),
+        ("a.json", b'{"segments": []}', "no speech"),
+        ("a.json", b'{"prediction": "ok"}', "'prediction'"),
+    ],
+)
+def test_a_file_that_cannot_be_used_is_explained_without_flags(
+    page, tmp_path, name, content, cause
+):
+    (tmp_path / name).write_bytes(content)
+    page.pick("file")
+    page.one("[name=file]").send_keys(str(tmp_path / name))
+    problem = eventually(lambda: page.text("#problem"))
+    assert cause in problem and "--" not in problem
+
+
+def test_a_file_that_has_changed_must_be_chosen_again(page, tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("走啦", "utf-8")
+    page.pick("file")
+    page.one("[name=file]").send_keys(str(notes))
+    eventually(lambda: page.text("#preview") == "走啦。\n")
+    notes.unlink()
+    page.click("#submit")
+    assert "choose it again" in page.text("#problem")
+
+
+def test_back_from_the_api_reference_keeps_the_model_and_the_file(page):
+    page.browser.execute_script("addEventListener('unload', () => {})")  # So it is loaded anew.
+    page.browser.execute_script(DROP, "mine.txt", "走啦")
+    page.wait()
+    page.choose("punctuator", "punctuation-large")
+    page.one("header a").click()
+    eventually(lambda: page.browser.title == "judou API")
+    page.browser.back()
+    eventually(lambda: page.text("#preview") == "走啦。\n")
+    assert (page.text("#file-name"), page.value("[name=punctuator]")) == (
+        "mine.txt",
+        "punctuation-large",
+    )
+
+
+def test_after_a_failure_the_button_goes_on_with_live_speech(browser, private_url):
+    page = Page(browser, private_url)
+    page.enter("你好")
+    page.pick("live")
+    assert page.text("#submit") == "Try again"
+    browser.execute_script("request.key.value = arguments[0]", KEY)
+    page.click("#submit")
+    assert (page.text(".tentative"), page.text("#submit")) == ("你好", "End speech")
+
+
 def test_typed_markup_and_shell_syntax_stay_text(page, tmp_path):
     page.enter(text := "去<img src=x><b>it's</b>&amp; '$(touch a)' `touch b` \"$HOME\" \\n !!\n@好")
     page.pick("understand")

@@ -43,6 +43,8 @@ apiKey:
   # A Secret that you have made. Without one the service is open to whoever can reach it.
   secretName: ""
   secretKey: api-key
+  # An Ingress, a NodePort or a LoadBalancer needs a key, unless this says that none is meant.
+  allowNone: false
 
 models:
   # Any volume source that holds NAME/VERSION bundles. It is mounted read-only at /models.

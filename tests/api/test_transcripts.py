@@ -6,6 +6,11 @@ import pytest
 from tests.api.clients import detail, metric
 from tests.servers import environment
 
+from judou.api.errors import ApiError
+from judou.api.file_limits import check_file
+from judou.settings import Settings
+from judou.transcripts import TranscriptOptions
+
 WORDS = [("喂", 0.5, 0.8), ("grpc", 0.8, 1.4), ("好吗", 1.4, 2.0), ("嗯", 3, 3.2), ("走啦", 3.2, 4)]
 SEGMENT = {"text": "喂grpc好吗嗯走啦", "start": 0.5, "end": 4, "speaker": "A"}
 
@@ -132,3 +137,43 @@ def test_a_file_has_its_own_deadline(serve, slow_store):
 
 def test_it_needs_the_key(serve):
     detail(convert(serve(api_key="sesame"), "", b"a"), 401, "unauthorized")
+
+
+@pytest.mark.parametrize(
+    ("name", "query", "fields"),
+    [("会议.json", "to=srt", {}), ("a.json", "", {"to": "srt"}), ("a.bin", "from=json&to=srt", {})],
+)
+def test_a_form_gives_the_file_and_its_name_gives_the_format(scripted, name, query, fields):
+    files = {"file": (name, recording(indent=1))}
+    response = scripted.post(f"/transcripts?{query}", files=files, data=fields)
+    assert response.content == convert(scripted, "from=json&to=srt", recording()).content
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"a": ("a.txt", b"a"), "b": ("b.txt", b"b")}, "one file, and has 2"),
+        ({"file": ("a.mp3", b"a")}, "unknown extension .mp3"),
+        ({"file": ("a.txt", recording())}, "looks like json"),
+    ],
+)
+def test_a_form_that_cannot_be_read_says_why(scripted, files, cause):
+    assert cause in detail(scripted.post("/transcripts", files=files), 422, "invalid-request")
+
+
+def test_terms_in_a_query_may_have_commas_between_them(scripted):
+    response = convert(scripted, "restore=capitals&terms=eGFR,gRPC", "用egfr和grpc".encode())
+    assert response.text == "用eGFR和gRPC。\n"
+
+
+def test_a_files_lane_goes_by_its_speech_and_not_by_its_bytes(scripted):
+    assert convert(scripted, "from=json", recording()).status_code == 200
+    before = metric(scripted, "judou_batch_size_count", lane="files/short")
+    assert convert(scripted, "from=json", recording(indent=4000)).status_code == 200
+    assert metric(scripted, "judou_batch_size_count", lane="files/short") == before + 1
+
+
+def test_too_much_speech_is_refused_with_no_engine_at_hand():
+    with pytest.raises(ApiError) as refusal:
+        check_file("好好好好好\n".encode() * 50_000, TranscriptOptions(), Settings())
+    assert "the limit is 200000" in refusal.value.detail

@@ -48,13 +48,22 @@ def test_helm_lint_would_reject_a_misspelt_value():
         ({"ontologies": {"terms": "missing.txt"}}, "ontologies.terms"),
         ({"ontologies": {"files": {"a.txt": "甲"}, "volume": {"emptyDir": {}}}}, "not both"),
         ({"autoscaling": {"enabled": True}, "replicas": 11}, "maxReplicas"),
-        ({"ingress": {"enabled": True}}, "ingress.host"),
+        ({"ingress": {"enabled": True}, "apiKey": {"secretName": "key"}}, "ingress.host"),
+        ({"ingress": {"enabled": True, "host": "a.example.com"}}, "apiKey.allowNone"),
+        ({"service": {"type": "LoadBalancer"}}, "apiKey.allowNone"),
         ({"training": {"enabled": True, "args": ["train"]}}, "models.volume"),
     ],
 )
 def test_bad_values_are_refused_by_name(values, named):
     with pytest.raises(RenderError, match=named):
         render(**values)
+
+
+def test_an_ingress_without_a_key_renders_if_that_is_meant():
+    manifests = render(
+        ingress={"enabled": True, "host": "a.example.com"}, apiKey={"allowNone": True}
+    )
+    assert only(manifests, "Ingress")["spec"]["rules"][0]["host"] == "a.example.com"
 
 
 def test_an_ontology_in_another_encoding_is_refused(tmp_path):

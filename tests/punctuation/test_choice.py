@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+import regex
 from tests.scripted import punctuate, scripted_engine
 
 from judou import Stream
@@ -74,3 +75,36 @@ def test_even_times_teach_nothing(unsure):
     assert result.text == punctuate(unsure, result.source_text).text
     assert "丑甲" in result.text
     assert "寅，" in result.text
+
+
+def test_a_space_that_stands_for_a_pause_takes_the_mark_that_just_missed_it():
+    engine = scripted_engine(
+        {"碗": CLOSE_COMMA, "地": CLOSE_COMMA, "了": {"none": 0.99, "comma": 0.01}}
+    )
+    said, marked = "饭我做了 碗我洗了 地我也拖了", "饭我做了， 碗我洗了， 地我也拖了。"
+    assert punctuate(engine, said).text == punctuate(engine, marked).text == marked
+    assert live(engine, [{"text": each} for each in said]) == marked
+    words = [
+        {"word": word, "start": at / 4, "end": (at + 1) / 4}
+        for at, word in enumerate(regex.findall(r" ?\S", said))
+    ]
+    assert punctuate(engine, words=words).text == marked.replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["我们 明天 一起 去 公园", "我 们 明 天 去", "我们明天用 slack 开会", "我们明天[笑]一起去"],
+)
+def test_spaces_between_words_say_nothing(text):
+    assert punctuate(scripted_engine({}), text).text == f"{text}。"
+
+
+def test_the_time_that_an_acronym_takes_to_spell_is_no_pause():
+    words = speak(200, delay_after="喂丑")
+    engine = scripted_engine({"喂": "comma", "gpu": {"none": 0.6, "comma": 0.4}})
+    start = words[-1]["end"]
+    words += [
+        {"word": "GPU", "start": start, "end": start + 0.9},
+        {"word": "甲", "start": start + 0.9, "end": start + 1.1},
+    ]
+    assert punctuate(engine, words=words).text.endswith("GPU甲。")

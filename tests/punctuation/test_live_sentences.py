@@ -112,3 +112,27 @@ def test_a_clear_choice_in_english_waits_for_a_few_words_and_a_close_one_for_ten
     stream = Stream(engine, StreamOptions())
     assert stream.send("we went out to the park").tentative == "to the park"
     assert stream.send(" so we sat on the grass").tentative == "so we sat on the grass"
+
+
+@pytest.mark.parametrize(
+    ("pieces", "written"),
+    [
+        (["价格是三百", "五十块"], "价格是350块。"),
+        (["涨了百分之二十", "点五"], "涨了20.5%。"),
+        (["电话是幺三八", "零零幺三", "八零零零"], "电话是13800138000。"),
+        (["we met twenty", " five people"], "we met 25 people."),
+    ],
+)
+@pytest.mark.parametrize("restore", [[], ["digits"]])
+def test_a_short_pause_ends_no_number(pieces, written, restore):
+    engine = scripted_engine({"八": {"none": 0.45, "period": 0.55}})
+    stream = Stream(engine, StreamOptions(restore=restore))
+    updates = [*(stream.send(piece, pause=0.2) for piece in pieces), stream.send(final=True)]
+    expected = written if restore else "".join(pieces) + written[-1]
+    assert "".join(update.committed for update in updates) == expected
+
+
+def test_a_long_pause_ends_a_number(engine):
+    stream = Stream(engine, StreamOptions(restore=["digits"]))
+    assert stream.send("价格是三百", pause=0.2).committed == ""
+    assert stream.send(pause=2).committed == "价格是300。"

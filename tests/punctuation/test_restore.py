@@ -173,3 +173,24 @@ def test_a_request_without_restore_gets_no_edits_field(engine):
 def test_a_bundle_without_the_head_says_so(name):
     with pytest.raises(JudouError, match=f"punctuation@1 has no head for '{name}'.*: digits"):
         punctuate(scripted_engine(heads=["marks"], finer=False), "好", restore=[name])
+
+
+@pytest.mark.parametrize(
+    ("said", "whole", "restored"),
+    [
+        ("这个 a p i 要跑", "a p i", " API"),
+        ("跑在g p u上", "g p u", "GPU"),
+        ("车牌是沪C六D八二一", "沪C六D八二一", "沪C6D821"),
+        ("车牌是沪C6D821", "沪C6D821", "沪C6D821"),
+        ("用CPU八八四0HS", "CPU八八四0HS", "CPU8840HS"),
+    ],
+)
+def test_what_is_spelt_out_gets_no_mark_and_is_restored_in_one_piece(said, whole, restored):
+    eager = scripted_engine({}, otherwise="comma")
+    assert whole in punctuate(eager, said).text
+    assert restored in punctuate(eager, said, restore="all").text
+
+
+def test_english_words_of_one_letter_are_not_spelt_out():
+    result = punctuate(scripted_engine(), "am i a fool", restore=["capitals"])
+    assert result.text == "Am I a fool."

@@ -1,5 +1,6 @@
 import asyncio
 import threading
+from time import monotonic
 
 import pytest
 
@@ -115,13 +116,20 @@ async def test_an_abandoned_request_is_never_run(release):
     assert echo.batches == [[b"block"], [b"b"]]
 
 
-async def test_at_the_deadline_a_waiting_request_may_retry_and_a_slow_one_may_not(release):
+@pytest.mark.parametrize(
+    ("has_cpu", "has_neighbour", "error"),
+    [(True, False, TooSlowError), (True, True, OverloadedError), (False, False, OverloadedError)],
+)
+async def test_at_the_deadline_a_request_may_retry_unless_it_had_the_worker_to_itself(
+    release, monkeypatch, has_cpu, has_neighbour, error
+):
+    monkeypatch.setattr("judou.scheduling.scheduler.process_time", lambda: has_cpu * monotonic())
     echo = Echo(release, deadline=1)
-    slow, waiting = await asyncio.gather(
-        await echo.block(), echo.submit(b"a"), return_exceptions=True
-    )
-    assert (type(slow), type(waiting)) == (TooSlowError, OverloadedError)
-    assert echo.batches == [[b"block"]]
+    blocker, waiting = await echo.block(), echo.submit(b"a")
+    neighbours = [echo.submit(b"block", group="other")] if has_neighbour else []
+    outcomes = await asyncio.gather(blocker, waiting, *neighbours, return_exceptions=True)
+    assert [*map(type, outcomes[:2])] == [error, OverloadedError]
+    assert [b"a"] not in echo.batches
 
 
 async def test_a_panic_fails_its_own_request_and_the_lane_lives_on(release):

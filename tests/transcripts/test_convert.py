@@ -11,9 +11,9 @@ from judou.transcripts import TranscriptOptions, convert
 
 @pytest.fixture
 def run(scripted_pipeline):
-    def run(content, check=None, **fields):
+    def run(content, **fields):
         options = TranscriptOptions.model_validate({k.rstrip("_"): v for k, v in fields.items()})
-        return convert(content.encode(), options, scripted_pipeline.engine, check=check)
+        return convert(content.encode(), options, scripted_pipeline.engine)
 
     return run
 
@@ -49,14 +49,6 @@ def test_the_result_is_the_file_that_the_command_writes(judou, run, to, media_ty
 def test_an_error_names_its_cause(run, content, fields, cause):
     with pytest.raises(JudouError, match=cause):
         run(content, **fields)
-
-
-def test_a_check_sees_the_transcripts_and_can_stop_them(run):
-    def check(transcripts):
-        raise TimeoutError([transcript.text for transcript in transcripts])
-
-    with pytest.raises(TimeoutError, match=r"\['好', '走'\]"):
-        run("好\n走", check)
 
 
 @pytest.mark.parametrize(

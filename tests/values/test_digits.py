@@ -212,3 +212,18 @@ def test_rewrites_are_in_order_and_on_unit_boundaries(text):
         assert offsets == sorted(offsets)
         assert set(offsets[::2]) <= {unit.start for unit in passage.units}
         assert set(offsets[1::2]) <= {unit.end for unit in passage.units}
+
+
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        ("火车七点三分开", "火车七点三分开"),
+        ("而家係三點三", "而家係三點三"),
+        ("评分是七点三分", "评分是7.3分"),
+        ("访问十点二十点三十点四十端口", "访问10.20.30.40端口"),
+        ("卡号后四位是八八六二", "卡号后四位是8862"),
+        ("一点零版本", "1.0版本"),
+    ],
+)
+def test_a_time_is_no_decimal_and_a_code_is_one_number(said, expected):
+    assert written(said) == expected

@@ -1,7 +1,6 @@
 """The limits on a file. They fit three hours of speech with word times, in a wordy JSON layout."""
 
 import codecs
-from collections.abc import Sequence
 from itertools import groupby
 
 from judou.api import limits
@@ -9,7 +8,7 @@ from judou.api.errors import ApiError, ErrorType
 from judou.errors import JudouError
 from judou.settings import Settings
 from judou.transcripts import TranscriptOptions
-from judou.transcripts.transcript import Transcript
+from judou.transcripts.conversion import read_transcripts
 
 _LINE_FORMATS = (None, "text", "wrapped", "kaldi", "srt", "vtt", "ass", "ctm")
 # In some of Python's other codecs, decoding takes quadratic time or hides what is counted here.
@@ -21,7 +20,13 @@ _DEFAULT_BYTES: int = Settings.model_fields["max_file_bytes"].default
 _LONGEST_ESCAPE = len(r"\u597d")
 
 
-def check_file(body: bytes, options: TranscriptOptions, settings: Settings) -> None:
+def check_file(body: bytes, options: TranscriptOptions, settings: Settings) -> int:
+    """Check a file before any model runs, and return how many characters its work is worth."""
+    _check_bytes(body, options, settings)
+    return _measure_speech(body, options, settings)
+
+
+def _check_bytes(body: bytes, options: TranscriptOptions, settings: Settings) -> None:
     """Check a file before it is parsed, since each part takes far more memory than its bytes."""
     _check_encoding(options.encoding)
     scale = max(settings.max_file_bytes, _DEFAULT_BYTES)
@@ -39,23 +44,17 @@ def check_file(body: bytes, options: TranscriptOptions, settings: Settings) -> N
         _check_strings(body, _most_characters(settings))
 
 
-class SpeechLimit:
-    """Counts one file's speech as its records go to the engine, a batch at a time."""
-
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._characters = 0
-
-    def check(self, transcripts: Sequence[Transcript]) -> None:
-        settings = self._settings
-        self._characters += sum(len(transcript.text) for transcript in transcripts)
-        limits.check_limit("file", self._characters, "characters", _most_characters(settings))
-        for transcript in transcripts:
-            parts = [part for each in transcript.segments for part in each.words or [each]]
-            limits.check_limit("file", len(parts), "timed words and cues", settings.max_characters)
-            turns = sum(1 for _ in groupby(part.speaker for part in parts))
-            lines = max(turns, transcript.text.count("\n"))
-            limits.check_limit("file", lines, "lines in one record", limits.most_lines(settings))
+def _measure_speech(body: bytes, options: TranscriptOptions, settings: Settings) -> int:
+    characters = records = 0
+    for transcript in read_transcripts(body, options):
+        characters, records = characters + len(transcript.text), records + 1
+        limits.check_limit("file", characters, "characters", _most_characters(settings))
+        parts = [part for each in transcript.segments for part in each.words or [each]]
+        limits.check_limit("file", len(parts), "timed words and cues", settings.max_characters)
+        turns = sum(1 for _ in groupby(part.speaker for part in parts))
+        lines = max(turns, transcript.text.count("\n"))
+        limits.check_limit("file", lines, "lines in one record", limits.most_lines(settings))
+    return 1 + characters + records
 
 
 def _most_characters(settings: Settings) -> int:

@@ -58,6 +58,8 @@ def describe_body(body: type[BaseModel]) -> dict[str, Any]:
 def describe_upload(options: type[BaseModel]) -> dict[str, Any]:
     """Return the arguments for a route that takes and gives a file, with `options` as its query."""
     file = {"*/*": {"schema": {"type": "string", "format": "binary"}}}
+    form = {"type": "object", "properties": {"file": file["*/*"]["schema"]}, "required": ["file"]}
+    bodies = {"application/octet-stream": file["*/*"], "multipart/form-data": {"schema": form}}
     parameters = [
         {"name": name, "in": "query", "description": schema.pop("description"), "schema": schema}
         for name, schema in options.model_json_schema()["properties"].items()
@@ -67,7 +69,7 @@ def describe_upload(options: type[BaseModel]) -> dict[str, Any]:
         "responses": {200: answer, **problems(401, 408, 413, 422, 429, 503)},
         "openapi_extra": {
             "parameters": parameters,
-            "requestBody": {"required": True, "content": {"application/octet-stream": file["*/*"]}},
+            "requestBody": {"required": True, "content": bodies},
             **SECURITY,
         },
     }

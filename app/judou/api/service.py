@@ -37,7 +37,7 @@ class Service:
         self.deployment = deployment
         self.admission = Admission(settings.max_bytes_in_flight)
         self.file_admission = Admission(3 * settings.max_file_bytes)  # Two of the largest fit.
-        self.parsing = ParsingThreads()
+        self.parsing, self.file_parsing = ParsingThreads(), ParsingThreads()
         self.scheduler = Scheduler(partial(_run_on, deployment), max_waiting=settings.max_queue)
         self.draining = False
         self.open_streams = 0

@@ -1,5 +1,6 @@
 """Validate a request body and check its limits."""
 
+import re
 from collections.abc import Iterable
 from functools import partial
 from typing import Any, TypeVar
@@ -18,6 +19,7 @@ from judou.scheduling.jobs import Job
 from judou.settings import Settings
 
 _SERIALIZERS = {kind: TypeAdapter(kind).serializer for kind in (Punctuated, Understood)}
+_COMMA = re.compile(r"(?<!\d)[,，]|[,，](?!\d)|、")  # The comma of 1,3-丁二烯 parts nothing.
 _SIZE_OF_NOTHING = 4  # Even an empty text costs about as much as this many characters.
 
 _Item = TypeVar("_Item", bound=PunctuateRequest)
@@ -69,11 +71,13 @@ def validate_item(kind: type[_Item], fields: object, service: Service) -> tuple[
 
 
 def read_query(query: QueryParams, settings: Settings, lists: Iterable[str]) -> dict[str, Any]:
-    """Return a query's fields. Those in `lists` may be repeated, and `restore` may have commas."""
+    """Return a query's fields. Those in `lists` may be repeated, or have commas between items."""
     fields: dict[str, Any] = dict(query)
     for name in fields.keys() & lists:
         given = query.getlist(name)
-        fields[name] = [*filter(None, ",".join(given).split(",") if name == "restore" else given)]
+        if name != "speaker":  # A person's name may have a comma.
+            given = [part.strip() for each in given for part in _COMMA.split(each)]
+        fields[name] = [*filter(None, given)]
     limits.check_fields(fields, settings)
     return fields
 

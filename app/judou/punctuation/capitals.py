@@ -7,6 +7,7 @@ from math import log
 import regex
 
 from judou.scoring import Scores
+from judou.text.codes import find_spelt_letters
 from judou.text.edits import Edit
 from judou.text.english_words import EVERYDAY_WORDS
 from judou.text.gaps import JOINED_GAP
@@ -47,6 +48,14 @@ def spell_terms(source: str, passage: Passage, terms: Sequence[TermMatch]) -> It
                 end, text = passage.starts[index + 1], spelling[unit.start : following.start]
             if source[start:end] != text:
                 yield Edit(start, end, text)
+
+
+def join_spelt_letters(passage: Passage, kept: Set[int]) -> Iterator[Edit]:
+    """Yield the edits that make an acronym of each row of letters, unless it has a `kept` unit."""
+    for units in find_spelt_letters(passage.keys, passage.outline):
+        if kept.isdisjoint(units) and passage.only_spaces_within(units):
+            start, end = passage.starts[units[0]], passage.ends[units[-1]]
+            yield Edit(start, end, passage.speech[start:end].replace(" ", "").upper())
 
 
 def find_shouted(passage: Passage) -> set[int]:

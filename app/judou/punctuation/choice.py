@@ -13,6 +13,8 @@ from judou.text.words import find_word_interiors
 # These were chosen on validation data. A writer does put a mark inside a dictionary's word now and
 # then, as in 好，多谢, so it is only held back.
 _INSIDE_A_WORD = 3  # This is in log-odds.
+_AT_A_SPACE, _BESIDE_A_SPACE = 20, 4  # These are too.
+_NEAR = 3  # So many units on either side of a space are beside it.
 _USUAL_SENTENCE = 30  # This is in units.
 _RUN_ON = 0.07  # Each further unit adds these log-odds to a sentence end, against a comma.
 
@@ -34,6 +36,18 @@ def coarse_scores(scores: Scores) -> Scores:
 def weigh_words(scores: Scores, keys: Sequence[str]) -> Scores:
     """Make every mark less likely inside a dictionary word or an idiom."""
     return hold_back(scores, find_word_interiors(keys), _INSIDE_A_WORD)
+
+
+def weigh_spaces(scores: Scores, spaces: Collection[int]) -> Scores:
+    """Move marks to the spaces that stand for pauses. The model, which sees none, may just miss."""
+    near = {index + step for index in spaces for step in range(-_NEAR, _NEAR + 1)}
+    beside = {index for index in near.difference(spaces) if 0 <= index < len(scores) - 1}
+    return normalise(hold_back(hold_back(scores, beside, _BESIDE_A_SPACE), spaces, -_AT_A_SPACE))
+
+
+def normalise(scores: Scores) -> Scores:
+    normalised: Scores = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+    return normalised
 
 
 def hold_back(scores: Scores, units: Collection[int], log_odds: float) -> Scores:

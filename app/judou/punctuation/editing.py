@@ -6,7 +6,12 @@ from operator import attrgetter
 
 import numpy as np
 
-from judou.punctuation.capitals import find_shouted, restore_capitals, spell_terms
+from judou.punctuation.capitals import (
+    find_shouted,
+    join_spelt_letters,
+    restore_capitals,
+    spell_terms,
+)
 from judou.punctuation.deletions import Deleter
 from judou.punctuation.marked import MarkedPassage
 from judou.punctuation.parsing import ParsedRequest
@@ -63,6 +68,7 @@ def _delete_dropped(parsed: ParsedRequest, marked: MarkedPassage) -> list[Edit]:
 def _restore_case(source: str, marked: MarkedPassage, cases: Scores) -> list[Edit]:
     passage, in_terms = marked.passage, marked.units_in_terms()
     edits, shouted = list(spell_terms(source, passage, marked.terms)), find_shouted(passage)
+    edits += join_spelt_letters(passage, in_terms | marked.dropped)
     for sentence in marked.sentences:
         words = [index for index in sentence.kept if index not in in_terms]
         first = sentence.kept[0] if sentence.is_english and sentence.kept else None

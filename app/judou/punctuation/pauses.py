@@ -14,6 +14,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from judou.punctuation.choice import normalise
 from judou.scoring import Scores
 from judou.text.marks import MarkKind
 from judou.text.passages import Passage
@@ -86,7 +87,7 @@ def _words(speech: TimedText, passage: Passage) -> Iterator[_Word]:
 
     def most_syllables(index: int) -> float:
         written = passage.speech[passage.starts[index] : passage.ends[index]]
-        if not in_chinese or passage.has_han(range(index, index + 1)):
+        if not in_chinese or passage.is_han(index):
             return count_syllables(written)
         return _FOREIGN_SLACK * max(count_syllables(written), min(len(written), _LONGEST_ACRONYM))
 
@@ -126,9 +127,7 @@ def weigh_pauses(scores: Scores, timing: Timing, tally: Tally) -> Scores:
         correction = trust[timing.bands] * (fitted[timing.bands] - evidence)
         correction[-1] *= timing.bands[-1] > 0  # A passage does not end inside a word.
         evidence += correction
-    weighed = scores + evidence
-    normalised: Scores = weighed - np.logaddexp.reduce(weighed, axis=1, keepdims=True)
-    return normalised
+    return normalise(scores + evidence)
 
 
 def _fitted_evidence(tally: Tally) -> tuple[Tally, Tally]:

@@ -14,6 +14,7 @@ from judou.punctuation.choice import (
     coarse_scores,
     hold_back,
     prefer_finer,
+    weigh_spaces,
     weigh_words,
 )
 from judou.punctuation.fluency import find_disfluencies
@@ -35,7 +36,7 @@ from judou.scoring import (
     Window,
     score_in_chunks,
 )
-from judou.text.marks import FINER_MARKS
+from judou.text.marks import FINER_MARKS, MarkKind
 from judou.text.modes import MODES, Mode
 from judou.text.passages import Passage
 from judou.text.terms import TermMatch, find_terms
@@ -113,14 +114,16 @@ class Punctuator:
         timing: Timing | None,
     ) -> MarkedPassage:
         modes, live, finished = parsed.modes(passage), parsed.live, parsed.is_finished(passage)
+        if spaces := parsed.speech.pause_spaces(passage):
+            readings = [Scored(heads, weigh_spaces(kinds, spaces)) for heads, kinds in readings]
         terms = find_terms(passage, parsed.terms) if parsed.terms else []
-        weighed, bias = self._weigh(readings[0], passage, terms), self._biases[modes[0]]
+        weighed, bias = self._weigh(readings[0], passage, spaces, terms), self._biases[modes[0]]
         sent = live.marks_in(passage) if live else []
         inserted = sent + choose_kinds(
             weighed[len(sent) :],
             bias,
             final=finished,
-            paused=parsed.speech.has_paused,
+            paused=parsed.speech.has_paused and not parsed.speech.waits_for_number(),
             gaps=passage.gaps[len(sent) :],
             sentence_length=live.sentence_length if live and sent else 0,
         )
@@ -128,7 +131,7 @@ class Punctuator:
         marked = MarkedPassage(passage, inserted, scores, parsed.heard, terms, timing)
         if not parsed.request.final and passage.starts[0] < parsed.heard <= passage.end:
             rivals = [
-                self._weigh(reading, passage, terms) + self._biases[mode]
+                self._weigh(reading, passage, spaces, terms) + self._biases[mode]
                 for reading, mode in zip(readings[1:], modes[1:], strict=True)
             ]
             units = self._open_to_doubt(parsed, passage)
@@ -145,11 +148,15 @@ class Punctuator:
             return range(max(heard - LOOKAHEAD, min(committed, heard - 1)), heard)
         return range(plan_windows(heard, self._manifest.window_size)[-1].keep_start, heard)
 
-    def _weigh(self, reading: Scored, passage: Passage, terms: Sequence[TermMatch]) -> Scores:
+    def _weigh(
+        self, reading: Scored, passage: Passage, spaces: set[int], terms: Sequence[TermMatch]
+    ) -> Scores:
         """Return the scores given what a reader knows: written marks, words and the terms."""
         scores = reading.kinds
-        if passage.end - passage.start > len(passage.keys):  # It holds more than units.
+        if spaces or passage.end - passage.start > len(passage.keys):  # It holds more than units.
             written = [gap.written for gap in passage.gaps]
+            for index in spaces:
+                written[index] = written[index] or MarkKind.COMMA
             scores = restrain(scores, written, self._manifest.restraint)
         in_terms = {index for term in terms for index in term.units[:-1]}
         return hold_back(weigh_words(scores, passage.keys), in_terms, np.inf)

@@ -72,10 +72,12 @@ def commit(
     """Split a result into what is committed and what is tentative, and return the next state."""
     speech = parsed.speech
     text, marks, edits = speech.text, result.marks, result.edits or []
-    open_gap = None
+    # A number's figures are not known until it has ended, so it waits as if nobody had paused.
+    awaits_figures = parsed.request.restores("digits") and speech.waits_for_number()
+    commits_all, open_gap = speech.has_paused and not awaits_figures, None
     if parsed.request.final:
         boundary = len(text)
-    elif speech.has_paused:
+    elif commits_all:
         open_gap = _find_open_gap(state, parsed, passages)
         boundary = open_gap or len(text)
     else:
@@ -86,7 +88,7 @@ def commit(
     # Speech that a pause committed with no mark may gain one when more is known.
     was_open = state.context.decided < state.committed
     late_mark = "".join(mark.mark for mark in marks if was_open and mark.offset == state.committed)
-    is_due = parsed.request.final or speech.has_paused or boundary in speech.speaker_changes()
+    is_due = parsed.request.final or commits_all or boundary in speech.speaker_changes()
     if boundary == state.committed and not is_due:
         return state, StreamUpdate("", late_mark + tentative)
 

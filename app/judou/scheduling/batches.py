@@ -58,7 +58,7 @@ def _answer_items(engine: Engine, items: list[Item]) -> list[Any]:
 
 
 def _convert(engine: Engine, files: list[FileConversion]) -> list[Converted]:
-    return [convert(file.data, file.options, engine, check=file.new_check()) for file in files]
+    return [convert(file.data, file.options, engine) for file in files]
 
 
 def _understand(engine: Engine, turns: list[UnderstandRequest]) -> list[Understood]:

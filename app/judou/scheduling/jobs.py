@@ -9,7 +9,6 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 from judou.punctuation.streaming import StreamState
 from judou.requests import PunctuateRequest, StreamMessage
 from judou.transcripts import TranscriptOptions
-from judou.transcripts.conversion import CheckTranscripts
 
 
 class StreamStep(NamedTuple):
@@ -20,8 +19,6 @@ class StreamStep(NamedTuple):
 class FileConversion(NamedTuple):
     data: bytes
     options: TranscriptOptions
-    new_check: Callable[[], CheckTranscripts]
-    """This starts a count of the file's speech. A batch that fails is run again, from nothing."""
 
 
 Item: TypeAlias = PunctuateRequest | StreamStep | FileConversion

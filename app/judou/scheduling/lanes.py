@@ -23,7 +23,8 @@ class Lane:
     def __init__(self, name: str, run_batch: RunBatch) -> None:
         self.name = name
         self.waiting: OrderedDict[QueuedJob, None] = OrderedDict()
-        self.seconds_worked = 0.0
+        self._worked = 0.0
+        self._working_since: float | None = None
         self._run_batch = run_batch
         self._thread = ThreadPoolExecutor(1, f"judou-{name}")
         self._runner: asyncio.Task[None] | None = None
@@ -36,6 +37,10 @@ class Lane:
     def seconds_to_finish(self, size: int) -> float:
         """An idle lane promises anything, so that a stale estimate cannot shut it for good."""
         return (self._backlog + size) * self._seconds_per_character if self._backlog else 0.0
+
+    def seconds_worked(self) -> float:
+        """The batch that is running counts too, since it may be what holds others up."""
+        return self._worked + (monotonic() - self._working_since if self._working_since else 0)
 
     def add(self, entry: QueuedJob) -> None:
         self.waiting[entry] = None
@@ -51,7 +56,7 @@ class Lane:
     async def _run(self) -> None:
         loop = asyncio.get_running_loop()
         while self.waiting:
-            started = monotonic()
+            started = self._working_since = monotonic()
             batch, size = self._take(started)
             try:
                 outcomes = await loop.run_in_executor(self._thread, self._attempt, batch)
@@ -59,7 +64,7 @@ class Lane:
                 outcomes = [error] * len(batch)
             seconds = monotonic() - started
             self._backlog -= size
-            self.seconds_worked += seconds
+            self._worked, self._working_since = self._worked + seconds, None
             if not isinstance(outcomes[0], Exception):
                 self._seconds_per_character += (seconds / size - self._seconds_per_character) / 4
             for entry, outcome in zip(batch, outcomes, strict=True):

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
-from time import monotonic
+from time import monotonic, process_time
 from typing import TypeAlias
 
 from judou.scheduling.errors import AbandonedError, OverloadedError, TooSlowError
@@ -87,20 +87,24 @@ class Scheduler:
                     entry.answer.add_done_callback(partial(_cancel, watcher))
 
     async def _watch(self, entry: QueuedJob, hang_up: HangUp) -> None:
-        worked_before = self._seconds_worked()
+        began, worked, computed = monotonic(), self._seconds_worked(), process_time()
         try:
-            async with asyncio.timeout(entry.submitted + entry.deadline - monotonic()):
+            async with asyncio.timeout(entry.submitted + entry.deadline - began):
                 await hang_up()
             entry.settle(AbandonedError())
         except TimeoutError:
-            lost_to_others = entry.waited + self._seconds_worked() - worked_before
-            if lost_to_others < entry.deadline / 10:
+            # The job's lane worked throughout, so any more is other lanes' work. Time without a
+            # CPU went to other processes.
+            watched = monotonic() - began
+            in_other_lanes = self._seconds_worked() - worked - watched
+            without_cpu = max(watched - (process_time() - computed), 0)
+            if entry.waited + in_other_lanes + without_cpu < entry.deadline / 10:
                 entry.settle(TooSlowError(entry.deadline))
             else:
                 entry.settle(OverloadedError("the deadline passed while other work was being done"))
 
     def _seconds_worked(self) -> float:
-        return sum(lane.seconds_worked for lane in self.lanes.values())
+        return sum(lane.seconds_worked() for lane in self.lanes.values())
 
 
 def _cancel(watcher: asyncio.Task[None], answer: object) -> None:

@@ -31,11 +31,18 @@ _ANY_NUMERAL = f"(?:0|{NUMERAL})"  # In an outline, 0 stands for figures and a f
 # A new word or count may start inside a run: 两点|一是, 三十|一直, 三千|五个人.
 _NEW_START = f"(?:一(?:[是直定起样共般齐]|块儿)|(?<=[百千万]){DIGIT}[个位人天月年])"
 _RUN_ON = f"(?:(?!{_NEW_START}){_ANY_NUMERAL})"
+SPELT_DIGIT = f"(?:(?!两|{_NEW_START}){DIGIT})"
 # No mark goes inside a match. Every request meets this pattern, and `re` is the quicker to start.
 UNBROKEN_NUMBER = re.compile(
     rf"(?:百分之|第|a(?={DIGIT}{{3}}))?{_ANY_NUMERAL}{_RUN_ON}*+(?:[点时分年月]{_RUN_ON}++)*+"
     r"(?:点半|[点时分秒年月日号楼室])?"
 )
+_OPEN_NUMBER = re.compile(rf"(?:百分之|{_ANY_NUMERAL}点?)$")
+
+
+def may_go_on(outline: str) -> bool:
+    """Tell whether an outline ends in a number that the next words could continue."""
+    return bool(_OPEN_NUMBER.search(outline, len(outline) - 3))
 
 
 def figures(numerals: str) -> str:

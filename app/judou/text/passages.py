@@ -3,12 +3,13 @@
 import re
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import regex
 
+from judou.text.codes import find_codes, find_spelt_letters
 from judou.text.english_numbers import continues_number
 from judou.text.folding import fold_han
 from judou.text.gaps import EMPTY_GAP, JOINED_GAP, Gap, read_gap
@@ -49,8 +50,16 @@ class Passage:
         han = [letter not in _NOT_HAN for letter in self.outline]
         return [*map(Unit, self.keys, self.starts, self.ends, han)]
 
+    def is_han(self, index: int) -> bool:
+        return self.outline[index] not in _NOT_HAN
+
     def has_han(self, units: range) -> bool:
         return not _NOT_HAN.issuperset(self.outline[units.start : units.stop])
+
+    def only_spaces_within(self, units: range) -> bool:
+        """Tell whether nothing but single spaces stands between some units."""
+        gaps = (self.speech[self.ends[index] : self.starts[index + 1]] for index in units[:-1])
+        return all(gap in ("", " ") for gap in gaps)
 
     def gaps_within(self, start: int, end: int) -> range:
         """Return the indices of the gaps that lie between two units of a span of the text."""
@@ -73,6 +82,7 @@ def split_passages(
         if passage := _read_passage(speech, start, end):
             pauses = long_pauses[bisect_right(long_pauses, start) : bisect_left(long_pauses, end)]
             _keep_numbers_whole(passage, pauses)
+            _keep_codes_whole(passage)
             _keep_addresses_whole(passage)
             _leave_caption_unmarked(passage)
             passages.append(passage)
@@ -115,10 +125,21 @@ def _keep_numbers_whole(passage: Passage, long_pauses: Sequence[int]) -> None:
             inside += range(number.start(), number.end() - 1)
         if "aa" in passage.outline[first:stop]:
             inside += [at for at in range(first, stop - 1) if continues_number(*keys[at : at + 2])]
-        for index in inside:
-            _, written, tail = passage.gaps[index]
-            passage.gaps[index] = Gap(None, written, tail)
+        _close_gaps(passage, inside)
         first = stop
+
+
+def _keep_codes_whole(passage: Passage) -> None:
+    if "a" in passage.outline or "0" in passage.outline:
+        for find in find_codes, find_spelt_letters:
+            for units in find(passage.keys, passage.outline):
+                _close_gaps(passage, units[:-1])
+
+
+def _close_gaps(passage: Passage, indices: Iterable[int]) -> None:
+    for index in indices:
+        _, written, tail = passage.gaps[index]
+        passage.gaps[index] = Gap(None, written, tail)
 
 
 def _keep_addresses_whole(passage: Passage) -> None:

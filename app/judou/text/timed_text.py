@@ -9,9 +9,12 @@ from itertools import accumulate, pairwise
 from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
+from judou.text.english_numbers import SCALES, WORD_VALUES
 from judou.text.joining import are_subwords, space_words
 from judou.text.markup import blank_tags
+from judou.text.numbers import may_go_on
 from judou.text.passages import Passage, split_passages
+from judou.text.spaces import find_pause_spaces
 from judou.text.syllables import SLOW_SYLLABLE, count_syllables
 from judou.text.word_times import TimedWord
 
@@ -86,6 +89,16 @@ class TimedText:
         """Whether a stream has reported silence after all of the text."""
         return bool(self.pauses) and self.pauses[-1].offset == len(self.text)
 
+    def waits_for_number(self) -> bool:
+        """Tell whether speech has paused in what may be a number, too briefly to have ended it."""
+        if not (self.has_paused and self.passages and self.pauses[-1].seconds < LONG_PAUSE):
+            return False
+        last = self.passages[-1]
+        is_open = last.end == len(self.text) and last.gaps[-1].mark_at is not None
+        if last.outline[-1] == "a":
+            return is_open and (last.keys[-1] in WORD_VALUES or last.keys[-1] in SCALES)
+        return is_open and may_go_on(last.outline)
+
     def speaker_changes(self) -> list[int]:
         pairs = pairwise(self.words)
         return [after.start for before, after in pairs if before.speaker != after.speaker]
@@ -112,6 +125,14 @@ class TimedText:
             bisect_left(passage.starts, pause.offset) - 1: pause
             for pause in self.pauses[first:stop]
         }
+
+    def pause_spaces(self, passage: Passage) -> set[int]:
+        """Return the units after which the recogniser wrote a space for a pause."""
+        if not self.words and passage.end - passage.start == len(passage.keys):
+            return set()
+        first = bisect_right(self.words, passage.start, key=_START)
+        words = self.words[first : bisect_left(self.words, passage.end, key=_START)]
+        return find_pause_spaces(passage, (word.start for word in words if word.follows_space))
 
     def _indices(self, start: int, end: int) -> tuple[int, int]:
         return bisect_right(self.units, start, key=_END), bisect_left(self.units, end, key=_START)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from io import BytesIO
-from typing import Any, BinaryIO, NamedTuple, TypeAlias
+from typing import Any, BinaryIO, NamedTuple
 
 from pydantic import ValidationError
 
@@ -23,6 +23,7 @@ from judou.transcripts.transcript import (
     Record,
     Transcript,
     TranscriptError,
+    TranscriptFile,
 )
 from judou.transcripts.writers import write
 
@@ -44,10 +45,6 @@ _FILE_TYPES = {
 }
 
 
-CheckTranscripts: TypeAlias = Callable[[Sequence[Transcript]], None]
-"""It sees each batch before the engine does, and may raise an error to end the conversion."""
-
-
 class Converted(NamedTuple):
     text: str
     media_type: str
@@ -61,19 +58,19 @@ class Understanding(NamedTuple):
     now: datetime | None
 
 
-def convert(
-    data: bytes,
-    options: TranscriptOptions,
-    engine: Engine,
-    *,
-    check: CheckTranscripts | None = None,
-) -> Converted:
+def read_transcripts(data: bytes, options: TranscriptOptions) -> Iterator[Transcript]:
+    """Yield what `convert` would punctuate, so that it can be measured before any model runs."""
+    file = _read(BytesIO(data), options, options.input_format or "text", may_wait=True)
+    for record in settle_partials(file.records):
+        if isinstance(record, BadRecord):
+            _refuse(record)
+        elif isinstance(record, Transcript):
+            yield record
+
+
+def convert(data: bytes, options: TranscriptOptions, engine: Engine) -> Converted:
     """Return the file that `judou punctuate` would write, or raise an error for a bad record."""
-
-    def refuse(record: BadRecord) -> None:
-        raise TranscriptError(f"{record.place}: {record.message}")
-
-    conversion = Conversion(engine, options, BytesIO(data), on_bad_record=refuse, check=check)
+    conversion = Conversion(engine, options, BytesIO(data), on_bad_record=_refuse)
     written_as = "jsonl" if options.output_format == "json" else options.output_format
     file_type = _FILE_TYPES.get(
         written_as or conversion.input_format, ("application/json", ".json")
@@ -91,14 +88,12 @@ class Conversion:
         binary: BinaryIO,
         *,
         on_bad_record: Callable[[BadRecord], None],
-        on_progress: Callable[[float], None] = lambda share: None,
+        on_progress: Callable[[float], None] | None = None,
         assumed_format: InputFormat = "text",
         understanding: Understanding | None = None,
         is_pipe: bool = False,
-        check: CheckTranscripts | None = None,
     ) -> None:
         self._engine = engine
-        self._check = check
         self._options = options
         self._fields = options.request_fields | (understanding._asdict() if understanding else {})
         self._understanding = understanding
@@ -108,12 +103,9 @@ class Conversion:
         self._blank_request = self._check_options()
 
         self.input_format = options.input_format or assumed_format
-        lines = decode_lines(binary, options.encoding)
-        if self.input_format == "text" and not options.input_format:
-            lines = refuse_other_formats(lines)
         # Whoever writes to a pipe may wait for each answer, but cues only come at the end anyway.
         may_wait = not is_pipe or options.output_format in ("srt", "vtt", "paragraphs")
-        self._file = read(self.input_format, lines, may_wait=may_wait)
+        self._file = _read(binary, options, self.input_format, may_wait=may_wait)
         self._output_format: OutputFormat | None = options.output_format
         if understanding:
             self._output_format = None if self._file.has_turns else "json"
@@ -180,15 +172,14 @@ class Conversion:
             [bad] = transcripts
             cause = TranscriptError(DAMAGED) if is_damaged(bad.original) else error
             return [BadRecord.from_error(cause, bad.place, bad.original)]
-        self._on_progress(1)
+        if self._on_progress:
+            self._on_progress(1)
         return [
             Answer(each, next(results), self._options) if isinstance(each, Transcript) else each
             for each in batch
         ]
 
     def _run(self, transcripts: Sequence[Transcript]) -> Sequence[Punctuated]:
-        if self._check:
-            self._check(transcripts)
         asked = [self._fields | {"text": each.text, "final": each.is_final} for each in transcripts]
         speech = [transcript.speech for transcript in transcripts]
         if not self._understanding:
@@ -210,6 +201,19 @@ class Conversion:
         if self._options.tidy and isinstance(record, Answer):
             self.holds_input &= not has_tags(record.transcript.text)
         return record
+
+
+def _read(
+    binary: BinaryIO, options: TranscriptOptions, input_format: InputFormat, *, may_wait: bool
+) -> TranscriptFile:
+    lines = decode_lines(binary, options.encoding)
+    if input_format == "text" and not options.input_format:
+        lines = refuse_other_formats(lines)
+    return read(input_format, lines, may_wait=may_wait)
+
+
+def _refuse(record: BadRecord) -> None:
+    raise TranscriptError(f"{record.place}: {record.message}")
 
 
 def _keeps_everything(

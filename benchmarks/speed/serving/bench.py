@@ -57,6 +57,8 @@ class Finding:
     def row(self) -> str:
         if self.value is None:
             return f"| {self.measure} | {self.figures} | | | |"
+        if self.at_least is None and self.at_most is None:
+            return f"| {self.measure} | {self.figures} | {self.value:.3g} | | |"
         floor = self.at_most is None
         met = self.value >= self.at_least if floor else self.value <= self.at_most
         target = f"at least {self.at_least:g}" if floor else f"at most {self.at_most:g}"

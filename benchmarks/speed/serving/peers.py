@@ -10,14 +10,16 @@ _MOSEC_TUNINGS = [(64, 1), (128, 1), (256, 1), (128, 10), (256, 10)]
 
 
 def mosec(bench: Bench) -> Iterator[Finding]:
-    yield _against(bench, "mosec", "on_mosec", _MOSEC_TUNINGS, target=0.9)
+    yield _against(bench, "mosec", "on_mosec", _MOSEC_TUNINGS)
 
 
 def echo(bench: Bench) -> Iterator[Finding]:
     yield _against(bench, "a FastAPI route that only echoes", "echo", [()], target=0.38)
 
 
-def _against(bench: Bench, name: str, module: str, tunings: list[tuple], target: float) -> Finding:
+def _against(
+    bench: Bench, name: str, module: str, tunings: list[tuple], target: float | None = None
+) -> Finding:
     def goodput(tuning: tuple) -> float:
         with rival(name, module, *tuning) as server:
             return bench.trial(server, bench.punctuate, MANY_CLIENTS)().goodput

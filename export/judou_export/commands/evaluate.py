@@ -22,7 +22,7 @@ from judou_export.corpora.registry import REGISTRY
 from judou_export.corpora.sources import Sources
 from judou_export.corpora.store import CorpusStore
 from judou_export.corpora.user_files import UserFile
-from judou_export.labelling.command import punctuate_with_llm
+from judou_export.labelling.command import ExtraBody, punctuate_with_llm
 from judou_export.model_card import describe_bundle
 from judou_export.punctuation import evaluation as punctuation
 from judou_export.understanding import evaluation as understanding
@@ -52,6 +52,7 @@ def evaluate(
     ] = False,
     endpoint: Annotated[str | None, typer.Option(help="Score the LLM at this URL instead.")] = None,
     model: Annotated[str, typer.Option(help="The LLM's name at --endpoint.")] = "",
+    extra_body: ExtraBody = "{}",
     errors: Annotated[bool, typer.Option("--errors", help="List every wrong answer.")] = False,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print only the overall scores, as JSON.")
@@ -83,7 +84,7 @@ def evaluate(
 
     def punctuate(texts: list[str]) -> list[str | None]:
         if endpoint:
-            return punctuate_with_llm(texts, endpoint=endpoint, model=model)
+            return punctuate_with_llm(texts, endpoint=endpoint, model=model, extra_body=extra_body)
         return [result.text for result in pipeline.punctuate(texts, mode=mode)]
 
     def restore(texts: list[str]) -> list[str]:

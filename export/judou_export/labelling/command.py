@@ -14,11 +14,15 @@ from judou.errors import JudouError
 from judou.files import atomic_write
 from judou_export.corpora.user_files import UserFile
 from judou_export.labelling.asking import fill_journal
-from judou_export.labelling.endpoint import Endpoint, EndpointError
+from judou_export.labelling.endpoint import Endpoint, EndpointError, InvalidRequestError
 from judou_export.labelling.journal import Journal
 from judou_export.labelling.lines import LabelledLine, label, pieces
 
 _CONCURRENCY = 8
+
+ExtraBody = Annotated[
+    str, typer.Option(metavar="JSON", help="More fields for each request to the endpoint.")
+]
 
 
 def annotate(
@@ -30,15 +34,17 @@ def annotate(
         int, typer.Option(min=1, max=512, help="Requests at once.")
     ] = _CONCURRENCY,
     encoding: Annotated[str, typer.Option(help="The encoding of FILE.")] = "utf-8",
+    extra_body: ExtraBody = "{}",
 ) -> None:
     """Punctuate transcripts with an LLM, to train on. Run it again to resume.
 
     The API key, if the endpoint needs one, is read from OPENAI_API_KEY.
     """
     lines = UserFile(file, encoding).read().split("\n")
-    llm = Endpoint(endpoint, model)
+    llm = Endpoint(endpoint, model, extra_body)
     with closing(Journal(_journal_beside(output, file), model)) as journal:
         failure = fill_journal(journal, chain.from_iterable(map(pieces, lines)), llm, concurrency)
+        is_begun = any(journal.get(piece) is not None for line in lines for piece in pieces(line))
         try:
             with (
                 atomic_write(output) as draft,
@@ -48,13 +54,17 @@ def annotate(
         except OSError as error:
             raise JudouError(f"cannot write {output}: {error.strerror}") from error
     print(summary)
+    if isinstance(failure, InvalidRequestError) and not is_begun:
+        raise EndpointError(f"{failure}; if it asks for another field, give that with --extra-body")
     if failure:
         raise EndpointError(f"{failure}; run the same command again to label the rest")
 
 
-def punctuate_with_llm(texts: Sequence[str], *, endpoint: str, model: str) -> list[str | None]:
+def punctuate_with_llm(
+    texts: Sequence[str], *, endpoint: str, model: str, extra_body: str = "{}"
+) -> list[str | None]:
     """Each text with the LLM's marks in it, or None where the line was dropped."""
-    llm = Endpoint(endpoint, model)
+    llm = Endpoint(endpoint, model, extra_body)
     with closing(Journal(None, model)) as journal:
         wanted = chain.from_iterable(map(pieces, texts))
         if failure := fill_journal(journal, wanted, llm, _CONCURRENCY):

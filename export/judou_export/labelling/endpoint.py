@@ -9,12 +9,13 @@ from math import isfinite
 
 import openai
 from openai.types.chat import ChatCompletionMessageParam
-from pydantic import AnyHttpUrl, BaseModel, Field, ValidationError
+from pydantic import AnyHttpUrl, BaseModel, Field, JsonValue, TypeAdapter, ValidationError
 
 from judou.errors import JudouError, describe
 from judou_export.labelling.prompt import TEMPERATURE
 
 FIRST_BACKOFF = 0.5  # seconds, doubling
+_JSON_OBJECT = TypeAdapter(dict[str, JsonValue])
 _MOST_FAULTS = 4
 _MOST_REFUSALS = 20
 _LONGEST_BACKOFF = 60.0
@@ -32,6 +33,10 @@ _FILTER_SIGNS = (
 
 class EndpointError(JudouError):
     """The endpoint gave no answer, and may give one on a later run."""
+
+
+class InvalidRequestError(EndpointError):
+    """The endpoint refuses the request as it is, so running again will not help."""
 
 
 class FilteredError(Exception):
@@ -59,7 +64,11 @@ class _Completion(BaseModel):
 
 
 class Endpoint:
-    def __init__(self, url: str, model: str) -> None:
+    def __init__(self, url: str, model: str, extra_body: str = "{}") -> None:
+        try:
+            self._extra_body = _JSON_OBJECT.validate_json(extra_body)
+        except ValidationError as error:
+            raise EndpointError(f"--extra-body must be a JSON object: {describe(error)}") from error
         try:
             AnyHttpUrl(url)
         except ValidationError as error:
@@ -108,7 +117,10 @@ class Endpoint:
         self, messages: list[ChatCompletionMessageParam], temperature: float | openai.Omit
     ) -> str:
         response = await self._client.chat.completions.with_raw_response.create(
-            model=self._model, messages=messages, temperature=temperature
+            model=self._model,
+            messages=messages,
+            temperature=temperature,
+            extra_body=self._extra_body,
         )
         self._quota_pauses = 0
         try:
@@ -168,4 +180,5 @@ def _retry_after(header: str) -> float:
 
 def _failure(error: openai.APIError) -> EndpointError:
     url = error.request.url.copy_with(userinfo=b"", query=None)
-    return EndpointError(f"{url}: {error.message[:300]!r}")
+    kind = InvalidRequestError if isinstance(error, openai.BadRequestError) else EndpointError
+    return kind(f"{url}: {error.message[:300]!r}")

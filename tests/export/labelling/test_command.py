@@ -18,10 +18,10 @@ CORPUS = [f"{line}。" for line in LINES]
 
 @pytest.fixture
 def run(llm, tmp_path):
-    def run(lines, model="small", concurrency=1):
+    def run(lines, model="small", concurrency=1, extra_body="{}"):
         source, output = tmp_path / "raw.txt", tmp_path / "corpus.txt"
         source.write_text("\n".join(lines), "utf-8")
-        annotate(source, output, llm.url, model, concurrency)
+        annotate(source, output, llm.url, model, concurrency, extra_body=extra_body)
         return output.read_text("utf-8").splitlines()
 
     return run
@@ -56,6 +56,14 @@ def test_a_temperature_that_is_refused_is_left_out_from_then_on(llm, run, error)
     llm.script[LINES[0]] = [Reply({"error": error}, 400)]
     assert run(LINES[:2]) == CORPUS[:2]
     assert ["temperature" in request for request, _ in llm.requests] == [True, False, False]
+
+
+def test_an_endpoint_that_needs_another_field_can_be_given_it(llm, run):
+    llm.script[LINES[0]] = [fails(400)]
+    with pytest.raises(JudouError, match="--extra-body"):
+        run(LINES[:1])
+    assert run(LINES[:1], extra_body='{"enable_thinking": false}') == CORPUS[:1]
+    assert llm.requests[-1][0]["enable_thinking"] is False
 
 
 def test_a_reply_that_is_cut_short_is_reported_and_not_asked_for_again(llm, run, capsys):

@@ -10,8 +10,9 @@ export function curlCommand(url, json, { needsKey }) {
   return command(url, needsKey, "-H 'Content-Type: application/json'", `-d ${body}`);
 }
 
-export function curlUpload(url, fileName, { needsKey }) {
-  return command(url, needsKey, `--data-binary ${quote(`@./${fileName}`)}`);
+/** An example's `content` goes in the command itself, since the visitor has no such file. */
+export function curlUpload(url, fileName, { needsKey, content }) {
+  return command(url, needsKey, `--data-binary ${quote(content ?? `@./${fileName}`)}`);
 }
 
 function command(url, needsKey, ...options) {

@@ -2,8 +2,9 @@
 
 import { curlCommand, curlUpload } from "./curl.js";
 import { EXAMPLES } from "./examples.js";
+import { FileError, explain, formatOf, isTimed, pack, readBytes, unpack } from "./files.js";
 import { apiKey, fields, form, offer, offered, resetDomain } from "./form.js";
-import { restoreSaved, save, showOptions, textOptions } from "./form.js";
+import { restoreSaved, save, showOptions, showSubmit, textOptions } from "./form.js";
 import { byId, element, showCaptions, showFile, showProblem, showPrompt, showResult } from "./result.js";
 import { ServiceError, Stream, call, callForJson, checkSize, urlOf } from "./service.js";
 
@@ -12,14 +13,14 @@ const TYPING_PAUSE = 150;
 const SPEAKING_PACE = 250;
 const TIMEOUT = 25_000; // This is a little past the service's default deadline.
 
-const FORMAT_OF_EXTENSION = new Map([["txt", "text"], ["ndjson", "jsonl"], ["ssa", "ass"]]);
-const UNTIMED_FORMATS = ["text", "kaldi"];
+const LARGEST_SAVED_FILE = 2_000_000; // Session storage has no room for more bytes.
 
 const isLive = () => fields.task.value === "live";
 const isFile = () => fields.task.value === "file";
 
 let request = new AbortController();
-let stream, nextUpdate, timeout, file;
+let stream, nextUpdate, timeout, file, fileBytes;
+let timedFormat = fields.to.value; // A file without times must not change what the next one gets.
 let ownText = false;
 let unspoken = []; // These words of a live example are still to come.
 let speechHasEnded = false;
@@ -33,6 +34,7 @@ async function update() {
   byId("socket").hidden ||= isEmpty || !isLive();
   if (isEmpty) {
     showPrompt(isFile() ? "Drop a file on this page" : "Type something above");
+    showSubmit();
     return setWaiting(false);
   }
   setWaiting(true);
@@ -40,7 +42,7 @@ async function update() {
     if (!offered) offer(await callForJson("models", apiKey(), { signal }));
     await (isLive() ? sendToStream() : isFile() ? upload(signal) : post(signal));
   } catch (error) {
-    if (!(error instanceof ServiceError)) throw error;
+    if (!(error instanceof ServiceError || error instanceof FileError)) throw error;
     if (!signal.aborted) fail(error);
   }
 }
@@ -76,17 +78,18 @@ async function upload(signal) {
   const formats = { from: formatOf(file), to: fields.to.value, encoding: fields.encoding.value };
   const url = urlOf("transcripts", { ...formats, ...textOptions() });
   checkSize(file, limits.max_file_bytes);
-  showCommand((needsKey) => curlUpload(url, file.name, { needsKey }));
+  byId("command").hidden = true;
+  const body = await readBytes(file);
+  if (signal.aborted) return;
+  fileBytes = body;
+  const example = EXAMPLES.file.find((each) => each.content === new TextDecoder().decode(body));
+  showCommand((needsKey) => curlUpload(url, file.name, { needsKey, content: example?.content }));
   setWaiting(true, TIMEOUT + limits.file_deadline * 1000);
-  const { content, headers } = await call(url, apiKey(), { body: file, signal });
+  const { content, headers } = await call(url, apiKey(), { body, signal });
+  if (!content.replace(/^WEBVTT/, "").trim()) throw new FileError(`${file.name} has no speech in it.`);
   const extension = headers.get("Content-Disposition").match(/\.\w+/)[0];
   showFile(content, `${file.name.replace(/\.[^.]*$/, "")}.punctuated${extension}`);
   setWaiting(false);
-}
-
-function formatOf({ name }) {
-  const extension = name.match(/\.([^.]+)$/)?.[1].toLowerCase() ?? "txt";
-  return FORMAT_OF_EXTENSION.get(extension) ?? extension;
 }
 
 function showCommand(write) {
@@ -118,25 +121,32 @@ function speak() {
 
 function showStream() {
   showCaptions(stream);
+  showSubmit();
   byId("socket").hidden = false;
   byId("messages").textContent = [stream.url, ...stream.log].join("\n");
   setWaiting(stream.unanswered > 0);
 }
 
-function fail({ problem }) {
+function fail(error) {
+  const { problem } = error;
   cancel();
   stream?.close();
   setWaiting(false);
   byId("response").textContent = JSON.stringify(problem, null, 2);
-  if (problem?.status === 401) {
+  if (error instanceof FileError) {
+    showProblem(error.message);
+  } else if (isFile() && problem?.status === 422) {
+    showProblem(explain(problem.detail, file));
+  } else if (problem?.status === 401) {
     askForKey();
   } else if (problem?.status === 413) {
     showProblem(`That is too large: ${problem.detail}.`);
   } else if (problem?.detail) {
     showProblem(`${problem.title}: ${problem.detail}`);
   } else {
-    showProblem("The service did not answer. Check that it is running, and submit again.");
+    showProblem("The service did not answer. Check that it is running, and try again.");
   }
+  showSubmit();
 }
 
 function askForKey() {
@@ -184,10 +194,15 @@ function markExample(example) {
 }
 
 function takeFile(given) {
-  file = given;
-  byId("file-name").textContent = file.name;
-  if (UNTIMED_FORMATS.includes(formatOf(file))) fields.to.value = ""; // Subtitles need times.
+  if (file) fields.encoding.value = ""; // It was chosen for the last file.
+  fields.to.value = isTimed(given) ? timedFormat : ""; // Subtitles need times.
+  nameFile(given);
   return update();
+}
+
+function nameFile(given) {
+  [file, fileBytes] = [given, undefined];
+  byId("file-name").textContent = file.name;
 }
 
 function takeOwnFile(given) {
@@ -208,6 +223,7 @@ function changed({ target, isComposing }) {
     stream?.close(); // Its options are fixed when it opens.
   }
   if (target.name === "task") return pickTask();
+  if (target === fields.to && (!file || isTimed(file))) timedFormat = target.value;
   if (target === fields.file) {
     const [given] = target.files;
     target.value = ""; // The same file may be chosen again after it was edited.
@@ -222,8 +238,9 @@ function changed({ target, isComposing }) {
 
 function submit(event) {
   event.preventDefault();
-  // Enter in a box submits the form too, and must not cut a live example short.
-  if (![fields.key, fields.terms].includes(document.activeElement)) [unspoken, speechHasEnded] = [[], true];
+  // Enter in a box submits the form too. Neither that nor trying again cuts live speech short.
+  const goesOn = byId("problem").textContent || [fields.key, fields.terms].includes(document.activeElement);
+  if (!goesOn) [unspoken, speechHasEnded] = [[], true];
   revealResult(); // This shows the waiting state. The result's own size is known only later.
   update().then(revealResult);
 }
@@ -251,8 +268,13 @@ form.addEventListener("submit", submit);
 byId("copy").addEventListener("click", copyCommand);
 addEventListener("dragover", acceptDrop);
 addEventListener("drop", acceptDrop);
-addEventListener("pagehide", () => save({ ownText }));
+addEventListener("pagehide", () => {
+  const bytes = fileBytes?.length <= LARGEST_SAVED_FILE ? pack(fileBytes) : undefined;
+  save({ ownText, timedFormat, fileName: file?.name, bytes });
+});
 
 const saved = restoreSaved();
 ownText = saved?.ownText ?? false;
+timedFormat = saved?.timedFormat ?? timedFormat;
+if (saved?.bytes) nameFile(new File([unpack(saved.bytes)], saved.fileName));
 pickTask({ keepText: ownText || (Boolean(saved) && !isLive()) });

@@ -32,8 +32,8 @@ const TURNS = [
   },
   {
     name: "Cantonese route",
-    text: "唔該帶我去機場中途喺青衣停一停",
-    english: "Take me to the airport, please, with a stop in Tsing Yi.",
+    text: "我想去機場不過中途要喺青衣停一停",
+    english: "I want to go to the airport, but with a stop in Tsing Yi.",
   },
   { name: "Refusal", text: "先不要取消导航", english: "Don't cancel the navigation yet." },
   { name: "Choice", text: "我要倒数第二个", english: "I want the last but one." },

@@ -4,12 +4,14 @@ import { byId } from "./result.js";
 
 const DEFAULT_DOMAIN = "navigation";
 const SAVED = "judou-demo";
+const SAVED_FIELDS = ["task", "text", "terms", "to", "encoding"];
 
 export const form = byId("request");
 export const fields = form.elements;
 
 /** What `GET /models` answered, once it has. */
 export let offered;
+let savedChoices = {}; // These menus have no options until the service has answered.
 
 const ofTask = (wanted) => offered?.models.filter(({ task }) => task === wanted) ?? [];
 const switches = () => [...fields.restore, fields.fluent];
@@ -24,6 +26,9 @@ export function offer(models) {
   const option = (name) => new Option(name, name, name === DEFAULT_DOMAIN, name === DEFAULT_DOMAIN);
   fields.domain.replaceChildren(...names("understanding").map(option));
   fields.punctuator.replaceChildren(new Option("automatic", ""), ...names("punctuation").map(option));
+  for (const [name, value] of Object.entries(savedChoices)) {
+    if ([...fields[name].options].some((each) => each.value === value)) fields[name].value = value;
+  }
   showOptions();
 }
 
@@ -39,7 +44,7 @@ export function showOptions() {
   byId("file-input").hidden = task !== "file";
   byId("domains").hidden = task !== "understand" || fields.domain.length < 2;
   byId("punctuators").hidden = ofTask("punctuation").length < 2;
-  byId("submit").textContent = task === "live" ? "End speech" : "Submit";
+  showSubmit();
   if (!offered) return;
 
   const chosen = fields.punctuator.value;
@@ -52,6 +57,12 @@ export function showOptions() {
   const taggers = ofTask("understanding").filter(({ name }) => name === fields.domain.value);
   const answering = task === "file" ? punctuators : punctuators.filter(answersTurns);
   byId("accuracy").textContent = describeAccuracy(task === "understand" ? taggers : answering);
+}
+
+/** After a failure the button sends again, and so must not end live speech. */
+export function showSubmit() {
+  const liveLabel = byId("problem").textContent ? "Try again" : "End speech";
+  byId("submit").textContent = fields.task.value === "live" ? liveLabel : "Submit";
 }
 
 function answersTurns({ name }) {
@@ -82,15 +93,18 @@ export function textOptions() {
   };
 }
 
-/** Keep what was typed for a visitor who comes back. The key is never kept. */
-export function save({ ownText }) {
-  const { task, text, terms } = fields;
+/** Keep the form and `more` for a visitor who comes back. The key is never kept. */
+export function save(more) {
+  const values = Object.fromEntries(SAVED_FIELDS.map((name) => [name, fields[name].value]));
+  const choices = { punctuator: fields.punctuator.value, domain: fields.domain.value };
   const checked = switches().map((box) => box.checked);
-  const state = { task: task.value, text: text.value, terms: terms.value, checked, ownText };
-  try {
-    sessionStorage.setItem(SAVED, JSON.stringify(state));
-  } catch {
-    // Storage may be full or forbidden, and the page works without it.
+  // Storage may be forbidden, or too small for the file, and the page works without it.
+  for (const kept of [{ ...more, bytes: undefined }, more]) {
+    try {
+      sessionStorage.setItem(SAVED, JSON.stringify({ values, choices, checked, more: kept }));
+    } catch {
+      return;
+    }
   }
 }
 
@@ -98,10 +112,11 @@ export function save({ ownText }) {
 export function restoreSaved() {
   if (performance.getEntriesByType("navigation")[0]?.type === "navigate") return undefined;
   try {
-    const { task, text, terms, checked, ownText } = JSON.parse(sessionStorage.getItem(SAVED));
-    [fields.task.value, fields.text.value, fields.terms.value] = [task, text, terms];
+    const { values, choices, checked, more } = JSON.parse(sessionStorage.getItem(SAVED));
+    for (const name of SAVED_FIELDS) fields[name].value = values[name];
     switches().forEach((box, index) => (box.checked = checked[index]));
-    return { ownText };
+    savedChoices = choices;
+    return more;
   } catch {
     return undefined; // Nothing was saved.
   }

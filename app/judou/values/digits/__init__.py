@@ -1,12 +1,14 @@
 """Spoken numbers in figures, as a careful editor writes them. In doubt, the words stay."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
 
 import regex
 
+from judou.text.codes import find_codes
 from judou.text.edits import Edit
+from judou.text.numbers import figures
 from judou.text.passages import Passage
+from judou.text.spaces import find_pause_spaces
 from judou.values.digits import chinese, english
 from judou.values.digits.phrases import KEPT, Phrase
 
@@ -30,6 +32,8 @@ def write_digits(
     evidence that one number ends there and another starts.
     """
     speech, starts, ends, kept = passage.speech, passage.starts, passage.ends, set(kept)
+    codes = dict(_write_codes(passage, kept))
+    kept.update(*codes)
     edits = []
     for units in _split_phrases(passage, set(breaks)):
         phrase = Phrase(
@@ -42,23 +46,32 @@ def write_digits(
                 edits.append(Edit(starts[units[first]], ends[units[stop - 1]], text))
     edits = [each for each in sorted(edits) if not _is_a_guess(speech, each)]
     figure_ends = {each.end for each in edits if each.text[-1].isdecimal()}
-    return [_set_apart(speech, each, figure_ends) for each in edits]
+    return sorted([*codes.values(), *(_set_apart(speech, each, figure_ends) for each in edits)])
 
 
 def _split_phrases(passage: Passage, breaks: set[int]) -> Iterator[range]:
     """Cut at breaks and at anything written between two units, but for the spaces between words."""
-    spans = zip(passage.ends, passage.starts[1:], strict=False)
-    gaps = [passage.speech[end:start] for end, start in spans]
-    in_han = [before.han and after.han for before, after in pairwise(passage.units)]
-    # Some recognisers put a space after every Chinese word, and others only after a clause.
-    spaces = sum(han and gap == " " for han, gap in zip(in_han, gaps, strict=True))
-    spaced_words = 3 * spaces > sum(in_han)
+    breaks |= find_pause_spaces(passage)
     first = 0
-    for index, gap in enumerate(gaps):
-        if index in breaks or gap not in ("", " ") or (gap and in_han[index] and not spaced_words):
+    for index in range(len(passage.keys) - 1):
+        if index in breaks or not passage.only_spaces_within(range(index, index + 2)):
             yield range(first, index + 1)
             first = index + 1
     yield range(first, len(passage.keys))
+
+
+def _write_codes(passage: Passage, kept: set[int]) -> Iterator[tuple[range, Edit]]:
+    """Yield each code that has several spoken digits, with the edit that writes it in one piece."""
+    for units in find_codes(passage.keys, passage.outline):
+        digits = [index for index in units[1:] if passage.is_han(index)]
+        if len(digits) > 1 and kept.isdisjoint(units) and passage.only_spaces_within(units):
+            text = "".join(
+                figures(passage.keys[index])
+                if passage.is_han(index)
+                else passage.speech[passage.starts[index] : passage.ends[index]]
+                for index in range(digits[0], units.stop)
+            )
+            yield units, Edit(passage.starts[digits[0]], passage.ends[units[-1]], text)
 
 
 def _is_a_guess(speech: str, edit: Edit) -> bool:

@@ -20,7 +20,7 @@ from judou.values.digits.phrases import Figures, Phrase
 from judou.values.quantities import number_value
 
 _NUMERAL = regex.compile(NUMERAL)
-_BETWEEN_DIGITS = regex.compile(f"{DIGIT}(?={DIGIT})")
+_SPELT_OUT = regex.compile(f"(?<!{NUMERAL}){NUMERAL}++(?:点{NUMERAL}++){{3}}|{DIGIT}{{2,}}")
 _AROUND_NUMERALS = regex.compile(f".{{0,6}}?{NUMERAL}(?:.{{0,18}}?{NUMERAL})*+.{{0,12}}")
 
 
@@ -69,8 +69,8 @@ def _outline(key: str, word: str) -> str:
 
 def _keep_clear_numbers(outline: str, mark_chances: Sequence[float]) -> str:
     """Mask the numerals that are part of a word as `_`, and those that are in doubt as `?`."""
-    # Speakers pause, and punctuators put commas, inside a telephone number.
-    spelt_out = {match.start() for match in _BETWEEN_DIGITS.finditer(outline)}
+    # Speakers pause, and punctuators put commas, inside a telephone number or an address.
+    spelt_out = {at for run in _SPELT_OUT.finditer(outline) for at in range(*run.span())[:-1]}
     mark_chances = [0 if at in spelt_out else chance for at, chance in enumerate(mark_chances)]
     pieces = chain(find_words(outline), find_numbers(outline, mark_chances))
     reading = list(best_reading(pieces, mark_chances))

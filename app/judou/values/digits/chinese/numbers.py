@@ -117,7 +117,7 @@ _SIGNS = {
         (f"<{HOUR}点(?:{SINGLE}>(?:{APPOINTMENT}|刻|个字) | 零.>(?:分|{APPOINTMENT}))", 12),
         (f"(?<!分之)<(?!零){HOUR}点(?:{SINGLE}>点 | 零.>(?!{MEASURE}))", 5),
         (f"<{HOUR}点{DIGIT}>(?!个(?:百分点|小时|钟|月|[亿点])){COUNTER}", 5),
-        (f"(?<!分之)<一点{SINGLE}>(?!$|{MEASURE})", 5),
+        (f"(?<!分之)<一点{SINGLE}>(?!$|版|{MEASURE})", 5),
         (f"(?<!分之|{BEFORE_VERSION})<{HOUR}点{SINGLE}>(?!{FUNCTION_WORD}|{MEASURE}|[版星])", 3),
         # Its last places may start the next number: 八点|零五, 二点九|一九六九年.
         (f"点零>{DIGIT} | 点{DIGIT}{{3,}}>年", 12),
@@ -126,7 +126,7 @@ _SIGNS = {
         # A month is whole: 七点五|二月份.
         (f"点{DIGIT}{{2,}}>月", 12),
         # A percentage, several places, a unit of measure or a magnitude speaks for it.
-        ("分之<", -5),
+        ("分之< | >版", -5),
         (f"点(?!零.>){DIGIT}{{2}}.*>(?!{NUMERAL}|点) | >{UNIT}", -2),
         (f"点{DIGIT}+[万亿]+>", -3),
     ],

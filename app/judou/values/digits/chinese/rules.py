@@ -17,6 +17,8 @@ from judou.values.digits.chinese.cues import (
     BEFORE_CLOCK,
     BEFORE_CODE,
     BEFORE_POINTS,
+    BEFORE_SCORE,
+    BEFORE_TIME,
     FUNCTION_WORD,
     HOUR,
     MEASURE,
@@ -70,6 +72,8 @@ RULES = rf"""(?x)(?={NUMERAL}|佰分之)(?:
     | (?<=[月路街道巷弄]|[今明昨听][天日][是系]?)(?P<n>{SINGLE})(?=号)
     | (?<=[本上下元]个?月)(?P<n>{SINGLE})(?=日)
 
+    # An address that was not clear is no row of hours.
+    | {NUMERAL}++(?:点{NUMERAL}++){{3,}}
     # Cantonese counts minutes in fives, which figures would hide: 三點踏三, 下晝三點九
     | {HOUR}点(?:[踏搭]{NUMERAL}++ | {NUMERAL}{{1,2}}个字 | {SINGLE}{_END}(?!{MEASURE}|刻))
     # 十点二十, 八点零五分, 下午三点五分
@@ -89,6 +93,9 @@ RULES = rf"""(?x)(?={NUMERAL}|佰分之)(?:
     )
     | {HOUR}(?=点(?!{NUMERAL}))
 
+    # These may be times as well as decimals: 七点三分开, 而家係三點三
+    | (?<!{BEFORE_SCORE})(?!零){HOUR}\.{SINGLE}(?=分(?![钟贝]))
+    | (?<={BEFORE_TIME})(?!零){HOUR}\.{SINGLE}{_END}(?!{MEASURE}|版)
     # 三点一四, 一点五公里, 二点十点一
     | (?<!(?:{NUMERAL}|[?])点)(?P<n>{_DOTTED})(?!点(?:{NUMERAL}|[?]))
     # 三块五, 三块五毛二, 五蚊半, 八毛五
