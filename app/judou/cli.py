@@ -120,7 +120,7 @@ Complete = Annotated[
 def _errors_in_one_line() -> Iterator[None]:
     try:
         yield
-    except BrokenPipeError:  # typer exits quietly, as `judou punctuate | head` should
+    except BrokenPipeError:  # Typer exits quietly, as `judou punctuate | head` should.
         raise
     except (JudouError, OSError) as error:
         message = str(error)

@@ -281,3 +281,14 @@ def test_whisperxs_labels_name_speakers(judou, first):
     shown = judou.cues("a.srt", labelled, "--speaker", "SPEAKER_01=乙")
     assert [text for _, _, text in shown] == ["SPEAKER_00: 你好。", "乙: 走啦。"]
     assert judou("a.srt", labelled).replace("。", "") == labelled
+
+
+def test_a_sound_is_found_after_many_cues_of_two_lines(judou):
+    file = srt(*["我哋今日\n一齐走啦"] * 20, "[用力聲]", "好")
+    assert "\n[用力聲]\n" in judou("a.srt", file)
+    assert "[用力聲]" in judou("a.srt", file, "--to", "text").splitlines()
+
+
+def test_a_space_at_the_end_of_a_line_is_no_pause(judou):
+    file = srt("你明天 \n 有空 ", "吗{} ")
+    assert judou("a.srt", file.format("")) == file.format("？")

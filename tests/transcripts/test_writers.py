@@ -2,6 +2,8 @@ from itertools import accumulate
 
 import pytest
 
+from judou.text.markup import unspace
+
 
 def segment(text, start=0, end=5):
     return {"segments": [{"text": text, "start": start, "end": end}]}
@@ -133,7 +135,7 @@ def test_a_brief_sentence_joins_its_neighbour_or_else_stays_on_screen_longer(jud
     [["nobody lost anything", "in the first place."], ["我哋上個月已經", "同香港方面開會討論。"]],
 )
 def test_a_preposition_or_an_article_stays_with_what_follows(judou, lines):
-    speech = " ".join(lines)[:-1]
+    speech = unspace(" ".join(lines))[:-1]
     assert (
         cues(judou("a.json", segment(speech), "--to", "srt", "--line-width", "28"))[0][1:] == lines
     )

@@ -26,7 +26,7 @@ class RequestLogger:
             return
         began = perf_counter()
         request_id = scope[_REQUEST_ID] = choose_request_id(scope["headers"])
-        status = 500 if scope["type"] == "http" else 403  # a WebSocket that no route accepts
+        status = 500 if scope["type"] == "http" else 403  # No route took the WebSocket.
 
         async def send_with_id(message: Message) -> None:
             nonlocal status

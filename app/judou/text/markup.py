@@ -18,6 +18,8 @@ SPEAKER_LABEL = r"\[(?P<voice>[\w ]{1,24})\][:：]"
 _LRC = rf"<{_TIME}>|\[(?:a[lru]|ti|by|re|ve|offset|length):[^\[\]\n]{{0,200}}\]"
 # These are not speech either, but they may matter to a reader, so `tidy` keeps them.
 _ASIDE = rf"[(（](?i:{_EVENTS}|{_SOUNDS})[)）]|{TIME_STAMP}|{_LRC}|{SPEAKER_LABEL}"
+CAPTION = r"[\[(【（［〔][\w ]{1,24}[\])】）］〕]"
+"""Words in brackets may describe a sound, as （电话铃响） does."""
 _SPACE = r"[\t\p{Zs}]"
 
 _WIDE_MARKS = r"\u3001-\u3004\u3008-\u3020，！？；：（）"

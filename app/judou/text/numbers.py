@@ -21,7 +21,7 @@ NUMERAL = f"(?:{DIGIT}|[廿卅{''.join(MAGNITUDES)}])"
 TWO_GUESSES = regex.compile("(?:一两|[两二]三|三四|三五|四五|五六|六七|七八|八九)")
 
 _COUNT = f"(?:[1-9]|(?![零〇]){DIGIT})"
-_SECTION = (  # below 10,000, or any run of figures
+_SECTION = (  # This is below 10,000, or any run of figures.
     f"(?:[零〇]?{_COUNT}?千)?(?:[零〇]?{_COUNT}?百)?(?:[零〇]?(?:{_COUNT}?十|[三四五六七八九]?廿|卅))?"
     f"(?:[零〇]?(?:[0-9]+|{_COUNT}))?"
 )

@@ -13,7 +13,7 @@ from judou.text.codes import find_codes, find_spelt_letters
 from judou.text.english_numbers import continues_number
 from judou.text.folding import fold_han
 from judou.text.gaps import EMPTY_GAP, JOINED_GAP, Gap, read_gap
-from judou.text.markup import blank_tags
+from judou.text.markup import CAPTION, blank_tags
 from judou.text.numbers import UNBROKEN_NUMBER
 from judou.text.units import URL, Unit, find_runs
 
@@ -23,8 +23,7 @@ _ONLY_HAN = re.compile("[\u3400-\u4dbf\u4e00-\u9fff]+")
 
 _TEMPERATURE = r"\d ?°[CFcf](?![a-zA-Z])"
 _UNBROKEN_TEXT = regex.compile(f"{URL}|{_TEMPERATURE}")
-# A line such as （电话铃响） describes a sound.
-_CAPTION = regex.compile(r"(?:\s*+[\[(【（［〔][\w ]{1,24}[\])】）］〕])++\s*+")
+_CAPTION = regex.compile(rf"(?:\s*+{CAPTION})++\s*+")
 _LONGEST_CAPTION = 8  # This is in units.
 
 

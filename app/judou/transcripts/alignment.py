@@ -13,7 +13,7 @@ from rapidfuzz.distance import Levenshtein
 from judou.text.markup import blank_tags
 
 _LETTER = regex.compile(r"[\p{L}\p{N}]")
-_WINDOW = 8192  # letters; aligning takes quadratic time, so a long text is aligned in parts
+_WINDOW = 8192  # Aligning takes quadratic time, so it goes by so many letters at once.
 
 
 def letter_offsets(text: str) -> list[int]:
@@ -47,5 +47,5 @@ def _blocks(source: str, target: str) -> Iterator[tuple[range, range]]:
                 range(right + block[0].dest_start, right + given),
             )
             if not is_last and max(taken, given) > _WINDOW // 2:
-                break  # the window's end distorts the rest
+                break  # The window's end distorts the rest.
         left, right = left + taken, right + given

@@ -110,7 +110,7 @@ class _ProgressBar:
             self._bar = None
 
     def _open(self) -> "Progress":
-        from rich.console import Console  # slow to import, and most runs are not on a terminal
+        from rich.console import Console  # It is slow to import, and seldom needed.
         from rich.progress import Progress
 
         bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)

@@ -133,7 +133,7 @@ class Conversion:
                 self._options,
                 [self._engine.terms, self._blank_request.term_index],
             )
-        except RecursionError:  # writing JSON takes a deeper stack than reading it did
+        except RecursionError:  # Writing JSON takes a deeper stack than reading it did.
             raise TranscriptError("the JSON is nested too deeply") from None
         self.is_empty = not self._has_speech
 
@@ -164,7 +164,7 @@ class Conversion:
         transcripts = [record for record in batch if isinstance(record, Transcript)]
         try:
             results = iter(self._run(transcripts) if transcripts else ())
-        except (BundleError, DeviceError):  # a model that fails to load is no record's fault
+        except (BundleError, DeviceError):  # A model that fails to load is no record's fault.
             raise
         except (JudouError, ValidationError) as error:
             if len(batch) > 1:

@@ -91,5 +91,5 @@ def _bounds(words: list[Segment], previous_end: float, following: Segment) -> tu
     if end is None:
         return start, min(start + estimate, next_start)
     if following.speaker == words[-1].speaker and start < next_start:
-        end = min(end, next_start)  # captions may stay on screen after they have been spoken
+        end = min(end, next_start)  # Captions may stay on screen after they have been spoken.
     return start, max(start, end)

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import regex
 
+from judou.text.markup import CAPTION
 from judou.transcripts.alignment import letter_offsets
 from judou.transcripts.segments import Segment
 
-_SOUND = regex.compile(r"(?:[\[(【（［〔][\w ]{1,24}[\])】）］〕]|\s)++|[♪♫♬](?:.*[♪♫♬])?")
-_SHORTEST = 0.5  # seconds; anything briefer may be a word in brackets, within a sentence
-_MOST_SKIPPED = 100  # characters of the text, between one segment and the next
+_SOUND = regex.compile(rf"(?:{CAPTION}|\s)++|[♪♫♬](?:.*[♪♫♬])?")
+_SHORTEST = 0.5  # Anything that takes fewer seconds may be a word in brackets, within a sentence.
+_MOST_SKIPPED = 100  # So many characters of the text may lie between two segments.
 
 
 class Sound(NamedTuple):

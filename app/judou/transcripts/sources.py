@@ -65,7 +65,7 @@ def decode_lines(binary: BinaryIO, encoding: str) -> Iterator[str]:
         yield "\udcff"  # UTF-16 was cut inside a character, so the last line is damaged.
     finally:
         if not binary.closed:
-            text.detach()  # closing the file is up to whoever opened it
+            text.detach()  # Closing the file is up to whoever opened it.
 
 
 def check_encoding(lines: Iterable[str]) -> Iterator[str]:

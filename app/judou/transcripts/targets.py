@@ -5,28 +5,16 @@ import shutil
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import BinaryIO, Protocol
+from typing import BinaryIO
 
 from judou.errors import JudouError
 from judou.files import atomic_write
+from judou.transcripts.conversion import Conversion
 from judou.transcripts.sources import STANDARD_IO, Source
 
 
-class Result(Protocol):
-    """What is known of a result so far. These facts may change while it is being written."""
-
-    @property
-    def is_complete(self) -> bool: ...
-    @property
-    def is_empty(self) -> bool: ...
-    @property
-    def holds_input(self) -> bool: ...
-    @property
-    def is_recoded(self) -> bool: ...
-
-
 def reason_to_keep(
-    target: Path, result: Result, source: Source, other_inputs: Sequence[Path]
+    target: Path, result: Conversion, source: Source, other_inputs: Sequence[Path]
 ) -> str | None:
     """Say why a result may not replace a file, or return None if it may."""
     if not target.exists():
@@ -48,7 +36,7 @@ def reason_to_keep(
 
 def write_result(
     chunks: Iterable[str],
-    result: Result,
+    result: Conversion,
     target: Path,
     source: Source,
     other_inputs: Sequence[Path] = (),
@@ -65,7 +53,7 @@ def write_result(
         with target.open("ab") as binary:
             write_chunks(chunks, _apart_from(source, binary))
     else:
-        check()  # before the work, which may be long
+        check()  # The work may be long, so this comes first.
         with atomic_write(target.resolve()) as draft, draft.open("xb") as binary:
             if target.exists():
                 shutil.copymode(target, draft)
@@ -94,7 +82,7 @@ def _apart_from(source: Source, binary: BinaryIO) -> BinaryIO:
 
 
 def _is_standard_output(target: Path) -> bool:
-    is_link = target.is_symlink() and target.exists()  # as /dev/stdout is
+    is_link = target.is_symlink() and target.exists()  # /dev/stdout is a link.
     return is_link and sys.stdout is not None and _is_same_file(sys.stdout.buffer, target.stat())
 
 
@@ -111,5 +99,5 @@ def _descriptors() -> Path:
 def _is_same_file(binary: BinaryIO, status: os.stat_result) -> bool:
     try:
         return os.path.samestat(os.fstat(binary.fileno()), status)
-    except OSError:  # it is held in memory
+    except OSError:  # It is held in memory.
         return False

@@ -36,7 +36,7 @@ _OPENINGS = regex.compile(
 
 
 def format_of(file: Path) -> InputFormat:
-    if file.name == "text":  # as in every Kaldi data folder
+    if file.name == "text":  # Every Kaldi data folder has one.
         return "kaldi"
     if (extension := file.suffix.lower()) not in BY_EXTENSION:
         raise TranscriptError(f"unknown extension {extension}; name the format with --from")
@@ -50,7 +50,7 @@ def refuse_other_formats(lines: Iterable[str]) -> Iterator[str]:
         if may_open and (found := _OPENINGS.match(line)):
             name = found.lastgroup
             raise TranscriptError(f"this looks like {name}; use --from {name}, or else --from text")
-        may_open = may_open and line.strip() in ("", "0", "1")  # an SRT starts with a cue's number
+        may_open = may_open and line.strip() in ("", "0", "1")  # A number starts an SRT.
         yield line
 
 

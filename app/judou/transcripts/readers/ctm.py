@@ -19,7 +19,7 @@ from judou.transcripts.transcript import (
 )
 
 _NUMBER = r"[-+]?(?:\d{1,9}(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d\d?)?"
-_ID = r"\S{1,1000}"  # it is written again for each sentence
+_ID = r"\S{1,1000}"  # It is written again for each sentence.
 # NIST's longer form has a word type and a speaker after the confidence.
 _ROW = regex.compile(
     rf"\s*(?P<file>{_ID})\s+(?P<channel>{_ID})\s+(?P<start>{_NUMBER})\s+(?P<duration>{_NUMBER})"

@@ -70,6 +70,11 @@ class CueLine:
     def __post_init__(self) -> None:
         self.spoken = "".join(part.spoken for part in self.parts)
 
+    @property
+    def trimmed(self) -> str:
+        """Its speech without the spaces at its ends, which stand for no pause."""
+        return self.spoken.strip(" \t\u00a0\u3000")
+
 
 @dataclass(eq=False)
 class ShownCue:
@@ -105,7 +110,7 @@ def _split_line(line: str, markup: Markup, *, dialogue: bool) -> Iterator[CuePar
     """`dialogue` says that other lines of the cue start with a dash too."""
     leading = markup.leading_dash.match(line)
     if leading and line[leading.end() :][:1].isdecimal() and not dialogue:
-        leading = None  # a minus sign
+        leading = None  # It is a minus sign.
     done = 0
     for token in markup.tokens.finditer(line):
         speech, kinds = line[done : token.start()], token.groupdict()
@@ -137,7 +142,7 @@ def join_line(parts: Sequence[CuePart], characters: Sequence[str]) -> str:
             is_kept = edited.startswith(part.spoken) or part.spoken.isspace()
             rest = edited.removeprefix(part.spoken)
             pieces.append(part.written + rest if is_kept else html.escape(edited, quote=False))
-        else:  # a new mark goes after the annotation
+        else:  # A new mark goes after the annotation.
             base = edited if edited[-1:] == part.spoken[-1:] else edited.rstrip(MARK_CHARACTERS)
             pieces.append(base + part.ruby + edited[len(base) :])
     return "".join(pieces)

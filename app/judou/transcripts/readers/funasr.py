@@ -17,7 +17,7 @@ from judou.transcripts.timing import time_text
 from judou.transcripts.transcript import Answer, TranscriptError
 
 _TIMES = "timestamp|timestamps"
-_SPACED_WORD = regex.compile(r"[^\s，。？！、]++")  # a mark may have replaced a space
+_SPACED_WORD = regex.compile(r"[^\s，。？！、]++")  # A mark may have replaced a space.
 
 
 def is_timed(result: Json) -> bool:

@@ -48,7 +48,7 @@ class _Value(NamedTuple):
 
 
 def _finite(number: str) -> float:
-    if isinf(value := float(number)):  # it would be written back as Infinity, which is not JSON
+    if isinf(value := float(number)):  # It would be written back as Infinity, which is not JSON.
         raise OverflowError
     return value
 
@@ -71,7 +71,7 @@ def read_json(lines: Iterable[str], input_format: InputFormat) -> TranscriptFile
     try:
         values, entries = _parse_documents(text)
     except TranscriptError:
-        if _starts_as_json_lines(text):  # so that a bad line spares the others
+        if _starts_as_json_lines(text):  # A bad line then spares the others.
             return read_json_lines(text.split("\n"), input_format)
         raise
     indent = indented[1] if (indented := _INDENT.match(text)) else None
@@ -100,7 +100,7 @@ def _records(
         unknown, has_read = unknown + len(faults), has_read or bool(records)
         if unknown >= _FEWEST_FOREIGN and not has_read:
             raise faults[0]
-        latest = pace_of(each.speech.segments for each in records if not each.layout.per_second)
+        latest = pace_of(each.speech.segments for each in records if not each.layout.unit)
         pace = latest if latest and (latest.is_sure or not (pace and pace.is_sure)) else pace
         for value, record in zip(batch, opened, strict=True):
             yield _finish(value, record, pace)

@@ -14,18 +14,18 @@ from judou.transcripts.options import InputFormat
 from judou.transcripts.readers import iflytek
 from judou.transcripts.readers.layouts import Layout
 from judou.transcripts.readers.paths import Json, get, name_of, put
-from judou.transcripts.readers.recognisers import TEXT, TIMED_WORDS, VENDOR_UNITS, WORD_LIST
+from judou.transcripts.readers.recognisers import TEXT, TIMED_WORDS, WORD_LIST
 from judou.transcripts.readers.recognition import Recognised, find_failure, find_layout, find_status
 from judou.transcripts.readers.speech import Speech
 from judou.transcripts.readers.spellings import Spelling, find_spellings, write_spellings
-from judou.transcripts.readers.times import unit_of
+from judou.transcripts.readers.times import VENDOR_UNITS, unit_of
 from judou.transcripts.readers.unknown_times import find_unread_times
 from judou.transcripts.transcript import Answer, Transcript, TranscriptError
 
 TURN_TEXT = "asr_1best"
 
 _TURN = Layout(None, sign=[TURN_TEXT], text=TURN_TEXT)
-_LONGEST_WORD = 3  # units, at the median; longer items are utterances
+_LONGEST_WORD = 3  # Items with more units than this at the median are utterances.
 _START_KEY = regex.compile(r"(?i)start|begin|offset|^bg$")
 _END_KEY = regex.compile(r"(?i)(?:\b|_)end|duration|^ed$")
 _UTTERANCE_KEY = regex.compile(
@@ -74,7 +74,7 @@ class JsonRecord:
         value, opened, layout, result = self._value, self._opened, self.layout, self._result
         speech, wrapper = self.speech, self._wrapper
         if speech.segments:
-            speech.count_in(layout.per_second or unit_of(pace, VENDOR_UNITS.get(self._format)))
+            speech.count_in(layout.unit or unit_of(pace, VENDOR_UNITS.get(self._format)))
         self._check()
         spellings = find_spellings(layout, result, speech.word_order)
 
@@ -170,7 +170,7 @@ def _write(
     layout: Layout, result: Json, speech: Speech, spellings: list[Spelling], answer: Answer
 ) -> None:
     if layout is TEXT and result.keys().isdisjoint({"key", "wav_name", "start"}):
-        result["text"] = answer.result.text  # a request, whose spaces the user wrote
+        result["text"] = answer.result.text  # It is a request, whose spaces the user wrote.
         return
     lacked_text = layout.text == "text" and not result.get("text")
     write_spellings(spellings, answer)

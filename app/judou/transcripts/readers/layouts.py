@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 from judou.text.timed_text import Speaker
 from judou.transcripts.options import Vendor
 from judou.transcripts.readers.paths import Json, get, name_of, select, text_of
-from judou.transcripts.readers.times import in_seconds, read_time
+from judou.transcripts.readers.times import VENDOR_UNITS, in_seconds, read_time
 from judou.transcripts.segments import Segment, finest_parts
 from judou.transcripts.transcript import Answer, TranscriptError
 
@@ -59,7 +59,7 @@ class Layout:
     sign: Sequence[str] | Callable[[Json], bool]
     """The paths that its results have, and no others'."""
     per_second: float | None = None
-    """The unit of its times, or None if that differs from file to file."""
+    """The unit of its times, if that is not its vendor's usual one."""
     root: str = ""
     """Where the other paths start, if a result has that wrapper."""
     text: str = "text"
@@ -73,6 +73,11 @@ class Layout:
     """The keys that a `WordReader` reads."""
     finish: Callable[[Json, Answer, float], None] | None = None
     """Any last changes to a result whose text has been edited, given the unit of its times."""
+
+    @property
+    def unit(self) -> float | None:
+        """Its times' count per second, or None if that differs from file to file."""
+        return self.per_second or (VENDOR_UNITS[self.vendor] if self.vendor else None)
 
 
 def find_items(items: Items, holders: Sequence[Json]) -> list[Json]:

@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import regex
 
-from judou.text.markup import WIDE, tidy
+from judou.text.joining import needs_space
+from judou.text.markup import tidy
 from judou.transcripts.changes import apply_changes
 from judou.transcripts.readers.timed_lines import read_timed_lines
 from judou.transcripts.transcript import Answer, Record, Transcript, TranscriptFile, Verbatim
 
 _UTTERANCE_ID = regex.compile(r"\s*(\S+)\s*")
-_WIDE = regex.compile(WIDE)
 
 
 def read_text(lines: Iterable[str]) -> TranscriptFile:
@@ -60,8 +60,7 @@ def _indent(line: str) -> int:
 def _paragraph(lines: list[str], number: int) -> Transcript:
     pieces = []
     for line, following in pairwise([*map(str.strip, lines), ""]):
-        is_spaced = following and not _WIDE.match(line[-1]) and not _WIDE.match(following)
-        pieces += [line, " " if is_spaced else ""]
+        pieces += [line, " " if needs_space(line, following) else ""]
 
     def write_back(answer: Answer) -> str:
         edited = zip(lines, apply_changes(answer.changes, pieces)[::2], strict=True)

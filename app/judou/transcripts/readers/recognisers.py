@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from judou.transcripts.options import InputFormat
 from judou.transcripts.readers import funasr, sherpa
 from judou.transcripts.readers.layouts import POSITION, SPEAKER, START, Items, Layout
 from judou.transcripts.readers.paths import Json, get, select
@@ -10,14 +9,6 @@ from judou.transcripts.readers.timed_lines import read_timed_lines
 from judou.transcripts.readers.times import MILLISECONDS, SECONDS
 from judou.transcripts.readers.unknown_times import are_offsets, is_judous_result
 from judou.transcripts.segments import Segment
-
-VENDOR_UNITS: dict[InputFormat, float] = {
-    **dict.fromkeys(("whisper", "sherpa-onnx", "vosk", "amazon", "deepgram"), SECONDS),
-    **dict.fromkeys(("elevenlabs", "google"), SECONDS),
-    **dict.fromkeys(("funasr", "dashscope", "volcengine", "tencent", "iflytek"), MILLISECONDS),
-    **dict.fromkeys(("assemblyai", "azure"), MILLISECONDS),
-}
-"""The unit that each vendor uses in the layouts that it shares with others."""
 
 _CHANNEL = "channel|channel_id"
 _WORDS = Items(
@@ -38,7 +29,6 @@ _AMAZON_ITEMS = Items(
 _AMAZON = Layout(
     "amazon",
     sign=["results.transcripts.0.transcript"],
-    per_second=SECONDS,
     text="results.transcripts.0.transcript",
     segments=Items("results.speaker_labels.segments.*", text=""),
     words=_AMAZON_ITEMS,
@@ -104,7 +94,6 @@ LAYOUTS = [
     Layout(
         "funasr",
         sign=funasr.is_timed,
-        per_second=MILLISECONDS,
         segments=Items("sentence_info.*", text="text|sentence", words=[funasr.read_words]),
         words=funasr.read_words,
         other_keys=["timestamp", "stamp_sents", "words"],
@@ -128,14 +117,12 @@ LAYOUTS = [
     Layout(
         "sherpa-onnx",
         sign=sherpa.is_timed,
-        per_second=SECONDS,
         words=sherpa.read_words,
         other_keys=["tokens", "timestamps", "durations", "start_time"],
     ),
     Layout(
         "whisper",  # transformers
         sign=["chunks.0.text", "chunks.0.timestamp"],
-        per_second=SECONDS,
         segments=Items("chunks.*", start="timestamp.0", end="timestamp.1", are_words=True),
     ),
     Layout(
@@ -154,21 +141,18 @@ LAYOUTS = [
     Layout(
         "vosk",
         sign=lambda result: isinstance(result.get("partial"), str) and "text" not in result,
-        per_second=SECONDS,
         text="partial",
         words=replace(_BARE_WORDS, path="partial_result.*"),
     ),
     Layout(
         "dashscope",
         sign=["transcripts.0.channel_id"],
-        per_second=MILLISECONDS,
         text="",
         segments=Items("transcripts.*", channel="channel_id", words=[_SEGMENTS]),
     ),
     Layout(
         "volcengine",
         sign=["utterances.0.start_time", "utterances.0.definite|additions|attribute"],
-        per_second=MILLISECONDS,
         segments=Items(
             "utterances.*",
             speaker=f"additions|attribute.{SPEAKER} or {SPEAKER}",
@@ -179,7 +163,6 @@ LAYOUTS = [
     Layout(
         "tencent",
         sign=["ResultDetail.0.FinalSentence"],
-        per_second=MILLISECONDS,
         text="",
         segments=Items(
             "ResultDetail.*",
@@ -211,21 +194,18 @@ LAYOUTS = [
     Layout(
         "tencent",  # one sentence
         sign=["Result", "WordList|WordSize|AudioDuration|ErrorMsg"],
-        per_second=MILLISECONDS,
         text="Result",
         words=Items("WordList.*", "Word", "StartTime", "EndTime", gets="nothing"),
     ),
     Layout(
         "tencent",  # flash
         sign=["flash_result.0.text"],
-        per_second=MILLISECONDS,
         text="",
         segments=Items("flash_result.*", channel="channel_id", words=[_SEGMENTS]),
     ),
     Layout(
         "iflytek",
         sign=["lattice.0.json_1best.st"],
-        per_second=MILLISECONDS,
         text="",
         segments=Items(
             "lattice.*.json_1best.st",
@@ -240,7 +220,6 @@ LAYOUTS = [
     Layout(
         "iflytek",  # the older interface
         sign=["data.0.onebest"],
-        per_second=MILLISECONDS,
         text="",
         segments=Items(
             "data.*",
@@ -291,7 +270,6 @@ LAYOUTS = [
     Layout(
         "azure",  # fast transcription
         sign=["combinedPhrases", "phrases"],
-        per_second=MILLISECONDS,
         text="",
         segments=replace(
             _AZURE_MILLISECONDS,
@@ -304,7 +282,6 @@ LAYOUTS = [
     Layout(
         "google",
         sign=_repeats_words_with_speakers,
-        per_second=SECONDS,
         text="",
         segments=_GOOGLE_RESULTS,
         words=replace(_GOOGLE_WORDS, path="results.-1.alternatives.0.words.*"),
@@ -312,14 +289,12 @@ LAYOUTS = [
     Layout(
         "google",
         sign=_is_googles,
-        per_second=SECONDS,
         text="",
         segments=replace(_GOOGLE_RESULTS, words=[_GOOGLE_WORDS]),
     ),
     Layout(
         "deepgram",
         sign=["results.channels.0.alternatives"],
-        per_second=SECONDS,
         text="",
         segments=Items(
             "results.channels.*.alternatives.0",
@@ -336,7 +311,6 @@ LAYOUTS = [
     Layout(
         "elevenlabs",  # several channels
         sign=["transcripts.0.words"],
-        per_second=SECONDS,
         text="",
         segments=Items("transcripts.*", channel=POSITION, words=[_WORDS]),
     ),

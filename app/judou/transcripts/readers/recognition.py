@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 from judou.transcripts.options import InputFormat
 from judou.transcripts.readers.layouts import Layout
 from judou.transcripts.readers.paths import Json, get, select
-from judou.transcripts.readers.recognisers import LAYOUTS, TEXT, VENDOR_UNITS
+from judou.transcripts.readers.recognisers import LAYOUTS, TEXT
+from judou.transcripts.readers.times import VENDOR_UNITS
 
 _SILENCE = Layout(None, sign=[], text="")
 _EMPTY_LISTS = (

@@ -8,9 +8,9 @@ from judou.transcripts.readers.cue_text import ShownCue
 from judou.transcripts.readers.cues import Cue
 from judou.transcripts.segments import Segment
 
-_FLASH = 0.05  # seconds; YouTube shows a finished line in a cue of 10 ms
+_FLASH = 0.05  # YouTube shows a finished line in a cue of 0.01 seconds.
 _MOST_ROLLED_LINES = 3
-_LONGEST_GAP = 2.0  # seconds between two highlighted words of one line
+_LONGEST_GAP = 2.0  # So many seconds may part two highlighted words of one line.
 
 
 def mark_highlights(cues: Sequence[ShownCue]) -> list[ShownCue]:

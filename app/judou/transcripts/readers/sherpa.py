@@ -38,7 +38,7 @@ def read_words(result: Json) -> list[Segment]:
     first, text = 0, ""
     for at, token in enumerate(_as_bytes(tokens, text_of(result, "text"))):
         text += decoder.decode(token)
-        if not decoder.getstate()[0]:  # no character is left half read
+        if not decoder.getstate()[0]:  # No character is left half read.
             end = offset + starts[at] + durations[at] if durations else None
             words.append(Segment(text, offset + starts[first], end))
             first, text = at + 1, ""

@@ -50,9 +50,9 @@ def _join_lines(cues: Sequence[ShownCue]) -> tuple[str, dict[CueLine, int]]:
     """Return the speech, and where each line starts in it. A line's end is no space in Chinese."""
     pieces, starts, length = [""], {}, 0
     for line in (line for each in cues for line in each.lines):
-        space = " " if needs_space(pieces[-1], line.spoken) else ""
+        space = " " if needs_space(pieces[-1], line.trimmed) else ""
         starts[line] = length + len(space)
-        pieces.append(space + line.spoken)
+        pieces.append(space + line.trimmed)
         length += len(pieces[-1])
     return "".join(pieces), starts
 
@@ -68,7 +68,7 @@ def _segments(cues: Sequence[ShownCue], is_rolling: bool) -> Iterator[Segment]:
         if is_open and (len(words) > 1 or (is_rolling and times_words)):
             end = min(cue.end, (last.start or 0) + speaking_time(last.text))
             words[-1] = last._replace(end=end)
-        yield Segment(each.text, cue.start, cue.end, cue.speaker, words)
+        yield Segment(_join_lines([each])[0], cue.start, cue.end, cue.speaker, words)
 
 
 def _tagged_words(shown: ShownCue) -> list[Segment]:
@@ -99,7 +99,9 @@ def _change_lines(
     characters = change_characters(close_up(changes, transcript.text), transcript.text)
     for each in cues:
         for line in each.lines:
-            new = characters[starts[line] : starts[line] + len(line.spoken)]
+            new, indent = list(line.spoken), line.spoken.index(line.trimmed)
+            start, length = starts[line], len(line.trimmed)
+            new[indent : indent + length] = characters[start : start + length]
             new = respace(new, tidy) if answer.options.tidy else new
             if line is each.lines[-1] and not answer.options.end_marks:
                 new = respace(new, without_end_mark)
@@ -117,7 +119,7 @@ def _join_rows(rows: list[str], cues: Sequence[ShownCue], changed: _NewCharacter
             pieces += [rows[row][done : line.place.left], text]
             done = line.place.right
         text = "".join(pieces) + rows[row][done:]
-        written[row] = text if text.strip() else None  # a blank line would end the cue
+        written[row] = text if text.strip() else None  # A blank line would end the cue.
     for each in cues:
         if _is_emptied(each, changed):
             stop = each.lines[-1].place.row + 1

@@ -9,6 +9,7 @@ from typing import Any
 import regex
 
 from judou.text.word_times import Pace, measure_pace
+from judou.transcripts.options import InputFormat
 from judou.transcripts.readers.cues import TIME, parse_time
 from judou.transcripts.segments import Segment, finest_parts
 from judou.transcripts.transcript import TranscriptError
@@ -17,6 +18,14 @@ SECONDS = 1
 MILLISECONDS = 1000
 DATES = 1e9
 """From so many seconds up, a time counts from 1970 and not from the start of a recording."""
+
+VENDOR_UNITS: dict[InputFormat, float] = {
+    **dict.fromkeys(("whisper", "sherpa-onnx", "vosk", "amazon", "deepgram"), SECONDS),
+    **dict.fromkeys(("elevenlabs", "google"), SECONDS),
+    **dict.fromkeys(("funasr", "dashscope", "volcengine", "tencent", "iflytek"), MILLISECONDS),
+    **dict.fromkeys(("assemblyai", "azure"), MILLISECONDS),
+}
+"""The unit that each vendor uses unless a layout says otherwise."""
 
 _CLOCK_TIME = regex.compile(TIME)
 _SEGMENTS_SAMPLED = 200

@@ -14,7 +14,7 @@ from judou.transcripts.readers.cue_text import CueLine, ShownCue
 _HAN = regex.compile(r"\p{Han}")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _WORD = regex.compile(r"\p{L}++")
-_WORDS_OF_A_TRANSLATION = 3  # fewer, in a single cue, may be a name on a line of its own
+_WORDS_OF_A_TRANSLATION = 3  # Fewer, in a single cue, may be a name on a line of its own.
 
 
 def in_time_order(cues: Sequence[ShownCue]) -> Sequence[ShownCue]:

@@ -12,9 +12,9 @@ from judou.text.word_times import JITTER
 from judou.transcripts.writers.recordings import Voice
 from judou.transcripts.writers.words import width
 
-SHORTEST_CUE = 0.834  # seconds; five sixths, rounded up to a whole millisecond
+SHORTEST_CUE = 0.834  # This is five sixths of a second, rounded up.
 LONGEST_CUE = 7.0
-_LEAST_HEAD_START = 0.1  # a cue needs this much before the next, or it would never be drawn
+_LEAST_HEAD_START = 0.1  # A cue needs this much before the next, or it would never be drawn.
 
 
 class NewCue(NamedTuple):

@@ -2,13 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
 from math import inf
 from typing import NamedTuple
 
 from judou.text.gaps import read_gap
 from judou.text.markup import blank_tags, tidy, unspace
-from judou.text.passages import split_passages
 from judou.text.terms import Terms, find_terms
 from judou.text.timed_text import Speaker, TimedSpan
 from judou.transcripts.changes import change_characters, respace
@@ -36,9 +35,15 @@ def cut_into_cues(
     """`indents` has the room that each speaker's name takes in the first line of a cue."""
     characters = change_characters(answer.changes, answer.transcript.text)
     yield from _take_sounds(answer, characters)
+    in_terms = {
+        passage.starts[index]
+        for passage in answer.transcript.speech.passages
+        for term in find_terms(passage, filter(None, terms))
+        for index in term.units[1:]
+    }
     groups = _group_sentences(answer)
     for group, following in zip(groups, [*groups[1:], None], strict=False):
-        if not (pieces := _join_terms(_pieces(answer, characters, group), terms)):
+        if not (pieces := _pieces(answer, characters, group, in_terms)):
             continue
         speaker = group.units[0].speaker
         until = following.units[0].start_time if following else inf
@@ -81,15 +86,17 @@ def _take_sounds(answer: Answer, characters: list[str]) -> Iterator[NewCue]:
                 yield NewCue(start, end, shown, voice_of(answer, None), is_sound=True)
 
 
-def _pieces(answer: Answer, characters: list[str], group: _Sentences) -> list[CueUnit]:
-    """Give each unit the quotes and marks that belong to it."""
+def _pieces(
+    answer: Answer, characters: list[str], group: _Sentences, in_terms: set[int]
+) -> list[CueUnit]:
+    """Give each unit the quotes and marks that belong to it. A term or a number is one piece."""
     text, units = answer.transcript.text, group.units
     cuts = [group.start, *(_cut_between(text, *pair) for pair in pairwise(units)), group.end]
     texts = ["".join(characters[start:end]) for start, end in pairwise(cuts)]
     texts = respace(texts, lambda text: unspace(tidy(text) if answer.options.tidy else text))
     pieces: list[CueUnit] = []
     for unit, text in zip(units, texts, strict=True):
-        if pieces and not (characters[unit.start] and text):  # It is part of a number now.
+        if pieces and (unit.start in in_terms or not (characters[unit.start] and text)):
             pieces[-1] = CueUnit(pieces[-1].text + text, pieces[-1].start, unit.end_time)
         elif shown := text if pieces else text.lstrip(LATE_MARKS):
             pieces.append(CueUnit(shown, unit.start_time, unit.end_time))
@@ -99,24 +106,5 @@ def _pieces(answer: Answer, characters: list[str], group: _Sentences) -> list[Cu
 def _cut_between(text: str, before: TimedSpan, after: TimedSpan) -> int:
     gap = blank_tags(text[before.end : after.start])
     tail = read_gap(gap, last=False).tail
-    is_sign = tail == len(gap) and " " in gap and text[after.start].isascii()  # as in +852
+    is_sign = tail == len(gap) and " " in gap and text[after.start].isascii()  # +852 has one.
     return before.end + (gap.rindex(" ") if is_sign else tail)
-
-
-def _join_terms(pieces: list[CueUnit], terms: Sequence[Terms]) -> list[CueUnit]:
-    """Make one piece of each term, so that no line is broken inside it."""
-    if not any(terms):
-        return pieces
-    ends = list(accumulate(len(piece.text) for piece in pieces))
-    continuing: set[int] = set()
-    for passage in split_passages("".join(piece.text for piece in pieces)):
-        for units, _ in find_terms(passage, terms):
-            first, last = (bisect_right(ends, passage.starts[at]) for at in (units[0], units[-1]))
-            continuing.update(range(first + 1, last + 1))
-    joined: list[CueUnit] = []
-    for index, piece in enumerate(pieces):
-        if index in continuing:
-            joined[-1] = CueUnit(joined[-1].text + piece.text, joined[-1].start, piece.end)
-        else:
-            joined.append(piece)
-    return joined

@@ -8,14 +8,14 @@ from judou.transcripts.options import TranscriptOptions
 from judou.transcripts.writers.cue_times import LONGEST_CUE, SHORTEST_CUE, reading_time
 from judou.transcripts.writers.words import SILENCE, CueUnit, Line, find_words, width
 
-_FEWEST_UNITS = 3  # so few are not spread over cues, however slow; their cue is cut short
+_FEWEST_UNITS = 3  # So few are not spread over cues, however slow; their cue is cut short.
 _MOST_WORDS = 100
 
 # Costs, on the scale of those of the breaks.
 _PER_CUE = 6
 _PER_BRIEF_CUE = 8
-_PER_SECOND_LACKING = 10  # of the time that it takes to read a cue
-_PER_EMPTY_LINE = 3  # times the square of the share that is empty, which evens lines out
+_PER_SECOND_LACKING = 10  # The seconds are those that a cue lacks to be read.
+_PER_EMPTY_LINE = 3  # It is paid for the square of the empty share, which evens lines out.
 
 
 class _Plan(NamedTuple):
@@ -45,7 +45,7 @@ def break_into_cues(
             lack = max(reading_time(edges[stop] - edges[first], options.reading_speed) - room, 0)
             hurry = (room < SHORTEST_CUE) * _PER_BRIEF_CUE + lack * _PER_SECOND_LACKING
             cost = round(best[first].cost + lines.cost + costs[stop] + _PER_CUE + hurry, 6)
-            if stop not in best or cost <= best[stop].cost:  # in a tie, earlier cues are fuller
+            if stop not in best or cost <= best[stop].cost:  # In a tie, earlier cues are fuller.
                 best[stop] = _Plan(cost, lines.starts)
     cues: list[list[Line]] = []
     stop = len(words)

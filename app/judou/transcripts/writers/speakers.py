@@ -6,7 +6,7 @@ from judou.text.timed_text import Speaker
 from judou.transcripts.options import TranscriptOptions
 from judou.transcripts.transcript import Answer, TranscriptError
 
-_LONGEST_NAME = 60  # characters; it is repeated at each turn
+_LONGEST_NAME = 60  # A name is repeated at each turn, so its characters are limited.
 _MOST_LISTED = 10
 
 

@@ -22,7 +22,7 @@ _ACTIVE_IN_SRT = regex.compile(
     r"|&(?=#?\w{1,16};)|:(?=\d\d?:\d\d?[,.]\d)"
 )
 _TO_FULL_WIDTH = 0xFEE0
-_ASS_ESCAPE = regex.compile(r"(?<=\{)\\|\\(?=[Nnh])")  # some players honour these in WebVTT too
+_ASS_ESCAPE = regex.compile(r"(?<=\{)\\|\\(?=[Nnh])")  # Some players honour these in WebVTT.
 
 
 def write_subtitles(

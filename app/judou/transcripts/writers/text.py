@@ -13,11 +13,11 @@ from judou.transcripts.transcript import Answer
 from judou.transcripts.writers.recordings import LATE_MARKS, Voice, split_recordings, voice_of
 from judou.transcripts.writers.speakers import speaker_names
 
-_PARAGRAPH_PAUSE = 2.0  # seconds
-_LONGEST_PARAGRAPH = 400  # characters
-_SHORTEST_PARAGRAPH = 100  # when a long one is broken up
-_PER_SECOND_OF_PAUSE = 1.0  # on the scale of a mark's confidence
-_AFTER_QUESTION = -0.5  # its answer belongs with it
+_PARAGRAPH_PAUSE = 2.0  # This is in seconds.
+_LONGEST_PARAGRAPH = 400  # This is in characters.
+_SHORTEST_PARAGRAPH = 100  # This holds when a long one is broken up.
+_PER_SECOND_OF_PAUSE = 1.0  # This is on the scale of a mark's confidence.
+_AFTER_QUESTION = -0.5  # Its answer belongs with it.
 _INSIDE_SENTENCE = -10.0
 _CLAUSE = regex.compile(r".+?(?:[，；、]++|[,;] |$)", regex.DOTALL)
 

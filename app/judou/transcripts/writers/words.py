@@ -6,19 +6,20 @@ from typing import NamedTuple, TypeAlias
 from unicodedata import east_asian_width
 
 import regex
+import rjieba
 
 from judou.text.folding import fold_han
 from judou.text.marks import KIND_OF_MARK
 from judou.text.units import unit_keys
 
-PAUSE = 0.3  # seconds
-SILENCE = 2.0  # a cue does not stay on screen through one
+PAUSE = 0.3  # This is in seconds.
+SILENCE = 2.0  # A cue does not stay on screen through one.
 
 # What a break costs, by where it falls. A break at a mark is free.
 _AT_PAUSE = 5
 _BETWEEN_PHRASES = 8
 _BETWEEN_WORDS = 10
-_BETWEEN_SINGLE_CHARACTERS = 14  # the dictionary is Mandarin, so they may be a Cantonese word
+_BETWEEN_SINGLE_CHARACTERS = 14  # They may be a Cantonese word that the dictionary lacks.
 _INSIDE_PHRASE = 20
 _INSIDE_WORD = 1000
 
@@ -66,8 +67,6 @@ def find_words(pieces: Sequence[CueUnit], line_width: int) -> tuple[list[Line], 
 
 
 def _segment(pieces: Sequence[CueUnit]) -> Iterator[Line]:
-    import rjieba  # its dictionary takes 30 MB, which only new subtitles need
-
     folded = [_HAN.sub(lambda han: fold_han(han[0]), each.text) for each in pieces]
     word_ends = set(accumulate(map(len, rjieba.cut("".join(folded)))))
     first = 0

@@ -42,8 +42,9 @@ def write_digits(
             mark_chances=[0 if mark_chances is None else mark_chances[index] for index in units],
         )
         for language in chinese, english:
-            for first, stop, text in language.write_numbers(phrase):
-                edits.append(Edit(starts[units[first]], ends[units[stop - 1]], text))
+            for found in language.write_numbers(phrase):  # Its offsets count the phrase's units.
+                said = units[found.start : found.end]
+                edits.append(Edit(starts[said[0]], ends[said[-1]], found.text))
     edits = [each for each in sorted(edits) if not _is_a_guess(speech, each)]
     figure_ends = {each.end for each in edits if each.text[-1].isdecimal()}
     return sorted([*codes.values(), *(_set_apart(speech, each, figure_ends) for each in edits)])

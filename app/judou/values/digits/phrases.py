@@ -1,4 +1,4 @@
-"""What each language's rules read, and what they return."""
+"""What each language's rules read."""
 
 from typing import NamedTuple
 
@@ -14,11 +14,3 @@ class Phrase(NamedTuple):
     """The units as they were written."""
     mark_chances: list[float]
     """The punctuator's probability of a mark after the unit."""
-
-
-class Figures(NamedTuple):
-    """`text` replaces a phrase's units from `first` up to `stop`."""
-
-    first: int
-    stop: int
-    text: str

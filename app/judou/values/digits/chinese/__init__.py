@@ -11,12 +11,13 @@ from itertools import chain
 
 import regex
 
+from judou.text.edits import Edit
 from judou.text.numbers import DIGIT, NUMERAL, figures
 from judou.values.digits.chinese.lattice import best_reading
 from judou.values.digits.chinese.numbers import find_numbers
 from judou.values.digits.chinese.rules import RULES
 from judou.values.digits.chinese.words import find_words
-from judou.values.digits.phrases import Figures, Phrase
+from judou.values.digits.phrases import Phrase
 from judou.values.quantities import number_value
 
 _NUMERAL = regex.compile(NUMERAL)
@@ -24,7 +25,7 @@ _SPELT_OUT = regex.compile(f"(?<!{NUMERAL}){NUMERAL}++(?:点{NUMERAL}++){{3}}|{D
 _AROUND_NUMERALS = regex.compile(f".{{0,6}}?{NUMERAL}(?:.{{0,18}}?{NUMERAL})*+.{{0,12}}")
 
 
-def write_numbers(phrase: Phrase) -> Iterator[Figures]:
+def write_numbers(phrase: Phrase) -> Iterator[Edit]:
     """Yield the figures to write in a phrase, in order."""
     outline = _outline_clear_numbers(phrase)
     for match in _rules().finditer(outline):
@@ -39,7 +40,7 @@ def write_numbers(phrase: Phrase) -> Iterator[Figures]:
                 at = stop
         except ValueError:  # It is two guesses, as in 两三百.
             continue
-        yield Figures(match.start() if match["percent"] else spans[0][0], at, text)
+        yield Edit(match.start() if match["percent"] else spans[0][0], at, text)
 
 
 @cache  # Compiling takes a noticeable time, and many callers never ask for digits.

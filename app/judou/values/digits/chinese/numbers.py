@@ -25,7 +25,7 @@ from judou.values.digits.chinese.lattice import Piece
 
 _PER_NUMBER, _PER_NUMERAL, _PER_MEASURE = 5, 1, 2
 _LONGEST_RUN = 26
-_CONTEXT = 12  # characters on either side
+_CONTEXT = 12  # So many characters are read on either side.
 
 _RUN = regex.compile(f"{NUMERAL}(?:点?{NUMERAL})*")
 _MEASURE = regex.compile(f"(?x){MEASURE}|月份?|[时房]")

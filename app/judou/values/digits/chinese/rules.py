@@ -34,7 +34,7 @@ _WHOLE = f"(?:{_TEN_UP}|{DIGIT}{_END})"
 _DOTTED = rf"(?:{NUMERAL}++(?:\.{NUMERAL}++)++{_END})"
 _AMOUNT = f"(?:{_DOTTED}|{_WHOLE})"
 _MONTH = "(?:十[一二]?|[一二三四五六七八九])"
-_TENS = "(?:(?:[二三四五]?十|[廿卅])[一二三四五六七八九]?)"  # of a day or a minute
+_TENS = "(?:(?:[二三四五]?十|[廿卅])[一二三四五六七八九]?)"  # It fits a day or a minute.
 _NEEDS_NO_NOUN = f"(?:(?<={NUMERAL}{{3}}|{NUMERAL}[十百千万亿]|[廿卅].)|(?={FUNCTION_WORD}))"
 
 _AFTER_CLOCK = f"""(?:

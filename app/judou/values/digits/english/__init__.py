@@ -6,10 +6,11 @@ from itertools import accumulate
 
 import regex
 
+from judou.text.edits import Edit
 from judou.text.english_numbers import SCALES
 from judou.values.digits.english.readings import has_second_reading
 from judou.values.digits.english.rules import DECADES, ORDINALS, RULES, VALUES
-from judou.values.digits.phrases import Figures, Phrase
+from judou.values.digits.phrases import Phrase
 
 _NUMBER_WORDS = {*VALUES, *SCALES, *ORDINALS, *DECADES} - {"a", "oh"}
 
@@ -19,7 +20,7 @@ def _rules() -> regex.Pattern[str]:
     return regex.compile(RULES)
 
 
-def write_numbers(phrase: Phrase) -> Iterator[Figures]:
+def write_numbers(phrase: Phrase) -> Iterator[Edit]:
     """Yield the figures to write in a phrase, in order."""
     spelt = [
         f"{key.replace('-', '_') if _NUMBER_WORDS.issuperset(key.split('-')) else key}_"
@@ -37,7 +38,7 @@ def write_numbers(phrase: Phrase) -> Iterator[Figures]:
         if any(word.istitle() and len(word) > 1 for word in phrase.words[first or 1 : stop]):
             continue
         if not has_second_reading(phrase, first, stop, is_count=bool(match["n"])):
-            yield Figures(first, stop, text)
+            yield Edit(first, stop, text)
 
 
 def _written(match: regex.Match[str]) -> str | None:
