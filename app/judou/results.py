@@ -51,6 +51,17 @@ class Intent:
     confidence: float
 
 
+@dataclass(slots=True)
+class IntentSpan:
+    """One request in a turn. Its action is `deny` if the speaker refuses it."""
+
+    name: str
+    action: str
+    confidence: float
+    start: int
+    end: int
+
+
 @dataclass(slots=True, kw_only=True)
 class Triple:
     action: str
@@ -84,6 +95,7 @@ class Punctuated:
 class Understood(Punctuated):
     intent: Intent | None = None
     intent_ranking: list[Intent] = field(default_factory=list)
+    intents: list[IntentSpan] = field(default_factory=list)
     semantics: list[Triple]
 
 

@@ -16,7 +16,14 @@ HeadScores: TypeAlias = dict[str, Scores]
 
 # These name a punctuator's input and heads, and then a tagger's.
 MODE, MARKS, CASES, FLUENCY = "mode", "marks", "cases", "fluency"
-NEXT_MARK, TAGS, INTENT = "next_mark", "tags", "intent"
+NEXT_MARK, WRITTEN_MARK = "next_mark", "written_mark"
+BOUNDS, SLOTS, ACTIONS, MEANINGS = "bounds", "slots", "actions", "meanings"
+TAGS = "tags"
+"""One head of BIO tags, which a tagger may have in place of bounds, slots and actions."""
+INTENT, REQUEST_STARTS, REFUSALS = "intent", "request_starts", "refusals"
+
+ASKED_SLOT = "?"
+"""The label of a value that answers the dialogue's question, whichever slot was asked for."""
 
 FLUENCY_LABELS = ["keep", "drop"]
 

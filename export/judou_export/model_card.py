@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from judou.files import atomic_write
 from judou.runtime.bundle import MANIFEST_FILE, Bundle
 from judou.runtime.manifest import Manifest
-from judou.scoring import CASES, FLUENCY, INTENT, MARKS, TAGS
+from judou.scoring import BOUNDS, CASES, FLUENCY, INTENT, MARKS, TAGS
 from judou_export.corpora.registry import REGISTRY
 
 _PURPOSES = {
@@ -13,7 +13,8 @@ _PURPOSES = {
     CASES: "On request, it also restores 、, ！ and capitals.",
     FLUENCY: "It can drop hesitations, stutters and abandoned starts.",
     TAGS: "Tags action-slot-value triples in raw ASR text.",
-    INTENT: "It also names the turn's intent.",
+    BOUNDS: "Finds action-slot-value triples in raw ASR text.",
+    INTENT: "It also names intents.",
 }
 
 

@@ -70,7 +70,15 @@ class Augmentation(Section):
     borrowed: Times = 0.0
     """From the corpora that the domain file borrows."""
     other_topics: Times = 0.0
-    """Built-in requests on topics that the domain is not about, as out-of-domain turns."""
+    """Written turns of domains that this one is not like, as out-of-domain turns."""
+    replies: Times = 0.1
+    """Written turns that say yes, no or "again", alone and before a request."""
+    refused: Times = 0.0
+    """Turns that refuse a whole request."""
+    chosen: Times = 0.0
+    """Written replies to a question or a list, with this domain's values."""
+    asked: Share = 0.1
+    """The share of all other examples that are shown as following a question."""
     fillers: Times = 0.0
     corrected: Times = 0.0
     """Turns in which the speaker takes a value back and gives another."""
@@ -120,6 +128,8 @@ class Recipe(Section):
     domain: str | None = None
     """A tagger's domain file: a built-in name or a path."""
     augmentation: Augmentation = Augmentation()
+    bio_tags: bool = False
+    """Give a tagger one head of `B-action-slot` tags, as the paper does, and one intent a turn."""
 
     @model_validator(mode="after")
     def _check_name(self) -> Self:

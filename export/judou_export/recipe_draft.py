@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from judou.errors import describe
 from judou.runtime.bundle import Bundle
 from judou.runtime.store import list_bundles
+from judou.scoring import TAGS
 from judou_export.corpora.registry import REGISTRY
 from judou_export.recipe import Recipe, RecipeError
 from judou_export.toml_files import read_toml_file
@@ -69,7 +70,8 @@ class RecipeDraft:
         """Validate the recipe. One that starts from a bundle takes that bundle's network."""
         fields = dict(self.fields)
         if parent := fields.get("start_from"):
-            inherited = named_bundle(str(parent), model_store).manifest.recipe
+            manifest = named_bundle(str(parent), model_store).manifest
+            inherited, fields["bio_tags"] = manifest.recipe, TAGS in manifest.heads
             dropouts = {k: v for k, v in self._table("model").items() if "dropout" in k}
             fields["model"] = inherited["model"] | dropouts
             fields |= {head: inherited.get(head, False) for head in ("readable", "fluency")}

@@ -4,21 +4,19 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, Field, FiniteFloat, PositiveFloat, PositiveInt, model_validator
 
-from judou.scoring import MARKS, MODE, NEXT_MARK, TAGS
+from judou.scoring import ACTIONS, ASKED_SLOT, BOUNDS, MARKS, MODE, NEXT_MARK, SLOTS, TAGS
 from judou.text.languages import Language
 from judou.text.marks import KIND_LABELS
 from judou.text.modes import MODES, Mode
 from judou.values.typed import ValueType
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 Task: TypeAlias = Literal["punctuation", "understanding"]
 ScorerKind: TypeAlias = Literal["token-classifier", "generative"]
 Tokenisation: TypeAlias = Literal["unit", "subword"]
 Precision: TypeAlias = Literal["fp32", "fp16", "int8"]
 GraphDevice: TypeAlias = Literal["any", "cpu", "cuda"]
-
-MAIN_HEADS: dict[Task, str] = {"punctuation": MARKS, "understanding": TAGS}
 
 
 class BundleFile(BaseModel):
@@ -107,6 +105,8 @@ class Manifest(BaseModel):
     """Added to the log-odds of `out_of_domain`, which a tagger of few turns gives too readily."""
     intent_cues: dict[str, dict[str, FiniteFloat]] = {}
     """For a tagger of few turns, the log-odds that each unit of a turn adds to each intent."""
+    reply_intents: dict[str, str] = {}
+    """The domain's own name for `affirm`, `negate` or `repeat`, where it has one."""
     closed_values: dict[str, list[ClosedValue]] = {}
     slot_types: dict[str, ValueType] = {}
     synonyms: dict[str, str] = {}
@@ -119,21 +119,27 @@ class Manifest(BaseModel):
 
     @property
     def main_head(self) -> str:
-        return MAIN_HEADS[self.task]
+        return MARKS if self.task == "punctuation" else BOUNDS if BOUNDS in self.heads else TAGS
 
     @property
     def labels(self) -> list[str]:
-        return self.heads[self.main_head].labels
+        """A punctuator's marks, or the BIO tags that a tagger's heads can spell."""
+        if self.main_head != BOUNDS:
+            return self.heads[self.main_head].labels
+        slots = [slot for slot in self.heads[SLOTS].labels if slot != ASKED_SLOT]
+        kinds = [f"{action}-{slot}" for action in self.heads[ACTIONS].labels for slot in slots]
+        return ["O", *(f"{position}-{kind}" for kind in kinds for position in "BI")]
 
     @model_validator(mode="after")
     def _check_heads(self) -> Self:
-        if self.main_head not in self.heads or self.heads[self.main_head].level != "unit":
-            raise ValueError(f"a bundle for {self.task} needs the unit head {self.main_head!r}")
+        for name in (BOUNDS, SLOTS, ACTIONS) if self.main_head == BOUNDS else [self.main_head]:
+            if name not in self.heads or self.heads[name].level != "unit":
+                raise ValueError(f"a bundle for {self.task} needs the unit head {name!r}")
         return self
 
 
 def upgrade(fields: dict[str, Any]) -> dict[str, Any]:
-    """Read a format-1 manifest, whose graph has one input and one head. Format 2 needs nothing."""
+    """Read a format-1 manifest, whose graph has one input and one head. Others need nothing."""
     if fields.get("format_version", 1) != 1:
         return fields
     punctuator = fields.get("task") == "punctuation"

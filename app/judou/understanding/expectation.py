@@ -1,166 +1,97 @@
-"""Reading a reply as the value that the dialogue has just asked for."""
+"""Reading a reply as the value that the dialogue has just asked for.
 
-from collections.abc import Sequence, Set
-from itertools import product
+The tagger is told that a slot was asked for, and labels a value that only answers the question.
+This module says which slot that is, and finds the answers that a list or the grammar is sure of.
+"""
 
-import numpy as np
+from collections.abc import Iterable, Sequence
 
-from judou.scoring import Scores
-from judou.text.function_words import FILLERS
+from judou.scoring import ASKED_SLOT, HeadScores
 from judou.text.passages import Passage
-from judou.text.units import unit_keys
-from judou.understanding.listed_names import spell_passage
+from judou.understanding.choices import LONGEST_LINK, Choices
 from judou.understanding.matching.lexicon import LONGEST_INEXACT
 from judou.understanding.matching.sounds import ALIKE
+from judou.understanding.matching.spelling import spell
 from judou.understanding.resolution import Resolver, heard_in
-from judou.understanding.tags import DENY, Span
-from judou.understanding.typed_spans import complete_values
+from judou.understanding.tags import Span
 from judou.values.finding import find_values
 
-_AROUND_ANSWERS = (
-    "那個 嗰個 嗰度 那裏 那邊 那 好的 我說 我話 我講 我在 我喺 在 喺 "
-    "叫 大概 大約 左右 就行 就得 呢 先"
-)
-_FILLERS = [unit_keys(word) for word in (*_AROUND_ANSWERS.split(), *FILLERS)]
-_MOST_FILLERS = 4  # at each end
-_CONVERSATIONAL = frozenset(
-    unit_keys("不唔沒冇無未別我你嗎麼咩乜")
-)  # rare in names, common in talk
-
-# The least chance, by the tagger, that each unit of an unlisted answer is in some value.
-_LEAST_CHANCE = 0.02
-_LEAST_CHANCE_IF_CONVERSATIONAL = 0.5
-_LEAST_SHARE_OF_BEST = 0.03
+ASKED = "asked"
+ASKED_LABELS = ("no", "yes", "offered")
+"""An `offered` unit is part of a name that the dialogue has shown."""
 
 
-def read_as_answer(
-    passage: Passage,
-    scores: Scores,
-    spans: Sequence[Span],
-    resolver: Resolver,
-    expect: Set[str],
-) -> list[Span] | None:
-    """Return the spans of a passage that only answers the question, or else None.
-
-    A word such as "from" says more than the question did, so the tagger's reading then stands.
-    """
-    commands = [span for span in spans if _is_command(passage, span, resolver, expect)]
-    return (
-        _read_typed_value(passage, scores, spans, resolver, expect)
-        or _read_choice(passage, commands, resolver)
-        or _read_bare_value(passage, scores, spans, commands, resolver, expect)
-    )
+def asked_input(passage: Passage, choices: Iterable[Choices]) -> list[int]:
+    """Return the index in `ASKED_LABELS` of each unit of a reply."""
+    offered = {unit for each in choices for unit in each.units_in_names(passage)}
+    return [1 + (unit in offered) for unit in range(len(passage.keys))]
 
 
-def _read_typed_value(
-    passage: Passage, scores: Scores, spans: Sequence[Span], resolver: Resolver, expect: Set[str]
-) -> list[Span] | None:
-    """Read a reply that is one time, number or amount, whatever the tagger made of it."""
-    domain = resolver.domain
-    kinds = [domain.plain_kinds[slot] for slot in sorted(expect) if slot in domain.types]
-    if not kinds or len(scores) > LONGEST_INEXACT:
+def label_value(
+    passage: Passage, scores: HeadScores, units: range, confidence: float, resolver: Resolver
+) -> Span:
+    """Give a value its labels. The chance that it is only an answer goes to an expected slot."""
+    scheme = resolver.domain.scheme
+    chances = scheme.slot_chances(scores, units)
+    answering = chances.pop(ASKED_SLOT, None)
+    heard = heard_in(passage, units[0], units[-1]) if resolver.expect else ""
+    if resolver.expect and (slot := _answered_slot(heard, chances, resolver)):
+        if answering is None and _is_plain_answer(passage, units, slot, resolver):
+            return scheme.span(scores, units, confidence, {slot: 1.0})
+        chances[slot] = sum(chances.pop(each) for each in resolver.expect) + (answering or 0)
+    return scheme.span(scores, units, confidence, chances)
+
+
+def find_sure_answer(
+    passage: Passage, scores: HeadScores, spans: Sequence[Span], resolver: Resolver
+) -> Span | None:
+    """Read a reply that is a listed name, or mostly one time or number, whatever the tagger saw."""
+    domain, size = resolver.domain, len(passage.keys)
+    if size > LONGEST_INEXACT:
         return None
-    kinds.sort(key=lambda kind: -scores[:, kind.begin].max())
-    stretches = _without_fillers(passage.keys)
-    for action, slot, *_ in kinds:
-        for _, start, stop in find_values(passage.keys, [domain.types[slot]]):
-            if (start, stop - 1) in stretches:
-                # The tagger may leave a measure word out, as its training turns do.
-                pieces = [Span(action, slot, span.first, span.last) for span in spans]
-                whole = Span(action, slot, start, stop - 1)
-                inside = [piece for piece in pieces if start <= piece.first <= piece.last < stop]
-                return complete_values(passage, inside or [whole], resolver)
+    chances = domain.scheme.slot_chances(scores, range(size))
+    for slot in sorted(resolver.expect, key=chances.__getitem__, reverse=True):
+        if slot in domain.types:
+            for _, start, stop in find_values(passage.keys, [domain.types[slot]]):
+                inside = [span for span in spans if start <= span.first <= span.last < stop]
+                if 2 * (stop - start) > size and len(inside) == len(spans):
+                    # The tagger may leave a measure word out, as its training turns do.
+                    units = range(inside[0].first, inside[-1].last + 1) if inside else None
+                    return domain.scheme.span(scores, units or range(start, stop), 1, {slot: 1})
+        match = resolver.resolve(slot, heard_in(passage, 0, size - 1)).match
+        # A looser match of a name could take in a word such as "from".
+        if match and (match.cost <= ALIKE or slot not in domain.open_slots):
+            whole = domain.scheme.span(scores, range(size), match.score, {slot: 1})
+            return whole._replace(action=domain.scheme.plain_action)
     return None
 
 
-def _read_choice(passage: Passage, commands: Sequence[Span], resolver: Resolver) -> list[Span]:
-    """Read a reply that chooses or refuses entries of the hints, by any part of their names."""
-    if not resolver.choices or len(passage.keys) > LONGEST_INEXACT:
-        return []
-    pieces, spelling, offsets = spell_passage(passage)
-    units = dict(zip(offsets, [*(piece.start for piece in pieces), len(passage.keys)], strict=True))
-    offset_of = {unit: offset for offset, unit in units.items()}
-    passed_over = {
-        offset_of[span.first]: offset_of[span.last + 1]
-        for span in commands
-        if {span.first, span.last + 1} <= offset_of.keys()
-    }
-    for slot, choices in resolver.choices.items():
-        mentions = choices.mentions(spelling, passed_over)
-        if mentions and all(start in units and end in units for start, end, _ in mentions):
-            action = resolver.domain.plain_kinds[slot].action
-            chosen = [
-                Span(DENY if refused else action, slot, units[start], units[end] - 1)
-                for start, end, refused in mentions
-            ]
-            apart = [span for span in commands if not any(map(span.overlaps, chosen))]
-            return sorted([*chosen, *apart], key=lambda span: span.first)
-    return []
+def join_parts(passage: Passage, spans: Iterable[Span], resolver: Resolver) -> list[Span]:
+    """Join neighbouring values that are parts of one offered name: 国贸的星巴克."""
+    joined: list[Span] = []
+    for span in spans:
+        before = joined[-1] if joined and span.slot in resolver.choices else None
+        if before and before[:2] == span[:2] and span.first - before.last <= LONGEST_LINK + 1:
+            words = spell(heard_in(passage, before.first, span.last))
+            if resolver.choices[span.slot].fitting(words):
+                joined[-1] = before._replace(last=span.last)
+                continue
+        joined.append(span)
+    return joined
 
 
-def _read_bare_value(
-    passage: Passage,
-    scores: Scores,
-    spans: Sequence[Span],
-    commands: Sequence[Span],
-    resolver: Resolver,
-    expect: Set[str],
-) -> list[Span] | None:
-    """Read a reply that is one value, and perhaps commands after it."""
-    names = [span for span in spans if span not in commands]
-    end = commands[0].first if commands else len(scores)
-    if not 0 < end <= LONGEST_INEXACT or any(span.last >= end for span in names):
-        return None
-    chances = 1 - np.exp(scores[:end, resolver.domain.outside])
-    keys = passage.keys[:end]
-    # Names have such characters too (酒吧, 那曲), so a filler is what the tagger also sets apart.
-    first, last = _without_fillers(tuple(np.where(chances < chances.max() / 2, keys, "")))[-1]
-    kinds = [kind for slot, kind in resolver.domain.plain_kinds.items() if slot in expect]
-    kinds.sort(key=lambda kind: -scores[first, kind.begin])
-    for stretch, (action, slot, *_) in product(_without_fillers(keys), kinds):
-        heard = heard_in(passage, *stretch)
-        if stretch == (first, last) or resolver.listed_in(slot, heard):
-            match = resolver.resolve(slot, heard).match
-            # A looser match of a name could take in a word such as "from".
-            if match and (match.cost <= ALIKE or slot not in resolver.domain.open_slots):
-                return [Span(action, slot, *stretch, match.score), *commands]
-    own = slice(first, last + 1)
-    if any(span.slot in expect for span in names) or not _is_name(keys[own], chances[own]):
-        return None
-    for action, slot, *_ in kinds:
-        if slot in resolver.domain.open_slots:
-            return [Span(action, slot, first, last, float(chances[own].mean())), *commands]
-    return None
+def _answered_slot(heard: str, chances: dict[str, float], resolver: Resolver) -> str | None:
+    """Choose an expected slot that lists the words, or else the likeliest that takes any name."""
+    expected = sorted(resolver.expect, key=chances.__getitem__, reverse=True)
+    listing = (slot for slot in expected if resolver.listed_in(slot, heard))
+    taking_names = (slot for slot in expected if slot in resolver.domain.open_slots)
+    return next(listing, None) or next(taking_names, None)
 
 
-def _is_command(passage: Passage, span: Span, resolver: Resolver, expect: Set[str]) -> bool:
-    """Return whether a span is a closed wording or a typed value, and so no name.
-
-    A typed value does not count if another slot of its type was asked for.
-    """
-    types = resolver.domain.types
-    if (
-        span.slot not in expect
-        and span.slot in types
-        and types[span.slot] in map(types.get, expect)
-    ):
-        return False
-    return span.slot not in resolver.domain.open_slots and bool(
-        resolver.resolve(span.slot, heard_in(passage, span.first, span.last)).match
-    )
-
-
-def _without_fillers(keys: tuple[str, ...]) -> list[tuple[int, int]]:
-    """List the first and last unit as more and more fillers are left off either end."""
-    firsts, ends = [0], [len(keys)]
-    for _ in range(_MOST_FILLERS):
-        after, before = keys[firsts[-1] :], keys[: ends[-1]]
-        firsts += [firsts[-1] + len(f) for f in _FILLERS if after[: len(f)] == f][:1]
-        ends += [ends[-1] - len(f) for f in _FILLERS if before[-len(f) :] == f][:1]
-    return [(first, end - 1) for first, end in product(firsts, ends) if first < end]
-
-
-def _is_name(keys: tuple[str, ...], chances: Scores) -> bool:
-    conversational = not _CONVERSATIONAL.isdisjoint(keys) or keys in _FILLERS
-    least = _LEAST_CHANCE_IF_CONVERSATIONAL if conversational else _LEAST_CHANCE
-    return bool(chances.min() >= max(least, _LEAST_SHARE_OF_BEST * chances.max()))
+def _is_plain_answer(passage: Passage, units: range, slot: str, resolver: Resolver) -> bool:
+    """Decide for a tagger that was never told of the question."""
+    heard = heard_in(passage, units[0], units[-1])
+    commands = {*resolver.domain.slots} - resolver.domain.open_slots
+    is_command = any(resolver.listed_in(each, heard) for each in commands)
+    is_bare = len(units) == len(passage.keys) and not is_command
+    return is_bare or resolver.listed_in(slot, heard) == "hint"

@@ -1,18 +1,37 @@
-"""From an intent head's scores to a turn's intent."""
+"""From a tagger's scores to the requests in a turn, and to its main intent."""
 
-from collections.abc import Mapping, Sequence
-from itertools import chain
-from math import exp, sqrt
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, pairwise
+from math import exp, log, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
 from judou.results import Intent
-from judou.scoring import Scores
+from judou.scoring import INTENT, REFUSALS, REQUEST_STARTS, HeadScores, Scores
+from judou.understanding.tags import DENY, INFORM, Span, mean_chances
 
 OUT_OF_DOMAIN = "out_of_domain"
+AFFIRM, NEGATE, REPEAT = REPLIES = ("affirm", "negate", "repeat")
+"""The intents that every domain has. They answer the dialogue, and ask for nothing new."""
+
+START_LABELS = ("later", "first")
+REFUSAL_LABELS = (INFORM, DENY)
 
 _MOST_RANKED = 10
 _HEAD_WEIGHT = 0.6  # Beside cues, the head's scores count for so much.
+_NEVER = 1e-30  # This keeps a logarithm finite.
+
+
+class SpokenRequest(NamedTuple):
+    """A stretch of a passage that has one intent."""
+
+    units: range
+    scores: Scores
+    refusal: float
+    """The chance that the speaker refuses it."""
+    is_outside: bool
+    has_values: bool
 
 
 class IntentClassifier:
@@ -22,26 +41,101 @@ class IntentClassifier:
         temperature: float = 1.0,
         bias: float = 0.0,
         cues: Mapping[str, Mapping[str, float]] = {},
+        reply_intents: Mapping[str, str] = {},
     ) -> None:
         self._labels, self._temperature, self._bias = labels, temperature, bias
         self._outside = labels.index(OUT_OF_DOMAIN) if OUT_OF_DOMAIN in labels else None
-        self._inside = [at for at in range(len(labels)) if at != self._outside]
+        self._replies = {name: reply_intents.get(name, name) for name in REPLIES}
+        self._cued = [at for at, label in enumerate(labels) if label in cues]
         self._cues = {
-            key: [cues.get(labels[at], {}).get(key, 0.0) for at in self._inside]
+            key: [cues[labels[at]].get(key, 0.0) for at in self._cued]
             for key in {*chain.from_iterable(cues.values())}
         }
 
-    def weigh(self, scores: Scores, keys: Sequence[str]) -> Scores:
-        """Return the head's scores for a passage, given the bundle's bias and cues."""
-        return self._with_bias(self._with_cues(scores, keys) if self._cues else scores)
+    def find_requests(
+        self, scores: HeadScores, keys: Sequence[str], spans: Sequence[Span], windows: int = 1
+    ) -> list[SpokenRequest]:
+        """Split a passage where the tagger hears a new request, which is never inside a value."""
+        starts: list[int] = []
+        if REQUEST_STARTS in scores:
+            inside = {0, *(unit for span in spans for unit in span.units[1:])}
+            likely = np.flatnonzero(scores[REQUEST_STARTS][:, 1] > log(0.5)).tolist()
+            starts = [unit for unit in likely if unit not in inside]
+        valued = {span.first for span in spans}
+        requests = []
+        for start, stop in pairwise([0, *starts, len(keys)]):
+            units, intent = range(start, stop), scores[INTENT]
+            if intent.ndim == 2:
+                intent, windows = np.log(mean_chances(intent, units) + _NEVER), 1
+            intent = self._with_bias(self._with_cues(intent, keys[start:stop]))
+            refusal = mean_chances(scores[REFUSALS], units).item(1) if REFUSALS in scores else 0.0
+            # A whole passage's scores are the mean of its windows', and any one may hold a command.
+            outside = self._outside is not None and (1 - exp(intent[self._outside])) * windows < 0.5
+            has_values = not outside and not valued.isdisjoint(units)
+            requests.append(SpokenRequest(units, intent, refusal, outside, has_values))
+        return requests
+
+    def rank(self, request: SpokenRequest) -> list[Intent]:
+        """List a request's intents, likeliest first. One with values is never out of the domain."""
+        weights = np.exp(request.scores / self._temperature)
+        chances = weights / weights.sum()
+        order = (-chances).argsort().tolist()
+        if request.has_values and order[0] == self._outside and len(order) > 1:
+            del order[0]
+        return [Intent(self._labels[at], round(chances.item(at), 4)) for at in order[:_MOST_RANKED]]
+
+    def is_refused(self, request: SpokenRequest) -> bool:
+        return request.refusal > 0.5 and self._asks_for_something(request)
+
+    def keep_requested(
+        self, spans: Sequence[Span], requests: Sequence[SpokenRequest]
+    ) -> list[Span]:
+        """Drop the values of requests outside the domain, and deny those of refused ones."""
+        holders = [request for request in requests for _ in request.units]
+        return [
+            span._replace(action=DENY) if self.is_refused(holder) else span
+            for span in spans
+            if not (holder := holders[span.first]).is_outside
+        ]
+
+    def main_request(self, requests: Iterable[SpokenRequest]) -> SpokenRequest | None:
+        return max(requests, key=self._importance, default=None)
+
+    def rank_turn(self, requests: Iterable[SpokenRequest]) -> list[Intent]:
+        """Rank the intents of a turn's main request, so that acting on the first does no harm."""
+        if (main := self.main_request(requests)) is None:
+            return [Intent(OUT_OF_DOMAIN, 1.0)]
+        if not self.is_refused(main):
+            return self.rank(main)
+        negate = self._replies[NEGATE]
+        return [Intent(negate, round(main.refusal, 4))] + [
+            Intent(each.name, round(each.confidence * (1 - main.refusal), 4))
+            for each in self.rank(main)[: _MOST_RANKED - 1]
+            if each.name != negate
+        ]
+
+    def _importance(self, request: SpokenRequest) -> tuple[bool, bool, bool, bool, int]:
+        return (
+            not request.is_outside,
+            not self.is_refused(request),
+            request.has_values,
+            self._asks_for_something(request),
+            len(request.units),
+        )
+
+    def _asks_for_something(self, request: SpokenRequest) -> bool:
+        likeliest = self._labels[request.scores.argmax()]
+        return not request.is_outside and likeliest not in self._replies.values()
 
     def _with_cues(self, scores: Scores, keys: Sequence[str]) -> Scores:
-        """Cues choose among the domain's intents, and leave `out_of_domain` as likely as it was."""
+        """Cues choose among the intents that have them, and leave the others as likely as before."""
+        if not self._cues:
+            return scores
         found = [self._cues[key] for key in dict.fromkeys(keys) if key in self._cues]
-        inside = scores[self._inside]
-        mixed = _HEAD_WEIGHT * inside + np.sum(found, axis=0) / sqrt(len(found) or 1)
+        cued = scores[self._cued]
+        mixed = _HEAD_WEIGHT * cued + np.sum(found, axis=0) / sqrt(len(found) or 1)
         weighed = scores.copy()
-        weighed[self._inside] = mixed - np.logaddexp.reduce(mixed) + np.logaddexp.reduce(inside)
+        weighed[self._cued] = mixed - np.logaddexp.reduce(mixed) + np.logaddexp.reduce(cued)
         return weighed
 
     def _with_bias(self, scores: Scores) -> Scores:
@@ -51,19 +145,3 @@ class IntentClassifier:
         biased[self._outside] += self._bias
         biased -= np.logaddexp.reduce(biased)
         return biased
-
-    def is_out_of_domain(self, scores: Scores, windows: int = 1) -> bool:
-        """A long passage has the mean of its windows' scores, and any one may hold a command."""
-        return self._outside is not None and (1 - exp(scores[self._outside])) * windows < 0.5
-
-    def rank(self, passages: Sequence[Scores], *, has_triples: bool) -> list[Intent]:
-        """List a turn's intents, likeliest first. Its passages in the domain decide, if any."""
-        if not passages:
-            return [Intent(OUT_OF_DOMAIN, 1.0)]
-        inside = [scores for scores in passages if not self.is_out_of_domain(scores)]
-        weights = np.exp(np.array(inside or passages) / self._temperature)
-        chances = (weights / weights.sum(axis=1, keepdims=True)).sum(axis=0) / len(weights)
-        order = (-chances).argsort().tolist()
-        if has_triples and order[0] == self._outside and len(order) > 1:
-            del order[0]
-        return [Intent(self._labels[at], round(chances.item(at), 4)) for at in order[:_MOST_RANKED]]

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from judou.scoring import Scores
+from judou.scoring import BOUNDS, HeadScores, Scores
 from judou.text.passages import Passage
-from judou.understanding.domain import Domain
+from judou.understanding.expectation import label_value
 from judou.understanding.matching.lexicon import LONGEST_INEXACT
 from judou.understanding.matching.sounds import ALIKE
 from judou.understanding.matching.spelling import NUMERALS, spell
 from judou.understanding.resolution import Resolution, Resolver, heard_in
-from judou.understanding.tags import Span
+from judou.understanding.tags import BEGIN, INSIDE, OUTSIDE, Span
 
 _MOST_PENALTY = 7.0
 _MOST_SEARCHED_PENALTY = 2.0
@@ -30,12 +30,14 @@ _UNMATCHED = -3.0  # in a complete ontology
 
 class _Alternative(NamedTuple):
     penalty: float
-    """The log-probability that its tags lose against the best ones, the tag after it included."""
-    span: Span
+    """The log-probability that its bounds lose against the best ones, its ending included."""
+    first: int
+    last: int
+    confidence: float
 
 
 def rescore_spans(
-    passage: Passage, scores: Scores, spans: Sequence[Span], resolver: Resolver
+    passage: Passage, scores: HeadScores, spans: Sequence[Span], resolver: Resolver
 ) -> list[Span]:
     """Return the likeliest spans, once each is credited with how well it matches a list."""
     weighed = []
@@ -43,77 +45,62 @@ def rescore_spans(
         resolution = resolver.resolve(span.slot, heard_in(passage, span.first, span.last))
         if tagged or resolution.match:
             support = _support(span.slot, resolution, resolver)
-            weight = _log_odds(span, scores, resolver.domain) + support
+            weight = _log_odds(span, scores[BOUNDS]) + support
             weighed.append((span if tagged else _with_support(span, support), weight))
     return _best_disjoint(weighed)
 
 
 def _candidates(
-    passage: Passage, scores: Scores, spans: Sequence[Span], resolver: Resolver
+    passage: Passage, scores: HeadScores, spans: Sequence[Span], resolver: Resolver
 ) -> Iterator[tuple[Span, bool]]:
     """Yield the tagger's sure spans, then other spans that are listed or worth a search."""
-    sure = {_units(span): span for span in spans if resolver.domain.is_sure(span)}
-    tagged = set(map(_units, spans))
-    owners = {unit: span for span in spans for unit in _units(span)}
-    searched: set[int] = set()  # inexact searches are slow, so a unit is in at most one more
+    sure = {span.units: span for span in spans if resolver.domain.is_sure(span)}
+    tagged = {span.units for span in spans}
+    owners = {unit: span for span in spans for unit in span.units}
+    searched: set[int] = set()  # Inexact searches are slow, so a unit is in at most one more.
     for units, span in sure.items():
         yield span, True
         match = resolver.resolve(span.slot, heard_in(passage, span.first, span.last)).match
         searched.update(units if match and match.cost <= ALIKE else ())
     numerals = {span: _numerals(passage, span) for span in spans}
-    for penalty, other in _alternatives(scores, resolver.domain):
-        units = _units(other)
-        source = resolver.listed_in(other.slot, heard_in(passage, other.first, other.last))
-        worth_a_search = penalty <= _MOST_SEARCHED_PENALTY and searched.isdisjoint(units)
-        if units in sure or not (source or worth_a_search):
+    for penalty, first, last, confidence in sorted(_alternatives(scores[BOUNDS])):
+        if (units := range(first, last + 1)) in sure:
+            continue
+        other = label_value(passage, scores, units, confidence, resolver)
+        source = resolver.listed_in(other.slot, heard_in(passage, first, last))
+        if not source and (penalty > _MOST_SEARCHED_PENALTY or not searched.isdisjoint(units)):
             continue
         whole_only = source != "hint" and not resolver.is_complete(other.slot)
         # Closed wordings are short and common, so a list is no reason to look for more of them.
         if whole_only and other.slot not in resolver.domain.open_slots and units not in tagged:
             continue
         # Part of an unlisted name is another place, and so is any name without its number.
-        touched = [owners[unit] for unit in (other.first, other.last) if unit in owners]
-        kept = (_units(span) if whole_only else numerals[span] for span in touched)
+        touched = [owners[unit] for unit in (first, last) if unit in owners]
+        kept = (span.units if whole_only else numerals[span] for span in touched)
         if all(unit in units for each in kept for unit in each):
             searched.update(() if source else units)
             yield other, False
 
 
-def _alternatives(scores: Scores, domain: Domain) -> list[_Alternative]:
-    """List each likely stretch with its likeliest action and slot, the least penalty first."""
-    best: dict[tuple[int, int], _Alternative] = {}
-    for other in sorted(_all_alternatives(scores, domain)):
-        best.setdefault((other.span.first, other.span.last), other)
-    return list(best.values())
-
-
-def _all_alternatives(scores: Scores, domain: Domain) -> Iterator[_Alternative]:
-    penalties = scores.max(axis=1, keepdims=True) - scores
-    begins = penalties[:, [kind.begin for kind in domain.kinds]]
+def _alternatives(bounds: Scores) -> Iterator[_Alternative]:
+    """Yield each stretch that could well be a value."""
+    penalties = bounds.max(axis=1, keepdims=True) - bounds
     # A span ends where the next unit is outside, or begins another.
-    endings = [*np.minimum(begins.min(axis=1), penalties[:, domain.outside]).tolist()[1:], 0.0]
-    for first, index in np.argwhere(begins <= _MOST_PENALTY).tolist():
-        action, slot, begin, inside = domain.kinds[index]
-        penalty, weakest = penalties.item(first, begin), scores.item(first, begin)
-        for last in range(first, min(first + LONGEST_INEXACT, len(scores))):
+    endings = [*penalties[1:, [OUTSIDE, BEGIN]].min(axis=1).tolist(), 0.0]
+    for first in np.flatnonzero(penalties[:, BEGIN] <= _MOST_PENALTY).tolist():
+        penalty, weakest = penalties.item(first, BEGIN), bounds.item(first, BEGIN)
+        for last in range(first, min(first + LONGEST_INEXACT, len(bounds))):
             if last > first:
-                penalty += penalties.item(last, inside)
-                weakest = min(weakest, scores.item(last, inside))
+                penalty += penalties.item(last, INSIDE)
+                weakest = min(weakest, bounds.item(last, INSIDE))
             if penalty > _MOST_PENALTY:
                 break
-            if penalty + endings[last] <= _MOST_PENALTY:
-                confidence = exp(min(weakest, -endings[last]))
-                yield _Alternative(
-                    penalty + endings[last], Span(action, slot, first, last, confidence)
-                )
-
-
-def _units(span: Span) -> range:
-    return range(span.first, span.last + 1)
+            if (total := penalty + endings[last]) <= _MOST_PENALTY:
+                yield _Alternative(total, first, last, exp(min(weakest, -endings[last])))
 
 
 def _numerals(passage: Passage, span: Span) -> list[int]:
-    return [at for at in _units(span) if not NUMERALS.isdisjoint(spell(heard_in(passage, at, at)))]
+    return [at for at in span.units if not NUMERALS.isdisjoint(spell(heard_in(passage, at, at)))]
 
 
 def _support(slot: str, resolution: Resolution, resolver: Resolver) -> float:
@@ -126,11 +113,10 @@ def _support(slot: str, resolution: Resolution, resolver: Resolver) -> float:
     return max(support, least) + _HINTED * (resolution.source == "hint")
 
 
-def _log_odds(span: Span, scores: Scores, domain: Domain) -> float:
+def _log_odds(span: Span, bounds: Scores) -> float:
     """Return how much likelier the tagger finds the span than no value there."""
-    kind = next(kind for kind in domain.kinds if kind[:2] == span[:2])
-    own = scores[span.first : span.last + 1]
-    return float(own[0, kind.begin] + own[1:, kind.inside].sum() - own[:, domain.outside].sum())
+    rows = bounds[span.first : span.last + 1]
+    return float(rows[0, BEGIN] + rows[1:, INSIDE].sum() - rows[:, OUTSIDE].sum())
 
 
 def _with_support(span: Span, support: float) -> Span:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 import opencc
+import regex
 
-from judou.requests import UnderstandRequest
+from judou.requests import Entry, UnderstandRequest
 from judou.results import Candidate
 from judou.text.folding import fold_han
 from judou.text.markup import unspace
@@ -15,6 +16,7 @@ from judou.understanding.domain import Domain
 from judou.understanding.matching import acceptance
 from judou.understanding.matching.lexicon import Lexicon, Match, ranked
 from judou.understanding.matching.spelling import spell
+from judou.understanding.tags import Span, canonical_value
 from judou.values.reading import read_value
 from judou.values.typed import TypedValue, ValueType
 from judou.values.zone import current_time
@@ -26,6 +28,7 @@ ANY_SLOT = "*"
 
 _MOST_CANDIDATES = 5
 _SCRIPT_SAMPLE = 500  # characters; enough to tell, and a long text is not read again for each value
+_MARK_BESIDE_HAN = regex.compile(r"(?<=\p{Han}) *[，。？！,.?!]+|[，。？！]")
 _TO_SIMPLIFIED, _TO_TRADITIONAL = opencc.OpenCC("hk2s"), opencc.OpenCC("s2hk")
 
 
@@ -42,7 +45,9 @@ class Resolution(NamedTuple):
 
 
 def heard_in(passage: Passage, first: int, last: int) -> str:
-    return unspace(passage.speech[passage.starts[first] : passage.ends[last]])
+    """Return the words of a value, without any mark that a recogniser put inside it."""
+    speech = passage.speech[passage.starts[first] : passage.ends[last]]
+    return unspace(_MARK_BESIDE_HAN.sub(" ", speech))
 
 
 class Resolver:
@@ -52,20 +57,23 @@ class Resolver:
         self.domain = domain
         self.has_lists = bool(request.hints or domain.ontology)
         self._hints = {slot: Lexicon(entries) for slot, entries in (request.hints or {}).items()}
+        self.expect = [*dict.fromkeys(request.expect or ())]
         self.choices = {
             slot: Choices(self._hints_for(slot))
-            for slot in dict.fromkeys(request.expect or ())
+            for slot in self.expect
             if slot in domain.open_slots and self._hints_for(slot)
         }
         """What was offered for each expected slot that has hints."""
-        self._text, self._now = text, request.now
+        self._text, self._now, self._entries = text, request.now, request.hints or {}
         self._typed: dict[tuple[ValueType, str], TypedValue | None] = {}
         self._resolved: dict[tuple[str, str], Resolution] = {}
 
     def listed_in(self, slot: str, heard: str) -> Source | None:
-        """Return the first list with this very spelling. It costs far less than `resolve`."""
+        """Return the first list with these very words. It costs far less than `resolve`."""
         spelling = spell(heard)
         if any(lexicon.exact(spelling) for lexicon in self._hints_for(slot)):
+            return "hint"
+        if slot in self.choices and self.choices[slot].fitting(spelling):
             return "hint"
         if self._wordings(slot, heard, spelling):
             return "closed_list"
@@ -89,6 +97,30 @@ class Resolver:
     def is_complete(self, slot: str) -> bool:
         ontology = self.domain.ontology
         return bool(ontology and ontology.complete and self._ontology(slot))
+
+    def entry_at(self, position: int) -> tuple[str, Entry] | None:
+        """Return the slot and the entry at a position, if one list was offered."""
+        offered = [
+            (slot, entries)
+            for slot in self.expect
+            if (entries := self._entries.get(slot) or self._entries.get(ANY_SLOT))
+        ]
+        if len(offered) != 1 or not 0 < abs(position) <= len(offered[0][1]):
+            return None
+        [(slot, entries)] = offered
+        entry = entries[position - 1 if position > 0 else position]
+        return slot, Entry(entry) if isinstance(entry, str) else entry
+
+    def resolve_span(self, passage: Passage, span: Span) -> Resolution:
+        """Resolve a value, which means what the tagger says unless a list has it as heard."""
+        heard = heard_in(passage, span.first, span.last)
+        found = self.resolve(span.slot, heard)
+        if span.meaning is None or span.meaning == str(found.canonical):
+            return found
+        canonical = canonical_value(span.meaning)
+        if found.source == "closed_list":  # 删掉 sounds much like 关掉, and is another word.
+            return Resolution(heard, canonical)
+        return found if found.canonical is not None else found._replace(canonical=canonical)
 
     def resolve(self, slot: str, heard: str) -> Resolution:
         if (slot, heard) not in self._resolved:

@@ -1,16 +1,28 @@
-"""BIO tags: `O`, `B-action-slot` and `I-action-slot`."""
+"""From a tagger's scores to values: where each one lies, and then its slot and its action.
 
-from collections.abc import Sequence
+The three are decided apart, so that a value whose slot is in doubt is still found.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from math import exp
 from typing import NamedTuple
 
 import numpy as np
 
-from judou.scoring import Scores
+from judou.runtime.manifest import Head
+from judou.scoring import ACTIONS, BOUNDS, MEANINGS, SLOTS, TAGS, HeadScores, Scores
 
-OUTSIDE = "O"
+BOUND_LABELS = ("O", "B", "I")
+OUTSIDE, BEGIN, INSIDE = range(len(BOUND_LABELS))
+
+INFORM = "inform"
 DENY = "deny"
-"""The action on a value that the speaker refuses or takes back."""
+"""The action on a value or a request that the speaker refuses or takes back."""
+
+OTHER_MEANING = "other"
+"""The meaning of words that stand for none of their slot's canonical values."""
+
+_NEVER = 1e-30  # This keeps a logarithm finite.
 
 
 class Span(NamedTuple):
@@ -20,58 +32,108 @@ class Span(NamedTuple):
     last: int
     """Indices of units, both inclusive."""
     confidence: float = 1.0
+    """The chance that a value has these bounds."""
+    label_confidence: float = 1.0
+    """The chance that it then has this slot and this action."""
+    meaning: str | None = None
+
+    @property
+    def units(self) -> range:
+        return range(self.first, self.last + 1)
 
     def overlaps(self, other: "Span") -> bool:
         return self.first <= other.last and other.first <= self.last
 
 
 class TagScheme:
-    def __init__(self, labels: Sequence[str]) -> None:
-        self._parts = [label.split("-", 2) for label in labels]
-        # The tag that each I- tag must follow, if not itself. Other tags may follow anything.
-        self._begins = {
-            index: labels.index(f"B{label[1:]}")
-            for index, label in enumerate(labels)
-            if label.startswith("I-")
-        }
-        self._inside = np.array(list(self._begins), np.intp)
-        self._begin = np.array(list(self._begins.values()), np.intp)
+    def __init__(self, heads: Mapping[str, Head]) -> None:
+        self._parts_of_tags: dict[str, Scores] = {}
+        if TAGS in heads:
+            parts = [[*tag.split("-", 2), "", ""][:3] for tag in heads[TAGS].labels]
+            positions, actions, slots = zip(*parts, strict=True)
+            self.actions, self.slots = sorted({*actions} - {""}), sorted({*slots} - {""})
+            self._parts_of_tags = {
+                BOUNDS: _one_hot(positions, BOUND_LABELS),
+                ACTIONS: _one_hot(actions, self.actions),
+                SLOTS: _one_hot(slots, self.slots),
+            }
+        else:
+            self.actions, self.slots = heads[ACTIONS].labels, heads[SLOTS].labels
+        self.plain_action = min(self.actions, key=lambda name: (name != INFORM, name == DENY))
+        """The action on a value that is said alone."""
+        self._meanings: dict[str, dict[int, str]] = {}
+        for at, label in enumerate(heads[MEANINGS].labels if MEANINGS in heads else ()):
+            slot, _, meaning = label.partition("=")
+            self._meanings.setdefault(slot, {})[at] = meaning
 
-    def decode(self, scores: Scores) -> list[Span]:
-        """Read the spans of the likeliest tag sequence that BIO allows."""
-        path: list[int] = scores.argmax(axis=1).tolist()
-        if not self._is_allowed(path):
-            path = self._best_allowed_path(scores)
-        spans = []
-        for first, tag in enumerate(path):
-            if self._parts[tag][0] == "B":
-                end = first + 1
-                while end < len(path) and self._begins.get(path[end]) == tag:
-                    end += 1
-                # A value is only as sure as its weakest tag, the one that ends it included.
-                edge = min(end + 1, len(path))
-                weakest = min(scores[at, path[at]] for at in range(first, edge))
-                _, action, slot = self._parts[tag]
-                spans.append(Span(action, slot, first, end - 1, exp(weakest)))
-        return spans
+    def factored(self, scores: HeadScores) -> HeadScores:
+        """Add scores for bounds, slots and actions to those of a tagger that has only BIO tags."""
+        if not self._parts_of_tags:
+            return scores
+        chances, parts = np.exp(scores[TAGS]), self._parts_of_tags.items()
+        return scores | {head: np.log(chances @ matrix + _NEVER) for head, matrix in parts}
 
-    def _is_allowed(self, path: list[int]) -> bool:
-        return all(
-            tag not in self._begins or previous in (tag, self._begins[tag])
-            for previous, tag in zip([-1, *path], path, strict=False)
-        )
+    def slot_chances(self, scores: HeadScores, units: range) -> dict[str, float]:
+        return dict(zip(self.slots, mean_chances(scores[SLOTS], units).tolist(), strict=True))
 
-    def _best_allowed_path(self, scores: Scores) -> list[int]:
-        inside, begin = self._inside, self._begin
-        totals = scores[0].astype(np.float64)
-        totals[inside] = -np.inf
-        # For each unit but the first, and each of its tags, the best tag to come from.
-        origins = np.empty_like(scores[1:], np.min_scalar_type(len(totals)))
-        for origin, own in zip(origins, scores[1:], strict=True):
-            origin[:] = totals.argmax()
-            origin[inside] = np.where(totals[inside] >= totals[begin], inside, begin)
-            totals = totals[origin] + own
-        path = [int(totals.argmax())]
-        for origin in origins[::-1]:
-            path.append(origin.item(path[-1]))
-        return path[::-1]
+    def span(
+        self, scores: HeadScores, units: range, confidence: float, slots: Mapping[str, float]
+    ) -> Span:
+        """Give some units their likeliest action and meaning, and the likeliest of `slots`."""
+        slot = max(slots, key=slots.__getitem__)
+        actions = mean_chances(scores[ACTIONS], units)
+        sureness = slots[slot] * float(actions.max())
+        action, meaning = self.actions[actions.argmax()], self._meaning(scores, units, slot)
+        return Span(action, slot, units[0], units[-1], confidence, sureness, meaning)
+
+    def _meaning(self, scores: HeadScores, units: range, slot: str) -> str | None:
+        """Return a meaning of the slot that is likelier than not, if there is one."""
+        if slot not in self._meanings:
+            return None
+        chances = mean_chances(scores[MEANINGS], units)
+        return self._meanings[slot].get(int(chances.argmax())) if chances.max() > 0.5 else None
+
+
+def find_bounds(scores: Scores) -> Iterator[tuple[range, float]]:
+    """Yield the units of each value on the likeliest path that BIO allows, and its confidence."""
+    path: list[int] = scores.argmax(axis=1).tolist()
+    if (OUTSIDE, INSIDE) in zip([OUTSIDE, *path], path, strict=False):
+        path = _best_allowed_path(scores)
+    for first, label in enumerate(path):
+        if label == BEGIN:
+            end = first + 1
+            while end < len(path) and path[end] == INSIDE:
+                end += 1
+            # A value is only as sure as its weakest label, and as its ending.
+            weakest = min(scores.item(at, path[at]) for at in range(first, end))
+            ending = 1 - exp(scores.item(end, INSIDE)) if end < len(path) else 1.0
+            yield range(first, end), min(exp(weakest), ending)
+
+
+def mean_chances(scores: Scores, units: range) -> Scores:
+    """Return the chance of each label for a stretch, by the mean of its units' scores."""
+    mean = scores[units.start : units.stop].sum(axis=0) / len(units)
+    weights = np.exp(mean - mean.max())
+    chances: Scores = weights / weights.sum()
+    return chances
+
+
+def canonical_value(meaning: str) -> str | int | None:
+    return None if meaning == OTHER_MEANING else int(meaning) if meaning.isdecimal() else meaning
+
+
+def _best_allowed_path(scores: Scores) -> list[int]:
+    totals = [0.0, -np.inf, -np.inf]
+    origins = []
+    for row in scores.tolist():
+        best = totals.index(max(totals))
+        origins.append((best, best, BEGIN if totals[BEGIN] > totals[INSIDE] else INSIDE))
+        totals = [totals[origin] + score for origin, score in zip(origins[-1], row, strict=True)]
+    path = [totals.index(max(totals))]
+    for origin in origins[:0:-1]:
+        path.append(origin[path[-1]])
+    return path[::-1]
+
+
+def _one_hot(parts: Sequence[str], labels: Sequence[str]) -> Scores:
+    return np.array([[part == label for label in labels] for part in parts], np.float32)

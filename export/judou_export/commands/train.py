@@ -9,6 +9,7 @@ import typer
 from judou.runtime.bundle import Bundle, open_bundle
 from judou.runtime.manifest import Task
 from judou.runtime.models import load_model
+from judou.scoring import TAGS
 from judou_export.commands import options
 from judou_export.corpora.sources import Sources
 from judou_export.punctuation.task import PunctuationTask
@@ -107,7 +108,8 @@ def distil(
     """Train on a teacher bundle's probabilities as well as on the labels."""
     bundle = open_bundle(teacher)
     sources = options.training_sources(corpora, data, encoding, model_store)
-    _train([_draft(recipe, name).build(model_store)], sources, runs, model_store, teacher=bundle)
+    draft = _draft(recipe, name).with_fields(bio_tags=TAGS in bundle.manifest.heads)
+    _train([draft.build(model_store)], sources, runs, model_store, teacher=bundle)
 
 
 def onnx(

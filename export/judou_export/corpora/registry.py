@@ -1,8 +1,9 @@
-"""The public corpora that recipes can name."""
+"""The corpora that recipes can name: public ones, and those written for this project."""
 
+import hashlib
 import tomllib
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from pydantic import BaseModel
 
@@ -10,6 +11,8 @@ from judou.errors import JudouError
 from judou.runtime.manifest import CorpusCredit
 
 Feature: TypeAlias = Literal["enumeration", "exclamation", "capitals"]
+
+WRITTEN = Path(__file__).parents[1] / "written"
 
 
 class CorpusError(JudouError):
@@ -22,6 +25,8 @@ class Corpus(BaseModel, frozen=True, extra="forbid"):
     layout: str
     repository: str | None = None
     package: str | None = None
+    written: str | None = None
+    """A pattern for its files under `written/`, if it was written for this project."""
     revision: str
     licence: str
     open: bool
@@ -41,5 +46,23 @@ class Corpus(BaseModel, frozen=True, extra="forbid"):
         return CorpusCredit(name=self.name, source=source, licence=self.licence, credit=self.credit)
 
 
+def _pinned(entry: dict[str, Any]) -> dict[str, Any]:
+    """Complete an entry for written files. Their checksum keeps a run from resuming on others."""
+    if "written" not in entry:
+        return entry
+    files = {
+        file.relative_to(WRITTEN).as_posix(): hashlib.sha256(file.read_bytes()).hexdigest()
+        for file in sorted(WRITTEN.glob(entry["written"]))
+    }
+    return entry | {
+        "package": "judou",
+        "revision": hashlib.sha256("".join(files.values()).encode()).hexdigest()[:12],
+        "licence": "Apache-2.0",
+        "open": True,
+        "credit": "Model-written and model-labelled for this project",
+        "files": files,
+    }
+
+
 _ENTRIES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-REGISTRY = {name: Corpus(name=name, **entry) for name, entry in _ENTRIES.items()}
+REGISTRY = {name: Corpus(name=name, **_pinned(entry)) for name, entry in _ENTRIES.items()}

@@ -13,7 +13,7 @@ from urllib.request import urlopen
 import regex
 
 from judou.files import atomic_write
-from judou_export.corpora.registry import Corpus, CorpusError
+from judou_export.corpora.registry import WRITTEN, Corpus, CorpusError
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,8 @@ class CorpusStore:
         return contents
 
     def _locate(self, corpus: Corpus, path: str) -> Path:
+        if corpus.written:
+            return WRITTEN / path
         if corpus.package:
             return Path(str(distribution(corpus.package).locate_file(path)))
         if self.mirror:

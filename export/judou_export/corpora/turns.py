@@ -5,13 +5,19 @@ from typing import Annotated, NamedTuple, TypeAlias
 
 from pydantic import Field
 
-DEFAULT_ACTION = "inform"
-
 
 class Triple(NamedTuple):
     action: Annotated[str, Field(pattern=r"^[^-]+$")]  # a hyphen ends the action in a tag
     slot: Annotated[str, Field(min_length=1)]
     value: Annotated[str, Field(min_length=1)]
+
+
+class Request(NamedTuple):
+    """A stretch of a turn that has one intent. It runs to the start of the next."""
+
+    start: int
+    intent: str | None
+    refused: bool = False
 
 
 @dataclass(frozen=True)
@@ -22,7 +28,16 @@ class Turn:
     offsets: list[tuple[int, int]] | None = None
     """Where each triple's value lies in the text, if the file says."""
     intent: str | None = None
+    """That of the main request."""
     line: int = field(default=0, compare=False)
+    requests: list[Request] | None = None
+    """Each request in the turn, if the file says."""
+    canonicals: list[str | None] | None = None
+    """For each triple, its canonical value or the name of the hint that it picks."""
+    expect: str | None = None
+    """The slot that the dialogue has just asked for."""
+    hints: list[str] = field(default_factory=list)
+    """The entries that were offered for it."""
 
 
 Dialogue: TypeAlias = list[Turn]

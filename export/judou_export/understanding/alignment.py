@@ -3,40 +3,21 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
-from typing import NamedTuple, TypeAlias
+from functools import lru_cache
 
 import regex
 
 from judou.text.markup import blank_tags
+from judou.text.passages import split_passages
 from judou.text.units import find_units, unit_keys
+from judou.understanding.choices import Choices
+from judou.understanding.matching.lexicon import Lexicon
 from judou.understanding.tags import Span
-from judou_export.corpora.turns import Triple, Turn
+from judou_export.corpora.turns import Request, Triple, Turn
+from judou_export.understanding.tagged import Tagged
 
 _TRANSCRIBER_NOTE = regex.compile(r"\([a-z]+\)")
-_PAUSE = regex.compile(r"[，。？！,?!]")
-
-Value: TypeAlias = tuple[str, ...]
-"""A value's units."""
-
-UNLABELLED = ""
-"""The action and slot of a span whose tags are not known."""
-
-
-class Tagged(NamedTuple):
-    keys: tuple[str, ...]
-    spans: tuple[Span, ...]
-    """In order, and never overlapping."""
-    boundaries: tuple[int, ...] = ()
-    """The last unit before each pause, or before a turn that was joined on."""
-    intent: str | None = None
-
-    def value(self, span: Span) -> Value:
-        return self.keys[span.first : span.last + 1]
-
-
-def without_tags(keys: tuple[str, ...], intent: str) -> Tagged:
-    """Return a turn that teaches its intent, and nothing about its values."""
-    return Tagged(keys, (Span(UNLABELLED, UNLABELLED, 0, len(keys) - 1),), (), intent)
+_MARK = regex.compile(r"[，。？！,?!]")
 
 
 def heard_and_said(turn: Turn) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -59,22 +40,43 @@ def align(turn: Turn) -> Iterator[Tagged]:
         in_heard = _carry_over(in_said, said, heard)
     for keys, spans in {said: in_said, heard: in_heard}.items():
         if keys and spans is not None:
-            yield Tagged(keys, tuple(sorted(spans, key=lambda s: s.first)), intent=turn.intent)
+            yield Tagged(keys, tuple(sorted(spans, key=lambda s: s.first))).asking(turn.intent)
+
+
+def as_heard(turn: Turn) -> Tagged:
+    """Return all that a tagger is shown of a turn, with no labels."""
+    units = find_units(blank_tags(turn.text))
+    ends = [unit.end for unit in units]
+    marks = {bisect_right(ends, mark.start()) - 1 for mark in _MARK.finditer(turn.text)}
+    offered: tuple[int, ...] = ()
+    if turn.hints and units:
+        offered = (*_choices(*turn.hints).units_in_names(split_passages(turn.text)[0]),)
+    keys = tuple(unit.key for unit in units)
+    return Tagged(keys, (), marks=(*sorted(marks),), asked=turn.expect, offered=offered)
+
+
+@lru_cache(maxsize=1)
+def _choices(*hints: str) -> Choices:
+    return Choices([Lexicon(hints)])
 
 
 def _from_offsets(turn: Turn, offsets: list[tuple[int, int]]) -> Iterator[Tagged]:
     units = find_units(blank_tags(turn.text))
     starts, ends = [unit.start for unit in units], [unit.end for unit in units]
     spans: list[Span] = []
-    for (action, slot, _), (start, end) in zip(turn.triples, offsets, strict=True):
+    canonicals = turn.canonicals or [None] * len(offsets)
+    for triple, (start, end), canonical in zip(turn.triples, offsets, canonicals, strict=True):
         first, last = bisect_right(ends, start), bisect_left(starts, end) - 1
         if first > last or (spans and spans[-1].last >= first):
             return
-        spans.append(Span(action, slot, first, last))
-    pauses = {bisect_right(ends, pause.start()) - 1 for pause in _PAUSE.finditer(turn.text)}
+        meaning = None if canonical in turn.hints else canonical
+        spans.append(Span(triple.action, triple.slot, first, last, meaning=meaning))
+    requests = [
+        request._replace(start=bisect_right(ends, request.start))
+        for request in turn.requests or [Request(0, turn.intent)]
+    ]
     if units:
-        keys = tuple(unit.key for unit in units)
-        yield Tagged(keys, tuple(spans), tuple(sorted(pauses)), turn.intent)
+        yield as_heard(turn)._replace(spans=(*spans,), requests=(*requests,))
 
 
 def _locate(keys: tuple[str, ...], triples: Sequence[Triple]) -> list[Span] | None:

@@ -1,24 +1,22 @@
 """New tagged turns from old ones."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
 from judou.text.function_words import NEGATIONS
 from judou.text.units import unit_keys
 from judou.understanding.intents import OUT_OF_DOMAIN
 from judou.understanding.matching.sounds import languages
-from judou.understanding.matching.spelling import spell
 from judou.understanding.tags import Span
-from judou_export.understanding.alignment import Tagged, Value
 from judou_export.understanding.domain_file import DomainFile
+from judou_export.understanding.tagged import Tagged, Value, join
 from judou_export.understanding.templates import Templates
 
 _HOMOPHONE_RATE = 0.15
 _JOINED_COUNTS = (2, 2, 2, 2, 3, 5)
 _GENERATED_SHARE = 0.6  # of a typed slot's new values
 _DRAWS = 5
-_LONGEST_SCRAP = 4
 
 
 class Augmenter:
@@ -47,7 +45,9 @@ class Augmenter:
 
     def swap(self, turn: Tagged, random: Random) -> Tagged:
         """Give each open slot another turn's value, so that the tagger learns from context."""
-        return replace_values(turn, lambda span: self._draw(span.slot, random) or turn.value(span))
+        return turn.with_values(
+            lambda span: None if span.meaning else self._draw(span.slot, random)
+        )
 
     def other_value(self, slot: str, value: Value, random: Random) -> Value | None:
         """Return a value of the slot that means something else, if one can be found."""
@@ -60,9 +60,9 @@ class Augmenter:
     def rename(self, turn: Tagged, random: Random) -> Tagged:
         """Give each open slot a new value: parts of two others, with some homophones."""
 
-        def invent(span: Span) -> Value:
-            if span.slot in self._types or span.slot not in self._values:
-                return turn.value(span)
+        def invent(span: Span) -> Value | None:
+            if span.meaning or span.slot in self._types or span.slot not in self._values:
+                return None
             head, tail = random.choices(self._values[span.slot], k=2)
             parts = head[: random.randint(1, len(head))] + tail[random.randrange(len(tail)) :]
             return tuple(
@@ -72,7 +72,7 @@ class Augmenter:
                 for key in parts
             )
 
-        return replace_values(turn, invent)
+        return turn.with_values(invent)
 
     def mishear(self, turn: Tagged, random: Random) -> Tagged:
         """Make the recogniser's own mistakes, as often as it does."""
@@ -85,23 +85,7 @@ class Augmenter:
         if inner := [span.first for span in turn.spans if span.first]:
             places.append((random.choice(inner), "hesitation"))
         at, kind = random.choice(places)
-        return _inserted(turn, at, self._write(f"<filler.{kind}>", random))
-
-    def add_stray_words(self, turn: Tagged, talk: Value, random: Random) -> Tagged:
-        """Add a scrap of `talk`, so that words which no template has do not change the reading.
-
-        It never touches a name, which it would seem to be a part of.
-        """
-        start = random.randrange(len(talk))
-        scrap = talk[start : start + random.randint(1, _LONGEST_SCRAP)]
-        taken: set[int] = set()
-        for span in turn.spans:
-            margin = span.slot not in self._meanings
-            taken.update(range(span.first + 1 - margin, span.last + 1 + margin))
-        places = [at for at in (0, *range(len(turn.keys) + 1)) if at not in taken]
-        if not places or not turn.spans or not NEGATIONS.isdisjoint(spell("".join(scrap))):
-            return turn
-        return _inserted(turn, random.choice(places), scrap)
+        return turn.edited(at, at, self._write(f"<filler.{kind}>", random))
 
     def _draw(self, slot: str, random: Random) -> Value | None:
         if slot in self._types and random.random() < _GENERATED_SHARE:
@@ -112,23 +96,12 @@ class Augmenter:
         return unit_keys(self._templates.write(template, random))
 
 
-def replace_values(turn: Tagged, draw: Callable[[Span], Value]) -> Tagged:
-    keys: list[str] = []
-    spans, copied = [], 0
-    for span in turn.spans:
-        keys += turn.keys[copied : span.first]
-        value = draw(span)
-        spans.append(span._replace(first=len(keys), last=len(keys) + len(value) - 1))
-        keys += value
-        copied = span.last + 1
-    return Tagged((*keys, *turn.keys[copied:]), tuple(spans), intent=turn.intent)
-
-
 def splice(turns: Sequence[Tagged], count: int, random: Random) -> list[Tagged]:
     """Commands in one breath with each other, or with a turn about something else.
 
     A reply such as "no" would change what follows it, and a bare name would become a mention.
     """
+    turns = [turn for turn in turns if turn.asked is None and not turn.is_refused]
     commands = [t for t in turns if t.spans and t.intent != OUT_OF_DOMAIN]
     others = [t for t in turns if not t.spans and t.intent in (None, OUT_OF_DOMAIN)]
     sentences = [t for t in commands if t.value(t.spans[0]) != t.keys]
@@ -140,24 +113,7 @@ def splice(turns: Sequence[Tagged], count: int, random: Random) -> list[Tagged]:
     return [join(random.choices(pool, k=random.choice(_JOINED_COUNTS))) for pool in chosen]
 
 
-def join(turns: Sequence[Tagged]) -> Tagged:
-    """Say several turns in one breath. Those with values decide the intent, if they agree."""
-    keys: list[str] = []
-    spans, ends = [], []
-    for turn in turns:
-        spans += [_moved(span, len(keys)) for span in turn.spans]
-        keys += turn.keys
-        ends.append(len(keys) - 1)
-    intents = {turn.intent for turn in [turn for turn in turns if turn.spans] or turns}
-    intent = intents.pop() if len(intents) == 1 else None
-    return Tagged(tuple(keys), tuple(spans), tuple(ends[:-1]), intent)
-
-
-def _inserted(turn: Tagged, at: int, words: Value) -> Tagged:
-    spans = [_moved(span, len(words)) if span.first >= at else span for span in turn.spans]
-    pauses = [pause + len(words) * (pause >= at) for pause in turn.boundaries]
-    return Tagged(turn.keys[:at] + words + turn.keys[at:], (*spans,), (*pauses,), turn.intent)
-
-
-def _moved(span: Span, by: int) -> Span:
-    return span._replace(first=span.first + by, last=span.last + by)
+def after_reply(reply: Tagged, turn: Tagged, *, marked: bool) -> Tagged:
+    """Say yes or no, and then ask for something. Without a mark, a no could refuse the request."""
+    joined = join([reply, turn])
+    return joined._replace(marks=(*joined.marks, len(reply.keys) - 1)) if marked else joined

@@ -1,18 +1,18 @@
-"""Turns in which the speaker corrects a value, refuses one, or gives one alone.
+"""Turns in which the speaker corrects a value, refuses a value or a request, or only answers.
 
 Few users write such examples, yet every dialogue has them. So they are made from the domain's own
-turns, by putting a value into one of the frames in `phrases/common.toml`.
+turns, by putting a value into a written reply or one of the frames in `phrases/common.toml`.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 
 import regex
 
 from judou.text.units import unit_keys
 from judou.understanding.tags import DENY, Span
-from judou_export.understanding.alignment import UNLABELLED, Tagged, Value
-from judou_export.understanding.augmentation import join
+from judou_export.corpora.turns import Request
+from judou_export.understanding.tagged import UNLABELLED, Tagged, Value, join
 from judou_export.understanding.templates import Templates
 
 _PIECE = regex.compile(r"\{(\w+)\}|([^{}，]+)|，")
@@ -28,9 +28,11 @@ class Corrector:
         templates: Templates,
         other_value: Callable[[str, Value, Random], Value | None],
         own_turns: Iterable[Tagged],
+        written_answers: Sequence[Tagged] = (),
     ) -> None:
         """`other_value` draws a value of a slot that differs from the one given."""
         self._templates, self._other_value = templates, other_value
+        self._written_answers = written_answers
         self._answer_intents = [turn.intent for turn in own_turns if _is_answer(turn)]
 
     def correct(self, turn: Tagged, random: Random) -> list[Tagged]:
@@ -45,9 +47,28 @@ class Corrector:
         """Give a value alone, as if it had been asked for: 八点吧."""
         return self._minimal_pair("<frame.answer>", self._as_answer(turn, random), random)
 
+    def choose(self, turn: Tagged, random: Random) -> list[Tagged]:
+        """Put the turn's value, and others of its slot, into a written reply to a question."""
+        span, reply = random.choice(turn.spans), random.choice(self._written_answers)
+        value = turn.value(span)
+        reply = reply.with_values(lambda _: self._other_value(span.slot, value, random) or value)
+        spans = [each._replace(slot=span.slot) for each in reply.spans]
+        intent = self._as_answer(turn, random).intent
+        return [reply._replace(spans=(*spans,), asked=span.slot).asking(intent)]
+
+    def refuse(self, turn: Tagged, random: Random) -> Tagged:
+        """Refuse a whole request: 先别挂失."""
+        first = turn.spans[0].first if turn.spans else len(turn.keys) // 2
+        # A turn's first words are often 我要 or 帮我, which a refusal leaves out.
+        request = _cut(turn, random.randint(0, min(first, _LONGEST_LEAD)), len(turn.keys))
+        frame = self._templates.write("<frame.refused_request>", random)
+        refused = _fill(frame, {"request": request})
+        spans = [span._replace(action=DENY) for span in refused.spans]
+        return refused._replace(spans=(*spans,), requests=(Request(0, turn.intent, True),))
+
     def _as_answer(self, turn: Tagged, random: Random) -> Tagged:
         """Give the turn the intent that the domain's own bare answers have, if it has any."""
-        return turn._replace(intent=random.choice(self._answer_intents or [turn.intent]))
+        return turn.asking(random.choice(self._answer_intents or [turn.intent]))
 
     def _minimal_pair(self, frames: str, turn: Tagged, random: Random) -> list[Tagged]:
         """Fill one frame twice, with the values exchanged, so that only the frame gives it away."""
@@ -70,12 +91,13 @@ class Corrector:
             _fill(frame, rest | {"old": phrase(DENY, old), "new": phrase(span.action, new)})
             for old, new in ((other, own), (own, other))
         ]
-        return [each._replace(intent=turn.intent) for each in pair]
+        return [each.asking(turn.intent) for each in pair]
 
 
 def can_be_corrected(turn: Tagged) -> bool:
-    """Return whether the turn has values, all of them labelled and none refused already."""
-    return bool(turn.spans) and all(span.action not in (DENY, UNLABELLED) for span in turn.spans)
+    """Return whether the turn is one request with values, all labelled and none refused."""
+    is_plain = all(span.action != DENY and span.slot != UNLABELLED for span in turn.spans)
+    return is_plain and bool(turn.spans) and len(turn.requests) == 1 and turn.asked is None
 
 
 def _is_answer(turn: Tagged) -> bool:
@@ -109,4 +131,4 @@ def _fill(frame: str, parts: Mapping[str, Tagged]) -> Tagged:
         length += len(pieces[-1].keys)
         if not name and not words:
             pauses.append(length - 1)
-    return join(pieces)._replace(boundaries=tuple(pauses))
+    return join(pieces)._replace(pauses=tuple(pauses))

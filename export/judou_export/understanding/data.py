@@ -7,37 +7,26 @@ from itertools import chain
 from random import Random
 
 from judou.text.units import unit_keys
+from judou.understanding.intents import NEGATE, OUT_OF_DOMAIN, REPEAT
 from judou_export.corpora.registry import REGISTRY, CorpusError
 from judou_export.corpora.sources import Sources
 from judou_export.corpora.turns import Dataset, Dialogue, Turn
 from judou_export.recipe import Recipe, Stage
 from judou_export.task import hold_out, resample
-from judou_export.understanding.alignment import (
-    UNLABELLED,
-    Tagged,
-    Value,
-    align,
-    align_all,
-    heard_and_said,
-    without_tags,
-)
-from judou_export.understanding.augmentation import Augmenter, splice
+from judou_export.understanding.alignment import align, align_all, heard_and_said
+from judou_export.understanding.augmentation import Augmenter, after_reply, splice
 from judou_export.understanding.corrections import Corrector, can_be_corrected
 from judou_export.understanding.domain_file import load_domain
-from judou_export.understanding.other_text import (
-    Sorter,
-    common_characters,
-    noise,
-    other_topics,
-    relabel,
-)
+from judou_export.understanding.other_domains import OtherDomains
+from judou_export.understanding.other_text import Sorter, common_characters, noise, relabel
+from judou_export.understanding.tagged import UNLABELLED, Tagged, Value, without_tags
 from judou_export.understanding.templates import Templates
 
 _TEMPLATE_SAMPLE = 20_000  # enough to meet every label and nearly every word
 _CORRECTION_SAMPLE = 2000
 _TEMPLATES_AS_DATA = 2000
 _PLAIN_TEMPLATES = 500
-_LOOSENED_SHARE = 0.4
+_LONGEST_LEADING_REPLY = 4
 
 logger = logging.getLogger(__name__)
 
@@ -73,13 +62,15 @@ class TaggerData:
 
         borrowed, unsorted = self._borrow(sources, real)
         self.values = self._open_values(real + borrowed, datasets.values())
+        self.named_slots = self.values.keys() - domain.types.keys()
+        """The slots that take names."""
         self._templates = Templates(domain, self.values)
         generated = self._generate(_TEMPLATE_SAMPLE if self._shares.templated else 0, random)
         transcripts = map(heard_and_said, self.turns)
         self._augmenter = Augmenter(self.values, domain, self._templates, transcripts)
 
         self.has_intents = any(turn.intent for turn in chain(real, generated))
-        self._sorter = Sorter(domain, generated)
+        self._sorter = Sorter(domain, chain(real, generated))
         for own in (*self._training.values(), *self._held_out.values()):
             own[:] = map(self._with_intent, own)
         self._borrowed = borrowed + self._sorter.small_talk(unsorted)
@@ -88,12 +79,15 @@ class TaggerData:
         self._small_talk = self._sorter.small_talk(filter(None, map(unit_keys, lines)))
         self._characters = common_characters(self._small_talk)
         own_turns = [*chain(*self._training.values(), *self._held_out.values()), *generated]
-        supplied = self.has_intents and self._shares.other_topics
-        self._other_topics = other_topics(own_turns, random) if supplied else []
+        self.other_domains = others = OtherDomains(own_turns if self.has_intents else [])
+        self._other_topics = others.unlike_turns() if self._shares.other_topics else []
+        self._replies = others.replies() if self._shares.replies else []
         tagged = chain(*self._training.values())
-        self._corrector = Corrector(self._templates, self._augmenter.other_value, tagged)
+        answers = others.answers() if self._shares.chosen else []
+        self._corrector = Corrector(self._templates, self._augmenter.other_value, tagged, answers)
         corrections = self._corrections(own_turns, _CORRECTION_SAMPLE, random)
         self.sample = own_turns + self._borrowed + self._other_topics + corrections
+        self.sample += self._replies
         """Turns that have every label, and nearly every word."""
         self.plain = [*chain(*self._training.values()), *generated[:_PLAIN_TEMPLATES]]
         """The training turns and some from templates, as they were written."""
@@ -108,25 +102,38 @@ class TaggerData:
         def some(pool: Sequence[Tagged], share: float) -> list[Tagged]:
             return resample(pool, share * len(real) / len(pool), random) if pool else []
 
-        generated = self._generate(round(shares.templated * len(real)), random)
-        turns = real + [self._loosened(turn, random) for turn in generated]
+        turns = real + self._generate(round(shares.templated * len(real)), random)
+        requests = [turn for turn in turns if self._is_plain_request(turn)]
         turns += [augmenter.swap(turn, random) for turn in some(real, shares.swapped)]
         turns += self._corrections(turns, len(real), random)
         turns += [augmenter.rename(turn, random) for turn in some(real, shares.renamed)]
         turns += [augmenter.mishear(turn, random) for turn in some(real, shares.misheard)]
         turns += some(self._borrowed, shares.borrowed) + some(self._small_talk, shares.small_talk)
         turns += some(self._other_topics, shares.other_topics)
+        turns += [self._corrector.refuse(turn, random) for turn in some(requests, shares.refused)]
+        turns += self._with_replies(some(self._replies, shares.replies), requests, random)
         if self.has_intents:
-            turns += noise(round(shares.noise * len(real)), self._characters, random)
+            turns += noise(round(shares.noise * len(real)), self._characters, real, random)
         turns += [augmenter.add_filler(turn, random) for turn in some(turns, shares.fillers)]
         return turns + splice(turns, round(shares.joined * len(real)), random)
 
-    def _loosened(self, turn: Tagged, random: Random) -> Tagged:
-        """Give some templated turns a few words of small talk, if the recipe has any."""
-        while self._small_talk and random.random() < _LOOSENED_SHARE:
-            talk = random.choice(self._small_talk).keys
-            turn = self._augmenter.add_stray_words(turn, talk, random)
-        return turn
+    def _is_plain_request(self, turn: Tagged) -> bool:
+        others = (None, OUT_OF_DOMAIN, *self.other_domains.reply_names.values())
+        is_plain = len(turn.requests) == 1 and not turn.is_refused and turn.asked is None
+        return is_plain and turn.intent not in others
+
+    def _with_replies(
+        self, replies: Sequence[Tagged], requests: Sequence[Tagged], random: Random
+    ) -> list[Tagged]:
+        """Return the replies, and the short ones again before a request."""
+        names = self.other_domains.reply_names
+        return [*replies] + [
+            after_reply(reply, random.choice(requests), marked=reply.intent == names[NEGATE])
+            for reply in replies
+            if requests
+            and len(reply.keys) <= _LONGEST_LEADING_REPLY
+            and reply.intent != names[REPEAT]
+        ]
 
     def _corrections(self, turns: Sequence[Tagged], count: int, random: Random) -> list[Tagged]:
         """Make corrections, refusals and bare answers of `turns`, each as a share of `count`."""
@@ -141,12 +148,15 @@ class TaggerData:
             pairs = round(share * count / 2) if with_values else 0
             for turn in random.choices(with_values, k=pairs):
                 made += make_pair(turn, random)
+        named = [turn for turn in with_values if self.named_slots >= {s.slot for s in turn.spans}]
+        for turn in random.choices(named, k=round(shares.chosen * count)) if named else ():
+            made += corrector.choose(turn, random)
         return made
 
     def _generate(self, count: int, random: Random) -> list[Tagged]:
         default = self.domain.default_intent
         return [
-            turn._replace(intent=turn.intent or default) if turn.spans else turn
+            turn.asking(turn.intent or default) if turn.spans else turn
             for turn in align_all(self._templates.draw(count, random))
         ]
 
@@ -154,7 +164,7 @@ class TaggerData:
         if turn.intent or not self.domain.default_intent:
             return turn
         intent = self.domain.default_intent if turn.spans else self._sorter.intent(turn.keys)
-        return turn._replace(intent=intent)
+        return turn.asking(intent)
 
     def _borrow(self, sources: Sources, real: list[Tagged]) -> tuple[list[Tagged], list[Value]]:
         """Return relabelled turns and the texts of unsorted ones, less any that we have too."""
@@ -178,7 +188,7 @@ class TaggerData:
         values: dict[str, list[Value]] = defaultdict(list)
         for turn in turns:
             for span in turn.spans:
-                if span.slot != UNLABELLED and span.slot not in self.domain.closed:
+                if span.slot not in (UNLABELLED, *self.domain.closed) and not span.meaning:
                     values[span.slot].append(turn.value(span))
         synonyms = {unit_keys(wording): name for wording, name in self.synonyms.items()}
         synonyms |= {unit_keys(name): name for name in self.synonyms.values()}

@@ -5,21 +5,24 @@ fewer.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from judou.understanding.intents import OUT_OF_DOMAIN
-from judou_export.understanding.alignment import Tagged
+from judou_export.understanding.tagged import Tagged
 
 # These were chosen on few-example samples of the CAIS and NLPCC training sets.
 _PENALTY = 1.0
 _LOG_ODDS = 7.5  # An intent gains so much when the regression is sure of it.
 
 
-def fit_cues(turns: Sequence[Tagged]) -> dict[str, dict[str, float]]:
-    """Return each intent's weight for each unit. Every intent counts equally."""
-    turns = [turn for turn in turns if turn.keys and turn.intent not in (None, OUT_OF_DOMAIN)]
+def fit_cues(turns: Sequence[Tagged], replies: Collection[str] = ()) -> dict[str, dict[str, float]]:
+    """Return each intent's weight for each unit. Every intent counts equally.
+
+    The intents in `replies` get none, since the network has many written examples of those.
+    """
+    turns = [turn for turn in turns if turn.intent not in (None, OUT_OF_DOMAIN, *replies)]
     sizes = Counter(str(turn.intent) for turn in turns)
     if len(sizes) < 2:
         return {}

@@ -1,35 +1,32 @@
-"""Turns that a domain's own data lacks: from other corpora, and on other topics."""
+"""Turns that a domain's own data lacks: from other corpora, and noise."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from random import Random
 
 from judou.text.units import unit_keys
 from judou.understanding.intents import OUT_OF_DOMAIN
 from judou.understanding.tags import Span
-from judou_export.understanding.alignment import UNLABELLED, Tagged, without_tags
 from judou_export.understanding.domain_file import Borrowing, DomainFile, built_in_phrases
-from judou_export.understanding.templates import Templates
+from judou_export.understanding.tagged import UNLABELLED, Tagged
 
-_SENTENCES_A_TOPIC = 150
-_MOST_TOPICS_OF_A_KEYWORD = 3
-_MOST_OVERLAP = 0.3  # of a topic's sentences
 _COMMON_IN_TALK = 1200
+_LONGEST_PLAIN_REPLY = 3
 _NOISE_LENGTHS = (4, 24)  # Anything shorter could as well be a name.
 
 
 class Sorter:
     """Finds the intent of a turn that has neither triples nor a label of this domain."""
 
-    def __init__(self, domain: DomainFile, generated: Iterable[Tagged]) -> None:
+    def __init__(self, domain: DomainFile, labelled: Iterable[Tagged]) -> None:
         self._command_words = ["".join(unit_keys(word)) for word in domain.command_words]
         self._replies = {
             turn.keys: turn.intent
-            for turn in generated
-            if not turn.spans and turn.intent not in (None, OUT_OF_DOMAIN)
+            for turn in labelled
+            if not turn.spans and turn.intent not in (None, OUT_OF_DOMAIN, domain.default_intent)
         }
-        self._own_units = {key for keys in [*self._replies, *_wordings(domain)] for key in keys}
+        short = [keys for keys in self._replies if len(keys) <= _LONGEST_PLAIN_REPLY]
+        self._own_units = {key for keys in [*short, *_wordings(domain)] for key in keys}
 
     def intent(self, keys: tuple[str, ...]) -> str | None:
         """Return None if the turn may well belong to the domain."""
@@ -40,7 +37,7 @@ class Sorter:
         return None if doubtful else OUT_OF_DOMAIN
 
     def small_talk(self, texts: Iterable[tuple[str, ...]]) -> list[Tagged]:
-        return [Tagged(keys, (), (), intent) for keys in texts if (intent := self.intent(keys))]
+        return [Tagged(keys).asking(intent) for keys in texts if (intent := self.intent(keys))]
 
 
 def relabel(turns: Iterable[Tagged], rules: Borrowing, domain: DomainFile) -> list[Tagged]:
@@ -59,41 +56,27 @@ def relabel(turns: Iterable[Tagged], rules: Borrowing, domain: DomainFile) -> li
                 spans = [spans[0]._replace(slot=rules.bare_slot)]
             spans += _unlabelled(turn.keys, spans, wordings)
         in_order = tuple(sorted(spans, key=lambda span: span.first))
-        relabelled.append(Tagged(turn.keys, in_order, intent=intent))
+        relabelled.append(Tagged(turn.keys, in_order).asking(intent))
     return relabelled
 
 
-def other_topics(own: Iterable[Tagged], random: Random) -> list[Tagged]:
-    """Return requests on common topics, less those that share a keyword with the domain."""
-    phrases = built_in_phrases("other-topics")
-    templates = Templates(DomainFile(phrases=phrases))
-    topics = [
-        [unit_keys(templates.write(f"<{name}>", random)) for _ in range(_SENTENCES_A_TOPIC)]
-        for name in phrases
-        if name.startswith("topic.")
-    ]
-    spread = Counter(pair for topic in topics for pair in _pairs(topic))
-    own_pairs = _pairs(turn.keys for turn in own)
-    keywords = {pair for pair in own_pairs if spread[pair] <= _MOST_TOPICS_OF_A_KEYWORD}
-    turns = []
-    for topic in topics:
-        apart = [keys for keys in topic if keywords.isdisjoint(pairwise(keys))]
-        if len(apart) >= (1 - _MOST_OVERLAP) * len(topic):
-            # Its times and names are no values here, but must not teach that none ever is.
-            turns += [without_tags(keys, OUT_OF_DOMAIN) for keys in apart]
-    return turns
+def noise(
+    count: int, characters: Sequence[str], turns: Sequence[Tagged], random: Random
+) -> list[Tagged]:
+    """Return strings of unrelated characters, such as a recogniser makes of music or a cough.
 
-
-def noise(count: int, characters: Sequence[str], random: Random) -> list[Tagged]:
-    """Return strings of unrelated characters, such as a recogniser makes of music or a cough."""
+    A recogniser that is tuned to a domain makes them of that domain's characters, as in `turns`.
+    """
     shortest, longest = _NOISE_LENGTHS
-    turns = []
-    for _ in range(count):
+    spoken = Counter(key for turn in turns for key in turn.keys if not key.isascii())
+    pools = characters, [key for key, _ in spoken.most_common(_COMMON_IN_TALK)] or characters
+    made = []
+    for pool in random.choices(pools, k=count):
         # The commonest characters come first, so strings differ in how ordinary they look.
-        drawn_from = characters[: random.randint(len(characters) // 12, len(characters))]
-        length = round(random.triangular(shortest, longest, 2 * shortest))
-        turns.append(Tagged(tuple(random.choices(drawn_from, k=length)), (), (), OUT_OF_DOMAIN))
-    return turns
+        drawn_from = pool[: random.randint(len(pool) // 12 + 1, len(pool))]
+        length = round(random.triangular(shortest, longest, shortest))
+        made.append(Tagged(tuple(random.choices(drawn_from, k=length))).asking(OUT_OF_DOMAIN))
+    return made
 
 
 def common_characters(small_talk: Iterable[Tagged]) -> list[str]:
@@ -101,10 +84,6 @@ def common_characters(small_talk: Iterable[Tagged]) -> list[str]:
     written = unit_keys("".join(built_in_phrases("common")["noise.characters"]))
     spoken = Counter(key for turn in small_talk for key in turn.keys if not key.isascii())
     return [*dict.fromkeys([*written, *(key for key, _ in spoken.most_common(_COMMON_IN_TALK))])]
-
-
-def _pairs(texts: Iterable[Sequence[str]]) -> set[tuple[str, str]]:
-    return {pair for keys in texts for pair in pairwise(keys)}
 
 
 def _wordings(domain: DomainFile) -> set[tuple[str, ...]]:

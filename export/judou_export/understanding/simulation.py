@@ -1,4 +1,4 @@
-"""A tagger's inputs in training: marks from a fallible punctuator, and names from a client's lists.
+"""A tagger's inputs in training: fallible marks, a dialogue's questions, and a client's lists.
 
 Simulating them keeps a tagger independent of the punctuator and the lists that it is served with.
 """
@@ -8,11 +8,13 @@ from random import Random
 
 from judou.text.marks import MarkKind
 from judou.understanding.listed_names import listed_input
+from judou.text.function_words import NEGATIONS
 from judou.understanding.tags import Span
-from judou_export.understanding.alignment import Tagged, Value
-from judou_export.understanding.augmentation import replace_values
+from judou_export.understanding.tagged import UNLABELLED, Tagged, Value
 
 _MARKS = (MarkKind.COMMA, MarkKind.PERIOD, MarkKind.QUESTION)
+_RECOGNISER_MARKS = 0.1  # This is the share of turns in which a recogniser misplaces some.
+_OFFERED = 0.3
 
 # Chances, in a turn that comes with lists.
 _ODD_NAME = 0.25
@@ -23,15 +25,37 @@ _CHANCE_MATCH = 0.2
 _LONGEST_NAME = 6  # that is looked for outside values
 
 
+def with_stray_marks(turn: Tagged, random: Random) -> Tagged:
+    """Now and then, give a turn a recogniser's marks: at its pauses, and one at any place."""
+    if random.random() >= _RECOGNISER_MARKS:
+        return turn
+    stray = random.randrange(len(turn.keys))
+    # A mark after a negation would make another turn of it: 不去机场 is not 不，去机场.
+    strays = [] if turn.keys[stray] in NEGATIONS else [stray]
+    return turn._replace(marks=(*turn.marks, *turn.pauses, *strays))
+
+
 def simulate_marks(turn: Tagged, random: Random) -> list[int]:
     """Most pauses get a mark, and so do a few other places, in the middle of values too."""
     edges = {edge for span in turn.spans for edge in (span.first - 1, span.last)}
+    pauses = {*turn.pauses, *(request.start - 1 for request in turn.requests)}
     marks: list[int] = []
     for at in range(len(turn.keys) - 1):
-        chance = 0.5 if at in turn.boundaries else 0.08 if at in edges else 0.04
-        marked = random.random() < chance
+        chance = 0.5 if at in pauses else 0.12 if at in edges else 0.05
+        marked = at in turn.marks or random.random() < chance
         marks.append(random.choices(_MARKS, (6, 3, 1))[0] if marked else MarkKind.NONE)
     return [*marks, MarkKind.NONE]
+
+
+def as_reply(turn: Tagged, named_slots: Container[str], random: Random) -> Tagged:
+    """Let a turn follow a question. A bare name answers it, and other words mean what they did."""
+    names = [span for span in turn.spans if span.slot in named_slots]
+    is_bare = len(names) == 1 and turn.value(names[0]) == turn.keys
+    offered: Sequence[int] = ()
+    if random.random() < _OFFERED:
+        start = random.choice(names).first if names else random.randrange(len(turn.keys))
+        offered = names[0].units if is_bare else range(start, start + 2)
+    return turn._replace(asked=names[0].slot if is_bare else UNLABELLED, offered=(*offered,))
 
 
 class ListSimulator:
@@ -71,7 +95,7 @@ class ListSimulator:
         # Two units alone are too often a common word that a long list has by chance.
         if len(name) < (3 if turn.value(chosen) == turn.keys else 2):
             return turn
-        return replace_values(turn, lambda span: name if span is chosen else turn.value(span))
+        return turn.with_values(lambda span: name if span is chosen else None)
 
 
 def _parts_of_name(span: Span, random: Random) -> list[range]:

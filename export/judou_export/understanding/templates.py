@@ -5,17 +5,20 @@ A pattern offers choices as `(a|b|)`, draws a phrase as `<name>`, and labels a v
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from random import Random
 
 import regex
 
-from judou_export.corpora.turns import DEFAULT_ACTION, Triple, Turn
+from judou_export.corpora.registry import CorpusError
+from judou_export.corpora.turn_readers.written import read_labelled
+from judou_export.corpora.turns import Turn
 from judou_export.recipe import RecipeError
-from judou_export.understanding.alignment import Value
 from judou_export.understanding.domain_file import DomainFile, built_in_phrases
+from judou_export.understanding.tagged import Value
 
 _CHOICE_OR_PHRASE = regex.compile(r"\(([^()]*)\)|<([^<>()]+)>")
-_LABELLED = regex.compile(r"\[(?:([^\s:\[\]-]+):)?([^\s\[\]]+) ([^\[\]]*)\]|([^\[\]]+)|([\[\]])")
 _SYNTAX = str.maketrans(dict.fromkeys("()<>[]|", " "))
 _MOST_STEPS = 100
 _LONGEST = 100_000  # characters, before choices are made
@@ -42,7 +45,7 @@ class Templates:
 
     def draw(self, count: int, random: Random) -> list[Turn]:
         chosen = random.choices(self._templates, k=count) if self._templates else []
-        return [read_labelled(self.write(template, random), intent) for template, intent in chosen]
+        return [_read(self.write(template, random), intent) for template, intent in chosen]
 
     def write(self, template: str, random: Random) -> str:
         """Make every choice in a template."""
@@ -66,16 +69,8 @@ class Templates:
         raise RecipeError(f"the phrases of template {template!r} refer to each other without end")
 
 
-def read_labelled(labelled: str, intent: str | None = None) -> Turn:
-    text, triples, offsets = "", [], []
-    for action, slot, value, plain, bracket in _LABELLED.findall(labelled):
-        if bracket or "|" in value + plain:
-            raise RecipeError(f"a template gave {labelled!r}; expected (a|b) and [slot value]")
-        # A label parts two Latin words, as it does any other two.
-        if (text[-1:] + (value or plain)[:1]).encode().isalnum() and text:
-            text += " "
-        if value.strip():
-            triples.append(Triple(action or DEFAULT_ACTION, slot, value))
-            offsets.append((len(text), len(text) + len(value)))
-        text += value or plain
-    return Turn(text, triples, offsets=offsets, intent=intent)
+def _read(labelled: str, intent: str | None) -> Turn:
+    with suppress(CorpusError):
+        if "|" not in labelled:
+            return replace(read_labelled(labelled), intent=intent)
+    raise RecipeError(f"a template gave {labelled!r}; expected (a|b) and [slot value]")

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from judou.scoring import Scores
 from judou.text.units import unit_keys
-from judou.understanding.intents import IntentClassifier
 from judou.understanding.tags import Span
 from judou_export.corpora.turns import Turn
 from judou_export.report import Report
@@ -27,15 +26,14 @@ class Prediction(NamedTuple):
     intents: Sequence[str]
     """The model's intents. Those of cross-validation's models may differ."""
     intent_scores: Scores | None
+    """Those of the turn's main request."""
+    intent: str | None
 
 
 def score(predictions: Sequence[Prediction], least_confidence: float = 0) -> Report:
     card = Scorecard()
-    for turn, keys, spans, intents, scores in predictions:
+    for turn, keys, spans, _, _, intent in predictions:
         got = [_item(keys, span) for span in spans if span.confidence >= least_confidence]
-        intent = None
-        if scores is not None:
-            intent = IntentClassifier(intents).rank([scores], has_triples=bool(got))[0].name
         card.add(turn, _expected(turn), got, intent)
     return card.report()
 
@@ -48,7 +46,7 @@ def mean_score(scores: Report) -> float:
 def tune(predictions: Sequence[Prediction], name: str) -> dict[str, Any]:
     """Return the manifest's threshold and calibration, and the scores under `name`."""
     judged = [
-        (span.confidence, _item(each.keys, span) in _expected(each.turn))
+        (span, _item(each.keys, span) in _expected(each.turn))
         for each in predictions
         for span in each.spans
     ]
@@ -60,11 +58,15 @@ def tune(predictions: Sequence[Prediction], name: str) -> dict[str, Any]:
     intents = [
         (each.intent_scores, each.intents.index(each.turn.intent))
         for each in predictions
-        if each.intent_scores is not None and each.turn.intent in each.intents
+        if each.intent_scores is not None
+        and each.turn.intent in each.intents
+        and not any(request.refused for request in each.turn.requests or ())
     ]
+    kept = [(span, is_right) for span, is_right in judged if span.confidence >= best]
+    chances = [(span.confidence * span.label_confidence, is_right) for span, is_right in kept]
     return {
         "least_confidence": best,
-        "calibration": fit_calibration([case for case in judged if case[0] >= best]),
+        "calibration": fit_calibration(chances),
         "intent_temperature": fit_temperature(intents),
         "scores": {name: reports[best].headline},
     }

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from judou.understanding.tags import INFORM
 from judou_export.corpora.registry import CorpusError
-from judou_export.corpora.turns import DEFAULT_ACTION, Dataset, Triple, Turn
+from judou_export.corpora.turns import Dataset, Triple, Turn
 
 _NLPCC_PIECE = re.compile(r"<(\w+)>([^|<]*)[^<]*</\w+>|(.)")  # <slot>heard||meant</slot>
 
@@ -81,6 +82,6 @@ def _turn_with_spans(
     text: str, spans: list[tuple[str, int, int]], intent: str | None, line: int
 ) -> Turn:
     """Each span is a slot, a start and an end."""
-    triples = [Triple(DEFAULT_ACTION, slot, text[start:end]) for slot, start, end in spans]
+    triples = [Triple(INFORM, slot, text[start:end]) for slot, start, end in spans]
     offsets = [(start, end) for _, start, end in spans]
     return Turn(text, triples, offsets=offsets, intent=intent, line=line)

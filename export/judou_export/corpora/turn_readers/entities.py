@@ -7,9 +7,10 @@ from typing import Annotated, NamedTuple
 from pydantic import BaseModel, StringConstraints, TypeAdapter, ValidationError
 
 from judou.errors import describe
+from judou.understanding.tags import INFORM
 from judou_export.corpora.registry import CorpusError
 from judou_export.corpora.turn_readers.omissions import Omissions
-from judou_export.corpora.turns import DEFAULT_ACTION, Dataset, Triple, Turn
+from judou_export.corpora.turns import Dataset, Triple, Turn
 
 # A Chinese keyboard types the brackets at full width.
 _VALUE = r"[\[［【](?P<text>[^\[\]［］【】]++)[\]］】]"
@@ -64,7 +65,7 @@ def turn_with_entities(
             triples.append(Triple(_DENY, entity.entity, wording))
         else:
             slot = f"{entity.entity}.{entity.role}" if entity.role else entity.entity
-            triples.append(Triple(DEFAULT_ACTION, slot, wording))
+            triples.append(Triple(INFORM, slot, wording))
         offsets.append((entity.start, end))
         if isinstance(entity.value, str) and entity.value not in ("", wording):
             synonyms[wording] = entity.value

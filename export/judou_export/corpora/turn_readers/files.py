@@ -12,6 +12,7 @@ from judou_export.corpora.turn_readers.json_layouts import read_json, read_json_
 from judou_export.corpora.turn_readers.omissions import Omissions
 from judou_export.corpora.turn_readers.rasa import read_rasa_yaml
 from judou_export.corpora.turn_readers.tables import has_header, read_table
+from judou_export.corpora.turn_readers.written import read_written_turns
 from judou_export.corpora.turns import Dataset
 from judou_export.corpora.user_files import UserFile
 
@@ -19,13 +20,15 @@ _BY_LAYOUT: dict[str, Callable[[str], Dataset]] = {
     "turns": lambda text: read_json(text, Omissions()),
     "columns": read_columns,
     "nlpcc": read_nlpcc,
+    "written-turns": read_written_turns,
 }
-_BY_EXTENSION = {
+_BY_EXTENSION: dict[str, Callable[[str, Omissions], Dataset]] = {
     ".json": read_json,
     ".jsonl": read_json_lines,
     ".ndjson": read_json_lines,
     ".yml": read_rasa_yaml,
     ".yaml": read_rasa_yaml,
+    ".turns": lambda text, omissions: read_written_turns(text),
 }
 _INTENTS = ".intent"  # added to the name of a file of columns
 

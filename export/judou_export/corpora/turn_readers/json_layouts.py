@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from judou.errors import describe
+from judou.understanding.tags import INFORM
 from judou_export.corpora.registry import CorpusError
 from judou_export.corpora.turn_readers.entities import Entity, turn_with_entities
 from judou_export.corpora.turn_readers.omissions import Omissions
-from judou_export.corpora.turns import DEFAULT_ACTION, Dataset, Triple, Turn
+from judou_export.corpora.turns import Dataset, Triple, Turn
 
 _Model = TypeVar("_Model", bound=BaseModel)
 _STRING_OR_BRACE = re.compile(r'"(?:[^"\\]|\\.)*+"?|[{}\n]')
@@ -98,7 +99,7 @@ def _turn(fields: Any, place: str, synonyms: dict[str, str], omissions: Omission
         if fields.get("entities"):
             return _rasa_turn(fields, place, synonyms, omissions)
         triples = [
-            Triple(DEFAULT_ACTION, slot, value)
+            Triple(INFORM, slot, value)
             for slot, values in _validated(_FewJointSlots, fields, place).slots.items()
             for value in ([values] if isinstance(values, str) else values)
         ]

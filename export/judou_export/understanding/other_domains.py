@@ -1,0 +1,114 @@
+"""What the turns that were written for other domains can teach a new one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import chain, pairwise
+from statistics import fmean
+
+from rapidfuzz import fuzz, process
+
+from judou.understanding.intents import OUT_OF_DOMAIN, REPLIES
+from judou_export.corpora.registry import REGISTRY
+from judou_export.corpora.store import CorpusStore
+from judou_export.corpora.turn_readers.written import read_written_turns
+from judou_export.understanding.alignment import align_all
+from judou_export.understanding.tagged import UNLABELLED, Tagged
+
+WRITTEN_DOMAINS = "written-domains"
+
+_MOST_DOMAINS_OF_A_KEYWORD = 3
+_MOST_OVERLAP = 0.3  # This is a share of a written domain's turns.
+_LEAST_LIKENESS = 75  # This is out of 100, between a turn and its nearest written reply.
+_MOST_UNITS_AROUND_AN_ANSWER = 8
+
+
+class OtherDomains:
+    def __init__(self, turns: Sequence[Tagged]) -> None:
+        """`turns` are the new domain's. If it has no intents, give none."""
+        self._turns = turns
+        self.reply_names = {reply: _name_for(reply, turns) for reply in REPLIES}
+        """The intent under which the new domain has each kind of reply."""
+
+    def replies(self) -> list[Tagged]:
+        """Return ways to say yes, no and "again", but none that the domain labels itself."""
+        known = {turn.keys for turn in self._turns}
+        return [
+            Tagged(keys).asking(name)
+            for reply, name in self.reply_names.items()
+            for keys in _written_replies()[reply]
+            if known and keys not in known
+        ]
+
+    def answers(self) -> list[Tagged]:
+        """Return short replies to a question, which do nothing but give or refuse its values."""
+        return [
+            turn
+            for turn in chain(*_written_domains())
+            if {span.slot for span in turn.spans} == {turn.asked}
+            and len(turn.requests) == 1
+            and len(turn.keys) - sum(len(span.units) for span in turn.spans)
+            <= _MOST_UNITS_AROUND_AN_ANSWER
+        ]
+
+    def unlike_turns(self) -> list[Tagged]:
+        """Return written turns as out of domain, less those that share a keyword with it."""
+        domains = _written_domains() if self._turns else []
+        spread = Counter(pair for domain in domains for pair in _pairs(domain))
+        keywords = {p for p in _pairs(self._turns) if spread[p] <= _MOST_DOMAINS_OF_A_KEYWORD}
+        turns = []
+        for domain in domains:
+            requests = [t for t in domain if t.asked is None and t.intent not in REPLIES]
+            apart = [turn for turn in requests if keywords.isdisjoint(pairwise(turn.keys))]
+            if len(apart) >= (1 - _MOST_OVERLAP) * len(requests):
+                turns += map(self._as_outside, apart)
+        return turns
+
+    def _as_outside(self, turn: Tagged) -> Tagged:
+        """Keep what means the same in any domain: where requests start, and what is refused."""
+        # Its times and names are no values here, but must not teach that none ever is.
+        spans = [span._replace(slot=UNLABELLED, meaning=None) for span in turn.spans]
+        requests = [
+            request._replace(intent=self.reply_names.get(str(request.intent), OUT_OF_DOMAIN))
+            for request in turn.requests
+        ]
+        return turn._replace(spans=(*spans,), requests=(*requests,))
+
+
+def _name_for(reply: str, turns: Iterable[Tagged]) -> str:
+    """Return the intent whose examples are mostly such replies, or else the reply's usual name."""
+    examples = defaultdict(list)
+    for turn in turns:
+        examples[turn.intent].append(turn)
+    if reply in examples or not examples:
+        return reply
+    wordings = {keys: name for name, texts in _written_replies().items() for keys in texts}
+
+    def is_such_a_reply(turn: Tagged) -> bool:
+        nearest = (
+            None if turn.spans else process.extractOne(turn.keys, [*wordings], scorer=fuzz.ratio)
+        )
+        return bool(nearest and nearest[1] >= _LEAST_LIKENESS and wordings[nearest[0]] == reply)
+
+    shares = {
+        intent: fmean(map(is_such_a_reply, turns[:50]))
+        for intent, turns in examples.items()
+        if intent and intent not in (OUT_OF_DOMAIN, *REPLIES)
+    }
+    return max({reply: 0.49} | shares, key=lambda intent: shares.get(intent, 0.49))
+
+
+@cache
+def _written_domains() -> list[list[Tagged]]:
+    files = CorpusStore().read(REGISTRY[WRITTEN_DOMAINS])
+    return [align_all(read_written_turns(file.decode()).turns) for file in files]
+
+
+@cache
+def _written_replies() -> dict[str, list[tuple[str, ...]]]:
+    alone = [turn for turn in chain(*_written_domains()) if len(turn.requests) == 1]
+    return {reply: [turn.keys for turn in alone if turn.intent == reply] for reply in REPLIES}
+
+
+def _pairs(turns: Iterable[Tagged]) -> set[tuple[str, str]]:
+    return {pair for turn in turns for pair in pairwise(turn.keys)}
