@@ -128,7 +128,7 @@ class IntentClassifier:
         return not request.is_outside and likeliest not in self._replies.values()
 
     def _with_cues(self, scores: Scores, keys: Sequence[str]) -> Scores:
-        """Cues choose among the intents that have them, and leave the others as likely as before."""
+        """Cues choose among the intents that have them, and leave the others as they were."""
         if not self._cues:
             return scores
         found = [self._cues[key] for key in dict.fromkeys(keys) if key in self._cues]

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
-from judou.text.function_words import NEGATIONS
 from judou.text.units import unit_keys
 from judou.understanding.intents import OUT_OF_DOMAIN
 from judou.understanding.matching.sounds import languages

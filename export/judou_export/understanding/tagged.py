@@ -48,7 +48,7 @@ class Tagged(NamedTuple):
         return self._replace(requests=(Request(0, intent),))
 
     def edited(self, start: int, stop: int, words: Value) -> "Tagged":
-        """Put words in place of a value, or between two units, where they join the later request."""
+        """Put words in place of a value, or before a unit, whose request they then join."""
         growth = len(words) - (stop - start)
 
         def firsts(at: int) -> int:
