@@ -19,6 +19,7 @@ from judou_export.corpora.sources import Sources
 from judou_export.curves import draw_curves
 from judou_export.models.kinds import NETWORKS
 from judou_export.models.network import Network, TrainingKeys
+from judou_export.models.starts import read_card
 from judou_export.punctuation.task import PunctuationTask
 from judou_export.recipe import Recipe, RecipeError, Stage
 from judou_export.recipe_draft import named_bundle
@@ -74,9 +75,11 @@ class Experiment:
         )
         if teacher and not self.task.signature.can_learn_from(teacher.manifest):
             raise RecipeError(f"the teacher {teacher.folder} has other labels")
-        for forebear in filter(None, [self.start, teacher]):
-            inherited = forebear.manifest.corpora
-            self.task.credits += [each for each in inherited if each not in self.task.credits]
+        inherited = [each.manifest.corpora for each in (self.start, teacher) if each]
+        if start := getattr(recipe.model, "start", None):
+            inherited.append(read_card(start).corpora)
+        for credits in inherited:
+            self.task.credits += [each for each in credits if each not in self.task.credits]
 
     def untrained(self, recipe: Recipe) -> Network[Any]:
         """Build the model on the CPU, so that a seed gives the same start on any device."""

@@ -49,6 +49,8 @@ class TransformerSettings(CheckpointSettings, frozen=True):
     """Keep only this many of the checkpoint's lower layers."""
     frozen_layers: NonNegativeInt = 0
     """Leave this many lower layers and the embeddings as they are, which trains faster."""
+    start: str | None = None
+    """Built-in changes to the checkpoint that a tagger starts from, such as `many-domains`."""
     int8_only: bool = False
     """Store the weights in eight bits alone, for the smallest bundle."""
 

@@ -18,6 +18,7 @@ from judou_export.models import transformer_graph
 from judou_export.models.checkpoints import cut_to_subwords, from_hub
 from judou_export.models.graph_files import GraphFiles, load_float_graph, save_graphs
 from judou_export.models.network import InputEmbeddings, Network, TrainingKeys
+from judou_export.models.starts import apply_start
 from judou_export.network_settings import TransformerSettings
 from judou_export.recipe import RecipeError
 from judou_export.task import Signature
@@ -26,7 +27,6 @@ from judou_export.task import Signature
 _INPUT_GAIN = 20
 _READER_WIDTH = 256
 _ATTENTION = "eager"  # This is the form that the optimiser can fuse.
-_TABLE = "body.embeddings.word_embeddings.weight"
 _HAN = regex.compile(r"\p{Han}")
 
 
@@ -59,7 +59,10 @@ class Transformer(Network[TransformerSettings]):
             AutoModel, settings.checkpoint, attn_implementation=_ATTENTION, **_dropouts(settings)
         )
         tokenizer = SubwordTokenizer(*cut_to_subwords(settings, body, keys))
-        return cls(settings, signature, tokenizer, body)
+        network = cls(settings, signature, tokenizer, body)
+        if settings.start:
+            apply_start(network, settings.start)
+        return network
 
     @classmethod
     def from_bundle(
@@ -73,7 +76,9 @@ class Transformer(Network[TransformerSettings]):
         config.update(_dropouts(settings))
         body = AutoModel.from_config(config, attn_implementation=_ATTENTION)
         weights = transformer_graph.read_weights(graph)
-        body.get_input_embeddings().load_state_dict({"weight": weights.pop(_TABLE)})
+        body.get_input_embeddings().load_state_dict(
+            {"weight": weights.pop(transformer_graph.TOKEN_TABLE)}
+        )
         return cls(settings, signature, tokenizer, body).inherit(weights, bundle)
 
     def states(self, tensors: Mapping[str, Tensor]) -> Tensor:

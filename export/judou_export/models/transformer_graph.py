@@ -29,6 +29,8 @@ from transformers import AutoConfig, PretrainedConfig
 from judou.runtime.manifest import Precision
 from judou_export.models.graph_files import read_arrays
 
+TOKEN_TABLE = "body.embeddings.word_embeddings.weight"
+
 _CONFIG, _PLACES = "judou.config", "judou.places"
 _WEIGHT_INPUTS = {"MatMul": 1, "Attention": 1, "Gather": 0}
 _SMALLEST_SIDE = 16  # The heads and the tables of inputs are narrower, and stay in full precision.

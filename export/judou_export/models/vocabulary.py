@@ -8,12 +8,15 @@ from tokenizers import Regex, Tokenizer, models, normalizers
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
 
+from judou.runtime.bundle import Bundle
 from judou.runtime.encoding import UnitTokenizer, WindowTokenizer
 from judou.runtime.manifest import SpecialTokens
 from judou.runtime.onnx_scorer import load_tokenizer
 from judou.runtime.store import BUILT_IN_STORE
+from judou_export.models import transformer_graph
 from judou_export.models.bilstm_graph import read_weights
 from judou_export.models.checkpoints import from_hub, han_rows
+from judou_export.models.graph_files import load_float_graph
 from judou_export.models.network import TrainingKeys
 from judou_export.network_settings import BiLstmSettings
 from judou_export.recipe_draft import named_bundle
@@ -68,13 +71,19 @@ def _pretrained(
         return {}
     if checkpoint.partition("@")[0] in {folder.name for folder in BUILT_IN_STORE.iterdir()}:
         bundle = named_bundle(checkpoint, model_store)
-        table = read_weights(bundle)["units.weight"]
+        table = _unit_table(bundle)
         vocabulary = load_tokenizer(bundle).vocabulary.get_vocab()
     else:
         table = from_hub(AutoModel, checkpoint).get_input_embeddings().weight.detach()
         vocabulary = from_hub(AutoTokenizer, checkpoint).get_vocab()
     rows = han_rows(vocabulary) if han else {t: r for t, r in vocabulary.items() if t.isascii()}
     return {token: table[row] for token, row in rows.items()}
+
+
+def _unit_table(bundle: Bundle) -> Tensor:
+    if bundle.manifest.tokenisation == "unit":
+        return read_weights(bundle)["units.weight"]
+    return transformer_graph.read_weights(load_float_graph(bundle))[transformer_graph.TOKEN_TABLE]
 
 
 def _reduce(vectors: Tensor, size: int) -> Tensor:

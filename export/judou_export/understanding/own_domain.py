@@ -52,14 +52,14 @@ def _is_available(checkpoint: str) -> bool:
 
 
 def _with_own_encoder(recipe: RecipeDraft, checkpoint: str) -> RecipeDraft:
-    """A shallow encoder still trains its upper half."""
+    """The built-in start fits no other encoder. A shallow one still trains its upper half."""
     from transformers import AutoConfig
 
     from judou_export.models.checkpoints import from_hub
 
     depth = from_hub(AutoConfig, checkpoint).num_hidden_layers
     frozen = min(recipe.fields["model"]["frozen_layers"], depth // 2)
-    return recipe.with_model(checkpoint=checkpoint, frozen_layers=frozen)
+    return recipe.with_model(checkpoint=checkpoint, frozen_layers=frozen, start=None)
 
 
 def _lengthened(recipe: RecipeDraft, times: float) -> RecipeDraft:
