@@ -11,14 +11,15 @@ from judou.values.typed import ValueType
 TYPED = "typed"
 """The name of the input that shows a tagger where the grammar reads a value."""
 
-_TYPES: tuple[ValueType, ...] = ("time", "duration", "money", "ordinal", "number")
+_TYPES: tuple[ValueType, ...] = ("time", "duration", "money", "ordinal", "number", "digits")
 TYPED_LABELS = ("no", *(f"{name}-{place}" for name in _TYPES for place in ("first", "later")))
 
 
 def typed_input(keys: Sequence[str], types: Collection[ValueType]) -> list[int]:
     """Return each unit's index in `TYPED_LABELS`. Of values that overlap, the longest is shown."""
     labels = [0] * len(keys)
-    found = find_values(keys, [name for name in _TYPES if name in types])
+    shown = {"time" if name == "past_time" else name for name in types}
+    found = find_values(keys, [name for name in _TYPES if name in shown])
     for name, start, stop in sorted(found, key=lambda value: value.start - value.stop):
         if not any(labels[start:stop]):
             first = TYPED_LABELS.index(f"{name}-first")

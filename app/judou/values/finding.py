@@ -35,6 +35,7 @@ def _pieces(*patterns: str) -> regex.Pattern[str]:
 # A value is a series of these pieces. They only propose stretches, and the grammar decides.
 _PIECE: dict[ValueType, regex.Pattern[str]] = {
     "number": _pieces(f"[百千]?分之|零下|摄氏|[公毫厘]?[{MEASURES}]|[负点又半打成多几余来]"),
+    "digits": _pieces(f"孖(?:{DIGIT}|[0-9][^ ]*)|[洞拐]"),
     "ordinal": _pieces(f"倒数|最[后尾前上下][面边]?|[第头首尾{MEASURES}]"),
     "duration": _pieces(any_of(DURATION_UNITS), "[点个粒半又成多几]"),
     "money": _pieces(
@@ -49,6 +50,7 @@ _PIECE: dict[ValueType, regex.Pattern[str]] = {
         "[初头底尾末元腊闰节从由到至]",
     ),
 }
+_PIECE["past_time"] = _PIECE["time"]
 # At a value's edge these belong to the sentence, though the grammar would read some of them.
 _LOOSE_EDGE = regex.compile("^[的嘅到至点号]|[的嘅到至从由第]$|^[早晚夜朝晨]$")
 

@@ -64,6 +64,9 @@ _NTH = regex.compile(
     rf"|(?!两)(?P<n>{WHOLE})(?:[{MEASURES}]|st|nd|rd|th)?"
 )
 _SEVERAL = regex.compile(rf"几|^最[后尾][的嘅]?(?![一1](?!{WHOLE})){WHOLE}")  # 最后三个
+_SAID_TWICE = regex.compile("孖(.)")
+_GROUP_BREAK = regex.compile(r"[-–—\s,、()]")
+_SPOKEN_DIGITS = str.maketrans("洞拐", "07")
 
 
 def number_value(number: str) -> Fraction:
@@ -99,6 +102,13 @@ def read_number(words: str) -> Fraction | None:
     minuses = sum(sign in ("-", "负", "零下") for sign in match.captures("sign"))
     scale = _SCALES.get(match["scale"]) or MAGNITUDES.get(match["scale"], 1)
     return value * scale * Fraction(10) ** int(match["exponent"] or 0) * Fraction(-1) ** minuses
+
+
+def read_digits(words: str) -> str | None:
+    """Read a number that is said digit by digit: 幺三八零零, 九一孖二 or 6628."""
+    digits = _SAID_TWICE.sub(r"\1\1", figures(_GROUP_BREAK.sub("", words)))
+    digits = digits.translate(_SPOKEN_DIGITS)
+    return digits if digits.isascii() and digits.isdecimal() else None
 
 
 def read_ordinal(words: str) -> int | None:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from judou.values.durations import read_duration
 from judou.values.money import read_money
-from judou.values.quantities import ROUGH, read_number, read_ordinal
+from judou.values.quantities import ROUGH, read_digits, read_number, read_ordinal
 from judou.values.times import Time, read_time
 from judou.values.typed import TypedValue, ValueType
 from judou.values.wording import fold_value
@@ -15,8 +15,10 @@ def read_value(text: str, type: ValueType, now: datetime) -> TypedValue | None:
     """Return None unless all of `text` is one value of the type. Times are in the zone of `now`."""
     words = fold_value(text)
     match type:
-        case "time" if time := read_time(words, now):
-            return _typed_time(time)
+        case "time" | "past_time" if time := read_time(words, now, past=type == "past_time"):
+            return _typed_time(time, type)
+        case "digits" if digits := read_digits(words):
+            return TypedValue(type, digits)
         case _ if ROUGH.search(words):  # 三十几 is no more 30 than it is 39
             return None
         case "number" if (number := read_number(words)) is not None:
@@ -30,9 +32,9 @@ def read_value(text: str, type: ValueType, now: datetime) -> TypedValue | None:
     return None
 
 
-def _typed_time(time: Time) -> TypedValue:
+def _typed_time(time: Time, type: ValueType) -> TypedValue:
     return TypedValue(
-        "time",
+        type,
         _iso(time.start),
         grain=time.grain,
         end=_iso(time.end) if time.end else None,

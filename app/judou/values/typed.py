@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-ValueType = Literal["number", "ordinal", "time", "duration", "money"]
+ValueType = Literal["number", "ordinal", "time", "duration", "money", "digits", "past_time"]
 Grain = Literal["second", "minute", "hour", "day", "week", "month", "quarter", "year"]
 
 _LEFT_OUT_IF_EMPTY = Field(exclude_if=lambda value: not value)
@@ -15,7 +15,10 @@ _LEFT_OUT_IF_EMPTY = Field(exclude_if=lambda value: not value)
 class TypedValue:
     type: ValueType
     value: int | float | str
-    """An ordinal is negative from the end, a time is ISO 8601, and a duration is in seconds."""
+    """An ordinal is negative from the end, a time is ISO 8601, and a duration is in seconds.
+
+    Digits are a string, which keeps its leading zeros.
+    """
     grain: Annotated[Grain | None, _LEFT_OUT_IF_EMPTY] = None
     """The smallest unit in which a time was given."""
     currency: Annotated[str | None, _LEFT_OUT_IF_EMPTY] = None

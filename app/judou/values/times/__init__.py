@@ -7,7 +7,13 @@ import regex
 
 from judou.text.numbers import NUMERAL, TWO_GUESSES
 from judou.values.quantities import WHOLE
-from judou.values.times.moments import Time, find_readings, first_not_over
+from judou.values.times.moments import (
+    Time,
+    find_past_readings,
+    find_readings,
+    first_not_over,
+    last_begun,
+)
 
 __all__ = ["Time", "read_time"]
 
@@ -27,11 +33,13 @@ _UNSAID_LINKS = [
 _SOON = timedelta(31)
 
 
-def read_time(words: str, now: datetime) -> Time | None:
-    """Read folded words. Where they leave a choice, take the first time that is not over."""
+def read_time(words: str, now: datetime, *, past: bool = False) -> Time | None:
+    """Read folded words. Where they leave a choice, take the first time that is not over.
+
+    With `past`, take the latest that has begun.
+    """
     try:
-        readings = [first_not_over(each, now) for each in find_readings(words, now, since=now)]
-        readings = readings or _read_range(words, now)
+        readings = _read_moment(words, now, past) or _read_range(words, now, past)
     except (ValueError, OverflowError):  # The time lies beyond the calendar's years.
         return None
     if not readings:
@@ -39,14 +47,21 @@ def read_time(words: str, now: datetime) -> Time | None:
     return readings[0]._replace(alternatives=tuple(other.start for other in readings[1:]))
 
 
-def _read_range(words: str, now: datetime) -> list[Time]:
+def _read_moment(words: str, now: datetime, past: bool) -> list[Time]:
+    if past:
+        return [last_begun(times, now) for times in find_past_readings(words, now)]
+    return [first_not_over(times, now) for times in find_readings(words, now, since=now)]
+
+
+def _read_range(words: str, now: datetime, past: bool) -> list[Time]:
     """Return a range's readings. Only the shortest count, so 九点到下午五点 starts at 9:00."""
     for first, last in _find_ends(words):
-        ranges = [
-            (time.end - time.start, time)
-            for starts in find_readings(first, now, since=now)
-            if (time := _choose_range(starts, last, now)).end
-        ]
+        if past:
+            starts = _read_moment(first, now, past)
+            times = [time._replace(end=_read_end(last, time.start, now)) for time in starts]
+        else:
+            times = [_choose_range(each, last, now) for each in find_readings(first, now, now)]
+        ranges = [(time.end - time.start, time) for time in times if time.end]
         shortest = [time for length, time in ranges if length == min(ranges)[0]]
         if shortest:  # 九点到五点 is likelier a working day than a night.
             return sorted(shortest, key=_passes_midnight)

@@ -49,6 +49,13 @@ _INSIDE_FIGURES = regex.compile("(?<=[0-9])[0-9]")
 _TONIGHT = regex.compile("今[天日]?[晚夜]")
 _SMALL_HOURS = range(5)
 _WAKING_HOURS = range(7, 19)
+_DAYS_BACK = (
+    0,
+    7,
+    62,
+    366,
+    4 * 366,
+)  # A weekday, a day of the month or a date comes round in these.
 
 
 class Time(NamedTuple):
@@ -77,6 +84,27 @@ def find_readings(words: str, now: datetime, since: datetime) -> list[list[Time]
                 days.insert(0, days[0] - timedelta(1))  # Tonight began yesterday.
             return _on_days(clock, days, now)
     return []
+
+
+def find_past_readings(words: str, now: datetime) -> list[list[Time]]:
+    """Return what `find_readings` does, but with the weeks, months and years before this one."""
+    halves: dict[int, set[Time]] = {}
+    for days in _DAYS_BACK:
+        for times in find_readings(words, now, since=now - timedelta(days)):
+            halves.setdefault(times[0].start.hour, set()).update(times)
+
+    def unlikelihood(times: list[Time]) -> tuple[bool, bool, timedelta]:
+        start = last_begun(times, now).start
+        may_be_today = any(each.start.date() == now.date() for each in times)
+        return start > now, not may_be_today and start.hour not in _WAKING_HOURS, abs(now - start)
+
+    return sorted(
+        (sorted(times, key=lambda each: each.start) for times in halves.values()), key=unlikelihood
+    )
+
+
+def last_begun(times: list[Time], now: datetime) -> Time:
+    return next((each for each in reversed(times) if each.start <= now), times[0])
 
 
 def first_not_over(times: list[Time], now: datetime) -> Time:
