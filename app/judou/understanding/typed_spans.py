@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from judou.text.passages import Passage
 from judou.understanding.resolution import Resolver, heard_in
 from judou.understanding.tags import Span
-from judou.values.finding import find_values
+from judou.values.finding import ValueSpan, find_values
 from judou.values.typed import ValueType
 
 TYPED = "typed"
@@ -13,6 +13,7 @@ TYPED = "typed"
 
 _TYPES: tuple[ValueType, ...] = ("time", "duration", "money", "ordinal", "number", "digits")
 TYPED_LABELS = ("no", *(f"{name}-{place}" for name in _TYPES for place in ("first", "later")))
+_FEWEST_DIGITS = 4
 
 
 def typed_input(keys: Sequence[str], types: Collection[ValueType]) -> list[int]:
@@ -20,7 +21,13 @@ def typed_input(keys: Sequence[str], types: Collection[ValueType]) -> list[int]:
     labels = [0] * len(keys)
     shown = {"time" if name == "past_time" else name for name in types}
     found = find_values(keys, [name for name in _TYPES if name in shown])
-    for name, start, stop in sorted(found, key=lambda value: value.start - value.stop):
+
+    def rank(value: ValueSpan) -> tuple[int, bool]:
+        """Digits can be read as a number too, but a long run of them seldom is one."""
+        is_long = len("".join(keys[value.start : value.stop])) >= _FEWEST_DIGITS
+        return value.start - value.stop, not (value.type == "digits" and is_long)
+
+    for name, start, stop in sorted(found, key=rank):
         if not any(labels[start:stop]):
             first = TYPED_LABELS.index(f"{name}-first")
             labels[start:stop] = [first] + [first + 1] * (stop - start - 1)
