@@ -16,7 +16,7 @@ from judou_export.corpora.turn_readers.files import read_user_turns
 from judou_export.corpora.turns import Turn
 from judou_export.corpora.user_files import UserFile
 from judou_export.task import hold_out
-from judou_export.understanding.evaluation import evaluate_understanding
+from judou_export.understanding.evaluation import evaluate_understanding, understand_turns
 
 ONTOLOGY, PLACES = "ontology.json", "lexicon/poi_name.txt"
 HELD_OUT_SHARE = 0.1  # as in the navigation recipe
@@ -46,7 +46,7 @@ def main(
             pipeline = Pipeline(
                 model_store=model_store, ontologies=ontologies, complete_ontology=complete
             )
-            scores = evaluate_understanding(turns, pipeline.understand).headline
+            scores = evaluate_understanding(turns, understand_turns(pipeline, turns)).headline
             print(json.dumps({"setting": name, **scores, "turns": len(turns)}))
 
 

@@ -22,7 +22,7 @@ from judou_export.corpora.store import CorpusStore
 from judou_export.corpora.turn_readers.files import read_user_turns
 from judou_export.corpora.turns import Turn
 from judou_export.corpora.user_files import UserFile
-from judou_export.understanding.evaluation import evaluate_understanding
+from judou_export.understanding.evaluation import evaluate_understanding, understand_turns
 
 Split: TypeAlias = tuple[Sequence[Turn], Sequence[Turn]]
 """Turns to train on, and turns to score."""
@@ -97,8 +97,8 @@ def train_and_score(training: Sequence[Turn], scored: Sequence[Turn], folder: Pa
     subprocess.run([sys.executable, "-m", "judou_export", *command.split()], cwd=folder, check=True)
     cost = {"turns": len(training), "cpu_seconds": round(children_cpu_seconds() - before)}
     pipeline = Pipeline(model_store=folder / "store")
-    results = pipeline.understand([turn.text for turn in scored], domain="own")
-    scores = evaluate_understanding(scored, lambda _: results)
+    results = understand_turns(pipeline, scored, domain="own")
+    scores = evaluate_understanding(scored, results)
     print(*scores.notes, sep="\n", file=sys.stderr)
     sure = [
         result.intent.name == turn.intent
@@ -110,7 +110,9 @@ def train_and_score(training: Sequence[Turn], scored: Sequence[Turn], folder: Pa
         "sure_percent": round(100 * len(sure) / len(scored), 1),
         "sure_and_right_percent": round(100 * sum(sure) / len(scored), 1),
         "megabytes": round(sum(file.stat().st_size for file in files) / 1e6, 1),
-        "p50_ratio": round(p50(pipeline, "own", scored) / p50(pipeline, "navigation", scored), 1),
+        "p50_ratio": round(
+            p50(pipeline, "own", scored) / p50(pipeline, "navigation-compact", scored), 1
+        ),
         **cost,
     }
 

@@ -11,7 +11,7 @@ import typer
 
 from judou import Pipeline
 from judou.requests import DEFAULT_DOMAIN
-from judou.runtime.bundle import Bundle
+from judou.runtime.bundle import Bundle, open_bundle
 from judou.runtime.manifest import Task
 from judou.runtime.store import DEFAULT_PUNCTUATOR, find_bundles
 from judou.text.marks import FINER_MARKS
@@ -25,7 +25,10 @@ from judou_export.corpora.user_files import UserFile
 from judou_export.labelling.command import ExtraBody, punctuate_with_llm
 from judou_export.model_card import describe_bundle
 from judou_export.punctuation import evaluation as punctuation
+from judou_export.report import Report
 from judou_export.understanding import evaluation as understanding
+
+_TURN_FILES = (".json", ".jsonl", ".yml", ".yaml", ".turns")
 
 
 def evaluate(
@@ -53,6 +56,10 @@ def evaluate(
     endpoint: Annotated[str | None, typer.Option(help="Score the LLM at this URL instead.")] = None,
     model: Annotated[str, typer.Option(help="The LLM's name at --endpoint.")] = "",
     extra_body: ExtraBody = "{}",
+    against: Annotated[
+        Path | None,
+        typer.Option(metavar="BUNDLE", help="Compare a tagger with STORE/NAME/VERSION."),
+    ] = None,
     errors: Annotated[bool, typer.Option("--errors", help="List every wrong answer.")] = False,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print only the overall scores, as JSON.")
@@ -74,13 +81,26 @@ def evaluate(
     if record and ontology:
         raise typer.BadParameter("a model card records scores without an ontology")
     name = domain or DEFAULT_DOMAIN
-    pipeline = Pipeline(
-        model_store=model_store,
-        punctuator=punctuator,
-        ontologies={name: ontology} if ontology else {},
-        complete_ontology=complete_ontology,
-        encoding=encoding,
-    )
+    if against and not tagging:
+        raise typer.BadParameter("only taggers can be compared", param_hint="--against")
+
+    def open_pipeline(store: Path | None, tagger: str, pins: dict[str, int]) -> Pipeline:
+        return Pipeline(
+            model_store=store,
+            punctuator=punctuator,
+            pins=pins,
+            ontologies={tagger: ontology} if ontology else {},
+            complete_ontology=complete_ontology,
+            encoding=encoding,
+        )
+
+    pipeline = open_pipeline(model_store, name, {})
+
+    def score_tagger(pipeline: Pipeline, tagger: str) -> Report:
+        dataset = sources.dataset(data)
+        turns = understanding.run_together(dataset.turns, join)
+        results = understanding.understand_turns(pipeline, turns, domain=tagger, mode=mode)
+        return understanding.evaluate_understanding(turns, results, dataset.synonyms)
 
     def punctuate(texts: list[str]) -> list[str | None]:
         if endpoint:
@@ -95,10 +115,7 @@ def evaluate(
         return [result.text for result in pipeline.punctuate(texts, mode=mode, fluent=True)]
 
     if tagging:
-        turns = understanding.run_together(sources.dataset(data).turns, join)
-        report = understanding.evaluate_understanding(
-            turns, lambda texts: pipeline.understand(texts, domain=name, mode=mode)
-        )
+        report = score_tagger(pipeline, name)
     elif fluent:
         report = punctuation.evaluate_fluency(_flagged(data, sources), clean)
     else:
@@ -119,12 +136,33 @@ def evaluate(
         bundle = find_bundles(model_store, {}, punctuator)[name if tagging else punctuator]
         flags = {"--simplified": simplified, "--readable": readable, "--fluent": fluent}
         _record(bundle, _arguments(Path(data).name, mode, join, flags), report.headline)
+    if against:
+        old = open_bundle(against.resolve())
+        pins = {old.name: int(old.folder.name)}
+        _compare(
+            report,
+            score_tagger(open_pipeline(old.folder.parents[1], old.name, pins), old.name),
+            old.id,
+        )
+
+
+def _compare(new: Report, old: Report, old_id: str) -> None:
+    """List the turns that changed, and fail if more were lost than won."""
+    won, lost = understanding.compare(new, old)
+    for change, errors in (("won", won), ("lost", lost)):
+        for expected, got in errors:
+            typer.echo(
+                f"{change}: {expected}\n  {'was' if change == 'won' else 'now'}: {got}", err=True
+            )
+    typer.echo(f"against {old_id}: {len(won)} turns won, {len(lost)} lost", err=True)
+    if len(lost) > len(won):
+        raise typer.Exit(1)
 
 
 def _task_of(data: str, domain: str | None) -> Task:
     if data in REGISTRY:
         return "punctuation" if is_punctuated(REGISTRY[data]) else "understanding"
-    labelled_turns = domain or Path(data).suffix.lower() in (".json", ".jsonl", ".yml", ".yaml")
+    labelled_turns = domain or Path(data).suffix.lower() in _TURN_FILES
     return "understanding" if labelled_turns else "punctuation"
 
 

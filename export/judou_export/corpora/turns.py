@@ -1,15 +1,14 @@
 """Labelled turns, whatever file they came from."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, NamedTuple, TypeAlias
-
-from pydantic import Field
+from datetime import datetime
+from typing import NamedTuple, TypeAlias
 
 
 class Triple(NamedTuple):
-    action: Annotated[str, Field(pattern=r"^[^-]+$")]  # a hyphen ends the action in a tag
-    slot: Annotated[str, Field(min_length=1)]
-    value: Annotated[str, Field(min_length=1)]
+    action: str
+    slot: str
+    value: str
 
 
 class Request(NamedTuple):
@@ -33,11 +32,12 @@ class Turn:
     requests: list[Request] | None = None
     """Each request in the turn, if the file says."""
     canonicals: list[str | None] | None = None
-    """For each triple, its canonical value or the name of the hint that it picks."""
+    """For each triple, its canonical or typed value, or the name of the hint that it picks."""
     expect: str | None = None
     """The slot that the dialogue has just asked for."""
     hints: list[str] = field(default_factory=list)
     """The entries that were offered for it."""
+    now: datetime | None = None
 
 
 Dialogue: TypeAlias = list[Turn]

@@ -51,8 +51,8 @@ class TaggerData:
             training, held_out = ([*chain(*dialogues)] for dialogues in split)
             self.turns += training
             self.validation += held_out
-            self._training[name] = _align_and_warn(name, training)
-            self._held_out[name] = align_all(held_out)
+            self._training[name] = [*map(self._without_readings, _align_and_warn(name, training))]
+            self._held_out[name] = [*map(self._without_readings, align_all(held_out))]
         if recipe.folds and not self.validation:
             # These only show that a graph still works. Its scores come from cross-validation.
             self.validation = self.turns
@@ -159,6 +159,12 @@ class TaggerData:
             turn.asking(turn.intent or default) if turn.spans else turn
             for turn in align_all(self._templates.draw(count, random))
         ]
+
+    def _without_readings(self, turn: Tagged) -> Tagged:
+        """A file may say what a time or a number means, but that is the grammar's to read."""
+        types = self.domain.types
+        spans = (span._replace(meaning=None) if span.slot in types else span for span in turn.spans)
+        return turn._replace(spans=(*spans,))
 
     def _with_intent(self, turn: Tagged) -> Tagged:
         if turn.intent or not self.domain.default_intent:

@@ -1,12 +1,15 @@
 """Scoring triples and intents against labelled turns."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from judou import Pipeline
 from judou.results import Triple, Understood
+from judou.understanding.tags import OTHER_MEANING
 from judou_export.corpora.turns import Turn
 from judou_export.metrics import Tally
 from judou_export.report import Report
@@ -21,7 +24,7 @@ class Item(NamedTuple):
     slot: str
     action: str
     place: Hashable
-    """A value, or its offsets."""
+    """A value, its meaning or its offsets."""
 
 
 class Scorecard:
@@ -75,29 +78,72 @@ def run_together(turns: Sequence[Turn], count: int) -> list[Turn]:
     ]
 
 
+def understand_turns(pipeline: Pipeline, turns: Sequence[Turn], **fields: Any) -> list[Understood]:
+    """Send each turn with the dialogue's question, its list and its time, where it has them."""
+    requests = [
+        {"text": turn.text}
+        | ({"now": turn.now} if turn.now else {})
+        | ({"expect": [turn.expect]} if turn.expect else {})
+        | ({"hints": {turn.expect: turn.hints}} if turn.hints else {})
+        for turn in turns
+    ]
+    return pipeline.understand(requests, **fields)
+
+
 def evaluate_understanding(
-    turns: Sequence[Turn], understand: Callable[[list[str]], Sequence[Understood]]
+    turns: Sequence[Turn], results: Sequence[Understood], synonyms: Mapping[str, str] = {}
 ) -> Report:
+    """`synonyms` give the right typed values of a file in Rasa's format."""
     card = Scorecard()
     judged: list[tuple[float, bool]] = []
-    for turn, result in zip(turns, understand([turn.text for turn in turns]), strict=True):
-        want = _expected(turn)
-        got = {_item(triple, turn): triple.confidence for triple in result.semantics}
+    for turn, result in zip(turns, results, strict=True):
+        want, got = _items(turn, result, synonyms)
         card.add(turn, want, got, result.intent.name if result.intent else None)
         judged += [(confidence, item in want) for item, confidence in got.items()]
     report = card.report()
     return replace(report, notes=[*_confidence_notes(judged), *report.notes])
 
 
-def _expected(turn: Turn) -> set[Item]:
-    """Where a file gives positions, spans must match; otherwise values must."""
+def _items(
+    turn: Turn, result: Understood, synonyms: Mapping[str, str]
+) -> tuple[set[Item], dict[Item, float]]:
+    """Return the right triples, and those that were found with their confidence.
+
+    Where a file says what a value means, that must match. Otherwise positions must, or values.
+    """
+    typed = {triple.slot for triple in result.semantics if triple.typed}
+    canonicals = turn.canonicals or [
+        synonyms.get(triple.value) if triple.slot in typed else None for triple in turn.triples
+    ]
     places: Sequence[Hashable] = turn.offsets or [triple.value for triple in turn.triples]
-    return {Item(t.slot, t.action, place) for t, place in zip(turn.triples, places, strict=True)}
+    meant = [None if canonical == OTHER_MEANING else canonical for canonical in canonicals]
+    want = {
+        Item(triple.slot, triple.action, meaning or place)
+        for triple, meaning, place in zip(turn.triples, meant, places, strict=True)
+    }
+    got = {}
+    for before, triple in pairwise([None, *result.semantics]):
+        # The entry that a position picks follows from it, and files do not repeat it.
+        if triple and not (before and before.start == triple.start):
+            place = (triple.start, triple.end) if turn.offsets else triple.value
+            meaning = next((each for each in meant if each and _means(triple, each)), None)
+            got[Item(triple.slot, triple.action, meaning or place)] = triple.confidence
+    return want, got
 
 
-def _item(triple: Triple, turn: Turn) -> Item:
-    place = (triple.start, triple.end) if turn.offsets else triple.value
-    return Item(triple.slot, triple.action, place)
+def _means(triple: Triple, meaning: str) -> bool:
+    """A time may be given in part, as a date is."""
+    if not triple.typed:
+        return meaning in (triple.value, str(triple.canonical))
+    value = str(triple.typed.value)
+    return value.startswith(meaning) if triple.typed.grain else value == meaning
+
+
+def compare(new: Report, old: Report) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+    """Return the old errors that a new version mends, and the errors that only it makes."""
+    new_errors, old_errors = dict(new.errors), dict(old.errors)
+    won = [error for error in old.errors if error[0] not in new_errors]
+    return won, [error for error in new.errors if error[0] not in old_errors]
 
 
 def _show(text: str, intent: str | None, items: Iterable[Item]) -> str:

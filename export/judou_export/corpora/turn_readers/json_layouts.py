@@ -5,7 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from pydantic import AliasChoices, BaseModel, Field, ValidationError
+from pydantic import (
+    AliasChoices,
+    AliasPath,
+    AwareDatetime,
+    BaseModel,
+    Field,
+    ValidationError,
+    model_validator,
+)
 
 from judou.errors import describe
 from judou.understanding.tags import INFORM
@@ -22,9 +30,27 @@ class _Object(dict[str, Any]):
     line: int
 
 
+class _JsonTriple(BaseModel, str_strip_whitespace=True, coerce_numbers_to_str=True):
+    """It may be written as the service gives it, or as a list of its fields."""
+
+    action: str = Field(pattern=r"^[^-]+$")  # A hyphen ends the action in a tag.
+    slot: str = Field(min_length=1)
+    value: str = Field(min_length=1)
+    canonical: str | None = Field(
+        None, validation_alias=AliasChoices(AliasPath("typed", "value"), "canonical")
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_fields(cls, given: Any) -> Any:
+        is_row = isinstance(given, list) and len(given) <= len(cls.model_fields)
+        return dict(zip(cls.model_fields, given, strict=False)) if is_row else given
+
+
 class _JsonTurn(BaseModel, str_strip_whitespace=True):
     text: str = Field(validation_alias=AliasChoices("text", "asr_1best"))
-    semantic: list[Triple] | None = Field(
+    now: AwareDatetime | None = None
+    semantic: list[_JsonTriple] | None = Field(
         None, validation_alias=AliasChoices("semantic", "semantics")
     )
     manual_transcript: str | None = None
@@ -92,8 +118,8 @@ def read_json_lines(text: str, omissions: Omissions) -> Dataset:
 
 def _turn(fields: Any, place: str, synonyms: dict[str, str], omissions: Omissions) -> Turn:
     turn = _validated(_JsonTurn, fields, place)
-    triples = turn.semantic
-    if triples is None:
+    triples = [Triple(each.action, each.slot, each.value) for each in turn.semantic or ()]
+    if turn.semantic is None:
         if not turn.intent:
             raise CorpusError(f"{_located(fields, place)}: semantic or intent is required")
         if fields.get("entities"):
@@ -103,8 +129,16 @@ def _turn(fields: Any, place: str, synonyms: dict[str, str], omissions: Omission
             for slot, values in _validated(_FewJointSlots, fields, place).slots.items()
             for value in ([values] if isinstance(values, str) else values)
         ]
-    intent = turn.intent or None
-    return Turn(turn.text, triples, turn.manual_transcript, intent=intent, line=fields.line)
+    canonicals = [each.canonical for each in turn.semantic or ()]
+    return Turn(
+        turn.text,
+        triples,
+        turn.manual_transcript,
+        intent=turn.intent or None,
+        line=fields.line,
+        canonicals=canonicals if any(canonicals) else None,
+        now=turn.now,
+    )
 
 
 def _rasa_dataset(data: _RasaData, omissions: Omissions) -> Dataset:
