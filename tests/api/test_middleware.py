@@ -69,6 +69,7 @@ def test_metrics_count_what_happened(client):
         ("judou_request_duration_seconds_count", {}, 1),
         ("judou_turns_total", {"domain": "navigation", "outcome": "triples"}, 2),
         ("judou_turns_total", {"outcome": "no_triple"}, 1),
+        ("judou_intents_total", {"domain": "navigation", "intent": "navigation"}, 2),
         ("judou_batch_size_sum", {"lane": "short"}, 3),
         ("judou_queue_wait_seconds_count", {"lane": "short"}, 1),
         *(

@@ -65,6 +65,9 @@ turns = cache(
         "judou_turns", "Texts understood, by whether any triple was found.", ["domain", "outcome"]
     ).labels
 )
+intents = cache(
+    Counter("judou_intents", "Texts understood, by their main intent.", ["domain", "intent"]).labels
+)
 streams = Gauge("judou_streams", "Open streams.", multiprocess_mode="livesum")
 stream_message_seconds = Histogram(
     "judou_stream_message_duration_seconds", "From a message to its answer.", buckets=_SECONDS

@@ -65,4 +65,6 @@ def _understand(engine: Engine, turns: list[UnderstandRequest]) -> list[Understo
     results = engine.understand(turns)
     for turn, result in zip(turns, results, strict=True):
         metrics.turns(turn.domain, "triples" if result.semantics else "no_triple").inc()
+        if result.intent:
+            metrics.intents(turn.domain, result.intent.name).inc()
     return results

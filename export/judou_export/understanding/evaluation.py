@@ -134,7 +134,8 @@ def _items(
 def _means(triple: Triple, meaning: str) -> bool:
     """A time may be given in part, as a date is."""
     if not triple.typed:
-        return meaning in (triple.value, str(triple.canonical))
+        listed = triple.candidates[0].value if triple.resolved_by else triple.value
+        return meaning in (listed, str(triple.canonical))
     value = str(triple.typed.value)
     return value.startswith(meaning) if triple.typed.grain else value == meaning
 
@@ -147,7 +148,10 @@ def compare(new: Report, old: Report) -> tuple[list[tuple[str, str]], list[tuple
 
 
 def _show(text: str, intent: str | None, items: Iterable[Item]) -> str:
-    triples = sorted(f"{action}:{slot}={place}" for slot, action, place in items)
+    triples = sorted(
+        f"{action}:{slot}={text[slice(*place)] if isinstance(place, tuple) else place}"
+        for slot, action, place in items
+    )
     return " ".join([text, *([f"({intent})"] if intent else []), *triples])
 
 
