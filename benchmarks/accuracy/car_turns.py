@@ -95,7 +95,7 @@ def noise(turns: Sequence[Turn], random: Random) -> list[str]:
     """Return random strings of the characters that are commonest in a car."""
     counts = Counter(regex.findall(r"\p{Han}", "".join(turn.text for turn in turns)))
     common = [character for character, _ in counts.most_common(COMMON_CHARACTERS)]
-    return ["".join(random.choices(common, k=random.randint(4, 12))) for _ in range(NOISE_STRINGS)]
+    return ["".join(random.choices(common, k=random.randint(6, 16))) for _ in range(NOISE_STRINGS)]
 
 
 def percent(passed: Sequence[bool]) -> float:
