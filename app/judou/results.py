@@ -88,6 +88,7 @@ class Punctuated:
     models: dict[str, str]
     edits: _IfGiven[list[Edit]] = None
     settled: _IfGiven[int] = None
+    turn_end: _IfGiven[float] = None
     source_text: _IfGiven[str] = None
 
 
@@ -107,3 +108,5 @@ class StreamUpdate:
     """What follows it for now. The next update replaces it."""
     sentences: list[LiveSentence] = field(default_factory=list)
     """The sentences that this update completed."""
+    turn_end: _IfGiven[float] = None
+    """The chance that the speaker has said all of a turn, if the punctuator can tell."""

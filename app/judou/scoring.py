@@ -15,7 +15,7 @@ Scores: TypeAlias = NDArray[np.float32]
 HeadScores: TypeAlias = dict[str, Scores]
 
 # These name a punctuator's input and heads, and then a tagger's.
-MODE, MARKS, CASES, FLUENCY = "mode", "marks", "cases", "fluency"
+MODE, MARKS, CASES, FLUENCY, TURN_END = "mode", "marks", "cases", "fluency", "turn_end"
 NEXT_MARK, WRITTEN_MARK = "next_mark", "written_mark"
 BOUNDS, SLOTS, ACTIONS, MEANINGS = "bounds", "slots", "actions", "meanings"
 TAGS = "tags"
@@ -26,6 +26,8 @@ ASKED_SLOT = "?"
 """The label of a value that answers the dialogue's question, whichever slot was asked for."""
 
 FLUENCY_LABELS = ["keep", "drop"]
+TURN_END_LABELS = ["unfinished", "finished"]
+"""They are read at the last unit alone."""
 
 REPEAT = "repeat"
 """An input that follows from the units themselves, so that no caller has to give it."""

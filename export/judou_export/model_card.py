@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from judou.files import atomic_write
 from judou.runtime.bundle import MANIFEST_FILE, Bundle
 from judou.runtime.manifest import Manifest
-from judou.scoring import BOUNDS, CASES, FLUENCY, INTENT, MARKS, TAGS
+from judou.scoring import BOUNDS, CASES, FLUENCY, INTENT, MARKS, TAGS, TURN_END
 from judou_export.corpora.registry import REGISTRY
 
 _PURPOSES = {
     MARKS: "Restores commas, full stops and question marks in raw ASR text.",
     CASES: "On request, it also restores 、, ！ and capitals.",
     FLUENCY: "It can drop hesitations, stutters and abandoned starts.",
+    TURN_END: "It says whether the speaker has finished.",
     TAGS: "Tags action-slot-value triples in raw ASR text.",
     BOUNDS: "Finds action-slot-value triples in raw ASR text.",
     INTENT: "It also names intents.",

@@ -28,6 +28,8 @@ class Stage(Section):
     """How many times over each corpus is read in an epoch."""
     epoch_units: PositiveInt | None = None
     """A punctuator's epoch has this many units, and `corpora` then gives their proportions."""
+    verbatim: Share | None = None
+    """In place of the recipe's share."""
     epochs: PositiveInt
     learning_rate: PositiveFloat
     decay: Annotated[float, Field(ge=0, le=0.97)] = 0.97
@@ -121,6 +123,8 @@ class Recipe(Section):
     """Also teach a punctuator which units are hesitations, stutters or abandoned starts."""
     verbatim: Share = 0.0
     """The share of a punctuator's text that is given such disfluencies, and homophones."""
+    turn_end: bool = False
+    """Also teach a punctuator whether the speaker has finished."""
     single_utterances: bool = False
     """Show a punctuator no running text, as the paper does."""
     single_share: Share = 0.78

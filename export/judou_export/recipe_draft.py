@@ -74,7 +74,8 @@ class RecipeDraft:
             inherited, fields["bio_tags"] = manifest.recipe, TAGS in manifest.heads
             dropouts = {k: v for k, v in self._table("model").items() if "dropout" in k}
             fields["model"] = inherited["model"] | dropouts
-            fields |= {head: inherited.get(head, False) for head in ("readable", "fluency")}
+            heads = ("readable", "fluency", "turn_end")
+            fields |= {head: inherited.get(head, False) for head in heads}
         try:
             return Recipe.model_validate(fields)
         except ValidationError as error:

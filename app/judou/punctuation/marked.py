@@ -31,6 +31,8 @@ class MarkedPassage:
     """The offset before which more speech is unlikely to change a mark."""
     terms: Sequence[TermMatch] = ()
     timing: Timing | None = None
+    turn_end: float | None = None
+    """The chance that its last word ends a turn, while the speech may go on."""
     finer: Collection[int] = ()
     """The units whose comma is to be written as 、, or whose full stop as ！."""
     cases: Scores | None = None

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
+from math import exp
 from typing import NamedTuple
 
 import numpy as np
@@ -31,16 +32,20 @@ from judou.scoring import (
     FLUENCY,
     MARKS,
     MODE,
+    TURN_END,
+    TURN_END_LABELS,
     HeadScores,
     Scores,
     Window,
     score_in_chunks,
 )
-from judou.text.marks import FINER_MARKS, MarkKind
+from judou.text.marks import FINER_MARKS, SENTENCE_ENDS, MarkKind
 from judou.text.modes import MODES, Mode
 from judou.text.passages import Passage
 from judou.text.terms import TermMatch, find_terms
 from judou.text.windows import plan_windows
+
+_FINISHED = TURN_END_LABELS.index("finished")
 
 
 class Scored(NamedTuple):
@@ -118,6 +123,10 @@ class Punctuator:
             readings = [Scored(heads, weigh_spaces(kinds, spaces)) for heads, kinds in readings]
         terms = find_terms(passage, parsed.terms) if parsed.terms else []
         weighed, bias = self._weigh(readings[0], passage, spaces, terms), self._biases[modes[0]]
+        heads, scores = readings[0]
+        turn_end = None
+        if TURN_END in heads and not parsed.request.final:
+            turn_end = exp(heads[TURN_END].item(-1, _FINISHED))
         sent = live.marks_in(passage) if live else []
         inserted = sent + choose_kinds(
             weighed[len(sent) :],
@@ -127,8 +136,10 @@ class Punctuator:
             gaps=passage.gaps[len(sent) :],
             sentence_length=live.sentence_length if live and sent else 0,
         )
-        heads, scores = readings[0]
-        marked = MarkedPassage(passage, inserted, scores, parsed.heard, terms, timing)
+        if turn_end is not None and turn_end < 0.5 and not finished and len(sent) < len(inserted):
+            # A speaker who pauses in mid-sentence is thinking, however long the silence.
+            inserted[-1] = MarkKind.NONE if inserted[-1] in SENTENCE_ENDS else inserted[-1]
+        marked = MarkedPassage(passage, inserted, scores, parsed.heard, terms, timing, turn_end)
         if not parsed.request.final and passage.starts[0] < parsed.heard <= passage.end:
             rivals = [
                 self._weigh(reading, passage, spaces, terms) + self._biases[mode]

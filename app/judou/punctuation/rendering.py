@@ -46,6 +46,7 @@ def render(
         models=models,
         edits=edits if request.restore or request.fluent else None,
         settled=None if request.final else _settled(parsed, passages, edits),
+        turn_end=None if request.final else _turn_end(passages),
         source_text=speech.text if speech.is_recording else None,
     )
 
@@ -84,3 +85,9 @@ def _settled(parsed: ParsedRequest, passages: Sequence[MarkedPassage], edits: li
     """An edit that reaches past the settled text may still grow, so it is not settled either."""
     settled = min((marked.settled for marked in passages), default=parsed.heard)
     return min([settled, *(edit.start for edit in edits if edit.end > settled)])
+
+
+def _turn_end(passages: Sequence[MarkedPassage]) -> float | None:
+    """Nobody has finished a turn before saying a word."""
+    chance = passages[-1].turn_end if passages else 0.0
+    return None if chance is None else round(chance, 4)

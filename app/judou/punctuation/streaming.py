@@ -90,12 +90,13 @@ def commit(
     late_mark = "".join(mark.mark for mark in marks if was_open and mark.offset == state.committed)
     is_due = parsed.request.final or commits_all or boundary in speech.speaker_changes()
     if boundary == state.committed and not is_due:
-        return state, StreamUpdate("", late_mark + tentative)
+        return state, StreamUpdate("", late_mark + tentative, turn_end=result.turn_end)
 
     sentence, finished = finish_sentences(
         state.sentence.extend(late_mark), parsed, passages, result, boundary
     )
-    update = StreamUpdate(late_mark + committed, tentative, finished)
+    turn_end = 1.0 if parsed.request.final else result.turn_end
+    update = StreamUpdate(late_mark + committed, tentative, finished, turn_end)
     if parsed.request.final:
         return StreamState(state.options), update
     state = _keep_context(state, speech, passages, boundary, awaits_mark=open_gap is not None)

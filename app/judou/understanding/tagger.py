@@ -107,6 +107,7 @@ class Tagger:
             models=punctuated.models | self._models,
             edits=punctuated.edits,
             settled=settled,
+            turn_end=punctuated.turn_end,
             source_text=punctuated.source_text,
             intent=ranking[0] if ranking else None,
             intent_ranking=ranking,

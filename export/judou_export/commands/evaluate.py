@@ -2,7 +2,6 @@
 
 import json
 import shlex
-from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -17,7 +16,7 @@ from judou.runtime.store import DEFAULT_PUNCTUATOR, find_bundles
 from judou.text.marks import FINER_MARKS
 from judou.text.modes import Mode
 from judou_export.commands import options
-from judou_export.corpora.punctuated import is_punctuated, read_disfluencies
+from judou_export.corpora.punctuated import is_punctuated, read_flagged
 from judou_export.corpora.registry import REGISTRY
 from judou_export.corpora.sources import Sources
 from judou_export.corpora.store import CorpusStore
@@ -168,8 +167,8 @@ def _task_of(data: str, domain: str | None) -> Task:
 
 def _flagged(data: str, sources: Sources) -> list[tuple[str, list[bool]]]:
     """Flag each line's disfluent characters. Text without such labels should lose none."""
-    if data in REGISTRY and REGISTRY[data].layout == "disfluencies":
-        return [*chain(*map(read_disfluencies, sources.store.read(REGISTRY[data])))]
+    if data in REGISTRY and (flagged := read_flagged(REGISTRY[data], sources.store)):
+        return flagged
     lines = "\n".join(sources.documents(data)).splitlines()
     return [(line, [False] * len(line)) for line in lines]
 

@@ -99,6 +99,17 @@ def read_disfluencies(data: bytes) -> Iterator[tuple[str, list[bool]]]:
             yield row["content"], [label != "0" for label in labels]
 
 
+def read_written_talk(data: bytes) -> Iterator[tuple[str, list[bool]]]:
+    """Yield each conversation, with a flag on each character that was written in brackets."""
+    for conversation in regex.split(r"\n\s*\n", data.decode().strip()):
+        pieces = regex.split(r"[][]", conversation)
+        yield "".join(pieces), [at % 2 == 1 for at, piece in enumerate(pieces) for _ in piece]
+
+
+def _conversations(data: bytes) -> Iterator[str]:
+    return (conversation for conversation, _ in read_written_talk(data))
+
+
 def _disfluent_sentences(data: bytes) -> Iterator[str]:
     return (sentence for sentence, _ in read_disfluencies(data))
 
@@ -125,7 +136,15 @@ _READERS: dict[str, Callable[[bytes], Iterable[str]]] = {
     "tagged-words": _tagged_words,
     "ted-chinese": partial(_ted, {mark: mark for mark in "，。？"}, ""),
     "ted-english": partial(_ted, {"COMMA": ",", "PERIOD": ".", "QUESTION": "?"}, " "),
+    "written-talk": _conversations,
 }
+_FLAGGED_READERS = {"disfluencies": read_disfluencies, "written-talk": read_written_talk}
+
+
+def read_flagged(corpus: Corpus, store: CorpusStore) -> list[tuple[str, list[bool]]]:
+    """Return each document with a flag on its disfluent characters, if the corpus has any."""
+    reader = _FLAGGED_READERS.get(corpus.layout)
+    return [document for data in store.read(corpus) for document in reader(data)] if reader else []
 
 
 def is_punctuated(corpus: Corpus) -> bool:

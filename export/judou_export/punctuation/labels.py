@@ -17,7 +17,7 @@ from judou.files import atomic_write
 from judou.text.languages import Language, language_of
 from judou.text.markup import blank_tags
 from judou.text.units import find_units, unit_keys
-from judou_export.corpora.punctuated import read_disfluencies, read_documents
+from judou_export.corpora.punctuated import read_documents, read_flagged
 from judou_export.corpora.registry import Corpus, Feature
 from judou_export.corpora.store import CorpusStore, cache_folder
 
@@ -141,8 +141,10 @@ class LabelledText:
 
 def label_corpus(corpus: Corpus, store: CorpusStore) -> LabelledText:
     """The result is cached, because the larger corpora take minutes."""
-    if corpus.layout == "disfluencies":
-        return _label_disfluencies([*chain(*map(read_disfluencies, store.read(corpus)))])
+    if flagged := read_flagged(corpus, store):
+        return leave_open(
+            _label_disfluencies(flagged, has_commas=bool(corpus.written)), corpus.writes
+        )
     source = corpus.model_dump_json(include={"layout", "files", "members"})
     digest = hashlib.sha256(f"{_CACHE_VERSION}{source}".encode()).hexdigest()[:16]
     file = cache_folder() / "labelled" / f"{corpus.name}-{digest}.npz"
@@ -225,13 +227,16 @@ def leave_disfluencies_open(text: LabelledText) -> LabelledText:
     return replace(text, fluency=np.where(doubtful, np.uint8(Fluency.ANY), text.fluency))
 
 
-def _label_disfluencies(rows: list[tuple[str, list[bool]]]) -> LabelledText:
-    """Label sentences whose disfluent characters are flagged. Their marks are too few to teach."""
-    text = label_documents(sentence for sentence, _ in rows)
-    dropped = [flags[unit.start] for sentence, flags in rows for unit in find_units(sentence)]
-    marks = np.where(text.marks == Marks.NONE, np.uint8(Marks.NONE | Marks.COMMA), text.marks)
+def _label_disfluencies(
+    documents: list[tuple[str, list[bool]]], *, has_commas: bool
+) -> LabelledText:
+    """Label documents whose disfluent characters are flagged. Too few commas teach nothing."""
+    text = label_documents(document for document, _ in documents)
+    dropped = [flags[unit.start] for document, flags in documents for unit in find_units(document)]
+    unmarked = np.uint8(Marks.NONE if has_commas else Marks.NONE | Marks.COMMA)
+    marks = np.where(text.marks == Marks.NONE, unmarked, text.marks)
     fluency = np.where(dropped, Fluency.DROP, Fluency.KEEP).astype(np.uint8)
-    return leave_open(replace(text, marks=marks, fluency=fluency), writes=())
+    return replace(text, marks=marks, fluency=fluency)
 
 
 @lru_cache(maxsize=4096)

@@ -17,6 +17,8 @@ from judou.scoring import (
     MARKS,
     MODE,
     REPEAT,
+    TURN_END,
+    TURN_END_LABELS,
     Scorer,
 )
 from judou.text.languages import Language
@@ -43,6 +45,7 @@ from judou_export.task import Example, Signature, hold_out, resample
 
 # An epoch draws passages and not whole meetings, so that even a short one hears many speakers.
 _PASSAGE_SENTENCES = 40
+_TURN_END_SHARE = 0.25  # So many sentences are read again, as the end of a turn or cut short.
 _LEAST_REHEARSED_UNITS = 300
 _MOST_LOST_TO_THE_COMPACT_MODEL = 1.0
 
@@ -84,10 +87,11 @@ class PunctuationTask:
         if stage.epoch_units:
             scale = stage.epoch_units / sum(stage.corpora.values())
             units = {name: share * scale for name, share in stage.corpora.items()}
-        examples = self._draw(units, random)
+        verbatim = self._recipe.verbatim if stage.verbatim is None else stage.verbatim
+        examples = self._draw(units, verbatim, random)
         if self._original:
             each = max(sum(units.values()) / len(self._recipe.rehearsed), _LEAST_REHEARSED_UNITS)
-            general = self._draw(dict.fromkeys(self._recipe.rehearsed, each), random)
+            general = self._draw(dict.fromkeys(self._recipe.rehearsed, each), verbatim, random)
             examples += relabel(general, self._original, random)
         return examples
 
@@ -112,7 +116,7 @@ class PunctuationTask:
         biases = model.bundle.manifest.mark_biases.get("transcript", {})
         return self._validation.f1_by_corpus(model.scorer, biases)
 
-    def _draw(self, units: Mapping[str, float], random: Random) -> list[Example]:
+    def _draw(self, units: Mapping[str, float], verbatim: float, random: Random) -> list[Example]:
         """Cut about so many units of each corpus into examples."""
         recipe = self._recipe
         single_share = 1.0 if recipe.single_utterances else recipe.single_share
@@ -123,9 +127,12 @@ class PunctuationTask:
             random.shuffle(passages)
             text = whole.take(passages)
             if not text.has_disfluencies():
-                text = make_verbatim(text, recipe.verbatim, random)
-            cutter = ExampleCutter(text, readable=recipe.readable)
+                text = make_verbatim(text, verbatim, random)
+            marks_cut_offs = name in REGISTRY and REGISTRY[name].layout == "written-talk"
+            cutter = ExampleCutter(text, readable=recipe.readable, marks_cut_offs=marks_cut_offs)
             examples += cutter.mixed(recipe.window_size, random, single_share=single_share)
+            if recipe.turn_end:
+                examples += cutter.turns(recipe.window_size, random, share=_TURN_END_SHARE)
         return examples
 
     def _size(self, corpus: str) -> int:
@@ -148,6 +155,8 @@ def _signature(recipe: Recipe) -> Signature:
     if recipe.fluency:
         heads[FLUENCY] = FLUENCY_LABELS
         inputs[REPEAT] = [*map(str, range(LONGEST_REPEAT + 1))]
+    if recipe.turn_end:
+        heads[TURN_END] = TURN_END_LABELS
     return Signature.of(inputs=inputs, unit_heads=heads)
 
 
