@@ -190,8 +190,9 @@ def test_a_recipe_and_its_domain_file_teach_what_they_did(release):
     folder = export("train tagger.toml --data turns.jsonl --epochs 1 --model-store new").split()[-1]
     now, then = open_bundle(Path(folder)).manifest, release.bundle("drinks").manifest
     assert (now.closed_values, now.slot_types) == (then.closed_values, then.slot_types)
-    for name, head in then.heads.items():
-        assert {*head.labels} <= {*now.heads[name].labels}
+    assert {*then.labels} <= {*now.labels}
+    if "intent" in then.heads:
+        assert {*then.heads["intent"].labels} <= {*now.heads["intent"].labels}
 
 
 def write_continuation(bundle):

@@ -1,9 +1,17 @@
+import json
 from pathlib import Path
 from types import SimpleNamespace
 
+import pytest
+from tests.runtime.bundles import write_tagger
 from tests.scripted import write_scripted_store
+from tests.understanding.scripted import understand
+from typer.testing import CliRunner
 
 from judou.results import Triple as Found
+from judou_export.cli import app
+from judou_export.corpora.turn_readers.json_layouts import read_json_lines
+from judou_export.corpora.turn_readers.omissions import Omissions
 from judou_export.corpora.turns import Triple, Turn
 from judou_export.punctuation.evaluation import (
     evaluate_fluency,
@@ -45,9 +53,39 @@ def test_a_turn_is_right_only_if_all_its_triples_are():
 
     wanted = [Triple("inform", "to", "機場")]
     turns = [Turn("機場", wanted), Turn("雞場", wanted), Turn("機場", []), Turn("機場", wanted)]
-    report = evaluate_understanding(turns, lambda texts: [*map(heard, texts)])
+    report = evaluate_understanding(turns, [heard(turn.text) for turn in turns])
     assert report.headline == {"accuracy": 50.0, "precision": 50.0, "recall": 66.67, "f1": 57.14}
     assert report.notes[0] == "expected calibration error: 40.0 points"
+
+
+@pytest.mark.parametrize(
+    ("reading", "accuracy"),
+    [
+        ({}, 100),
+        ({"canonical": "2027-12-20"}, 100),
+        ({"canonical": "2026-12-20"}, 0),
+        ({"typed": {"value": "2026-12-20T00:00:00+08:00"}}, 0),
+    ],
+)
+def test_a_typed_value_is_scored_if_the_file_gives_it(reading, accuracy):
+    labelled = {"action": "inform", "slot": "when", "value": "十二月二十号"} | reading
+    line = {"text": "十二月二十号", "now": "2027-01-02T10:00:00+08:00", "semantics": [labelled]}
+    [turn] = read_json_lines(json.dumps(line), Omissions()).turns
+    result = understand("[when 十二月二十号]", now=turn.now)
+    assert evaluate_understanding([turn], [result]).headline["accuracy"] == accuracy
+
+
+@pytest.mark.parametrize(
+    ("new", "old", "status", "listed"), [("茶", "水", 0, "won: 要茶"), ("水", "茶", 1, "lost: 要茶")]
+)
+def test_a_version_that_loses_more_turns_than_it_wins_fails(export, new, old, status, listed):
+    write_tagger(Path("store/cafe/1"), {old: "B-inform-drink"})
+    write_tagger(Path("store/cafe/2"), {new: "B-inform-drink"})
+    Path("few.turns").write_text("{order}要[drink 茶]\n{order}你好", "utf-8")
+    command = "evaluate few.turns --domain cafe --model-store store --against store/cafe/1"
+    result = CliRunner().invoke(app, command, catch_exceptions=False)
+    assert (result.exit_code, listed in result.stderr) == (status, True)
+    assert "你好" not in result.stderr
 
 
 def test_a_misheard_value_is_found_through_the_manual_transcript():

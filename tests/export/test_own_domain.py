@@ -13,17 +13,15 @@ from tests.servers import running_server
 from judou import Pipeline
 from judou.errors import JudouError
 from judou.runtime.bundle import open_bundle
-from judou.text.units import unit_keys
 from judou_export.corpora.sources import Sources
 from judou_export.corpora.store import CorpusStore
 from judou_export.corpora.user_files import UserFile
 from judou_export.experiment import Experiment
 from judou_export.recipe import RecipeError
 from judou_export.understanding import own_domain
-from judou_export.understanding.alignment import Tagged
+from judou_export.understanding.tagged import Tagged
 from judou_export.understanding.domain_file import DomainFile, load_domain
 from judou_export.understanding.intent_cues import fit_cues
-from judou_export.understanding.other_text import other_topics
 from judou_export.understanding.templates import Templates
 
 BOOKING = Path(__file__).parents[2] / "examples" / "booking"
@@ -79,14 +77,14 @@ def test_few_turns_are_scored_by_models_that_did_not_learn_them(export):
     output = export(f"{TRAIN} --name oven --data turns.csv --encoder bert --learning-rate 0.003")
     manifest = open_bundle(Path(output.strip())).manifest
     assert manifest.scores["cross-validation"]["intent"] == 0
-    assert len(manifest.heads["intent"].labels) == len(rows) + 1
+    assert len(manifest.heads["intent"].labels) == len(rows) + 4
     assert len(manifest.intent_cues) == len(rows)
     assert not [*Path("runs").iterdir()]
 
 
 def test_a_unit_is_a_cue_for_the_intent_that_has_it_however_rare_that_is():
-    turns = [Tagged(tuple("請開"), (), intent="start")] * 20
-    turns += [Tagged(tuple("請停"), (), intent="stop"), Tagged(("雨",), (), intent="out_of_domain")]
+    turns = [Tagged(tuple("請開")).asking("start")] * 20
+    turns += [Tagged(tuple("請停")).asking("stop"), Tagged(("雨",)).asking("out_of_domain")]
     cues = fit_cues(turns)
     assert cues["start"]["開"] == cues["stop"]["停"] > cues["stop"]["請"] == cues["start"]["請"]
     assert cues["start"]["停"] < 0
@@ -139,16 +137,6 @@ def test_more_turns_get_more_batches(tmp_path):
         return sum(stage.batches for stage in recipe.stages)
 
     assert batches(20) == batches(100) == batches(400) / 4
-
-
-def test_supplied_text_keeps_off_the_domains_own_topic():
-    def topics(*own):
-        supplied = other_topics([Tagged(unit_keys(text), ()) for text in own], Random(1))
-        text = " ".join("".join(turn.keys) for turn in supplied)
-        return {word for word in ("天气", "空调") if word in text}
-
-    assert topics("我想訂枱") == {"天气", "空调"}
-    assert topics("明天天氣點") == {"空调"}
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from onnx import TensorProto, helper, numpy_helper
 from tokenizers import Tokenizer, models
 
 from judou.runtime.bundle import MANIFEST_FILE, checksum
-from judou.runtime.manifest import MAIN_HEADS, Manifest
+from judou.runtime.manifest import Manifest
 from judou.text.marks import KIND_LABELS
 from judou.text.modes import MODES
 
@@ -74,7 +74,13 @@ def _write(folder, task, labels, label_of, *, ballast=0, precisions=("fp32",), *
     manifest = Manifest(
         task=task,
         inputs={known: {"labels": known_labels, "tensor": "known"}},
-        heads={MAIN_HEADS[task]: {"level": "unit", "labels": labels, "tensor": "logits"}},
+        heads={
+            "marks" if task == "punctuation" else "tags": {
+                "level": "unit",
+                "labels": labels,
+                "tensor": "logits",
+            }
+        },
         window_size=48,
         tokenizer=entry("tokenizer.json"),
         special_tokens=_SPECIAL,

@@ -152,3 +152,9 @@ def test_a_slot_that_the_tagger_lacks_is_reported(listing, caplog):
     ontology = listing({"slots": {"singer": ["王菲"], "to": ["旺角"]}})
     assert triple("去[to 旺國]", ontology).value == "旺角"
     assert "singer" in caplog.text
+
+
+def test_a_name_of_two_characters_is_only_a_candidate_for_another_that_sounds_the_same():
+    found = triple("给[name 王丽]转五百块", hints={"name": [{"value": "王力", "id": 7}]})
+    assert (found.value, found.canonical, found.resolved_by) == ("王丽", None, None)
+    assert [each.value for each in found.candidates] == ["王力"]

@@ -42,3 +42,7 @@ def may_be_doubled(word: str) -> bool:
         return True
     [(tagged, tag), *_] = rjieba.tag(word)
     return bool(tagged == word and tag.startswith(("v", "a", "z")))
+
+
+def is_personal_name(word: str) -> bool:
+    return [tag for _, tag in rjieba.tag(word)] == ["nr"]

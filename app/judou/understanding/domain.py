@@ -18,7 +18,7 @@ class Domain:
     def __init__(self, manifest: Manifest, ontology: Ontology | None = None) -> None:
         self.ontology = ontology
         self.scheme = TagScheme(manifest.heads)
-        self.slots = [slot for slot in self.scheme.slots if slot != ASKED_SLOT]
+        self.slots = sorted({*self.scheme.slots} - {ASKED_SLOT})
         if ontology:
             ontology.check_fit(self.slots)
         self.closed = {

@@ -130,6 +130,9 @@ class Network(nn.Module, ABC, Generic[Settings]):
                 raise RecipeError(f"cannot start from {bundle.id}, which has other labels")
             for part in (f"heads.{name}.weight", f"heads.{name}.bias"):
                 state[part][[*map(labels.index, head.labels)]] = weights.pop(part)
+        for name in [name for name in weights if "inputs." in name and name in state]:
+            known = weights.pop(name)  # An input's later labels may be new.
+            state[name][: len(known)] = known
         self.load_state_dict(state | weights, strict=False)
         return self
 

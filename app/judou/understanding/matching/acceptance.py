@@ -7,6 +7,7 @@ wrong place is worse than a misheard one, so a list that lacks the answer must s
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from judou.text.words import is_personal_name
 from judou.understanding.matching.contrasts import Contrast, contrast
 from judou.understanding.matching.edits import Mishearing, edits
 from judou.understanding.matching.lexicon import Match
@@ -81,6 +82,9 @@ def choose(heard: str, matches: Sequence[Match], rule: MatchRule) -> Match | Non
     fitting = _fitting(heard, good, rule.tolerates)
     best, changes, difference = next(fitting, (None, [], Contrast.NONE))
     if not best or not rule.accepts(best, changes):
+        return None
+    # 王丽 and 王力 sound the same, and a payment to one is not for the other.
+    if best.length == _PREFIX and all(is_personal_name(spell(name)) for name in (heard, best.name)):
         return None
     # Of 第一医院 and 第二医院, neither is 医院 by more than a guess.
     margin = max(rule.margin, HOMOPHONE if difference else 0)
