@@ -79,8 +79,8 @@ def test_a_typed_value_is_scored_if_the_file_gives_it(reading, accuracy):
     ("new", "old", "status", "listed"), [("茶", "水", 0, "won: 要茶"), ("水", "茶", 1, "lost: 要茶")]
 )
 def test_a_version_that_loses_more_turns_than_it_wins_fails(export, new, old, status, listed):
-    write_tagger(Path("store/cafe/1"), {old: "B-inform-drink"})
-    write_tagger(Path("store/cafe/2"), {new: "B-inform-drink"})
+    write_tagger(Path("store/cafe/1"), {"inform-drink": [old]})
+    write_tagger(Path("store/cafe/2"), {"inform-drink": [new]})
     Path("few.turns").write_text("{order}要[drink 茶]\n{order}你好", "utf-8")
     command = "evaluate few.turns --domain cafe --model-store store --against store/cafe/1"
     result = CliRunner().invoke(app, command, catch_exceptions=False)

@@ -39,12 +39,12 @@ def write_punctuator(folder: Path, marks: Mapping[str, str] = MARKS, **options) 
     return _write(folder, "punctuation", KIND_LABELS, marks, **options)
 
 
-def write_tagger(folder: Path) -> Path:
-    labels = ["O", *(f"{edge}-{kind}" for kind in VALUES for edge in "BI")]
+def write_tagger(folder: Path, values: Mapping[str, list[str]] = VALUES) -> Path:
+    labels = ["O", *(f"{edge}-{kind}" for kind in values for edge in "BI")]
     tags = {
         character: f"{'I' if index else 'B'}-{kind}"
-        for kind, values in VALUES.items()
-        for value in values
+        for kind, words in values.items()
+        for value in words
         for index, character in enumerate(value)
     }
     return _write(folder, "understanding", labels, tags, closed_values={"操作": _COMMANDS})
