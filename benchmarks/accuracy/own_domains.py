@@ -11,12 +11,13 @@ from random import Random
 from statistics import fmean, median
 from tempfile import TemporaryDirectory
 from time import process_time
-from typing import TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 import typer
 
 from judou import Pipeline
 from judou_export.commands.options import Corpora
+from judou_export.corpora.registry import WRITTEN
 from judou_export.corpora.sources import Sources
 from judou_export.corpora.store import CorpusStore
 from judou_export.corpora.turn_readers.files import read_user_turns
@@ -59,6 +60,15 @@ def fewjoint(folder: Path) -> None:
 
 
 @main.command()
+def hotline(split: Annotated[Literal["validation", "test"], typer.Argument()] = "test") -> None:
+    """Train on a written hotline's 70 plain examples, and score its callers' turns."""
+    folder = WRITTEN / f"hotlines-{split}"
+    [examples], [calls] = folder.glob("*-examples.turns"), folder.glob("*-calls.turns")
+    splits = [tuple(read_user_turns(UserFile(file)).turns for file in (examples, calls))]
+    report(splits, "--domain-file", str(folder / "domain.toml"))
+
+
+@main.command()
 def samples(corpora: Corpora = None) -> None:
     """Train on a few examples of each label from training sets, to choose between recipes."""
     sources = Sources(CorpusStore(corpora))
@@ -81,20 +91,24 @@ def few_shots(turns: Sequence[Turn], intents: Sequence[str]) -> Split:
     return support, scored
 
 
-def report(splits: Iterable[Split]) -> None:
+def report(splits: Iterable[Split], *options: str) -> None:
     rows = []
     for split in splits:
         with TemporaryDirectory() as folder:
-            rows.append(train_and_score(*split, Path(folder)))
+            rows.append(train_and_score(*split, Path(folder), options))
         print(json.dumps(rows[-1]), flush=True)
     print("mean", json.dumps({key: round(fmean(row[key] for row in rows), 2) for key in rows[0]}))
 
 
-def train_and_score(training: Sequence[Turn], scored: Sequence[Turn], folder: Path) -> dict:
+def train_and_score(
+    training: Sequence[Turn], scored: Sequence[Turn], folder: Path, options: Sequence[str]
+) -> dict:
     (folder / "turns.jsonl").write_text("\n".join(map(as_json, training)), "utf-8")
     command = "train --task understanding --data turns.jsonl --name own --model-store store"
     before = children_cpu_seconds()
-    subprocess.run([sys.executable, "-m", "judou_export", *command.split()], cwd=folder, check=True)
+    subprocess.run(
+        [sys.executable, "-m", "judou_export", *command.split(), *options], cwd=folder, check=True
+    )
     cost = {"turns": len(training), "cpu_seconds": round(children_cpu_seconds() - before)}
     pipeline = Pipeline(model_store=folder / "store")
     results = understand_turns(pipeline, scored, domain="own")

@@ -61,7 +61,7 @@ def test_brackets_in_talk_flag_what_is_dropped():
 
 
 def test_every_written_file_belongs_to_a_corpus():
-    files = {file.relative_to(WRITTEN).as_posix() for file in WRITTEN.glob("*/*")}
+    files = {file.relative_to(WRITTEN).as_posix() for file in WRITTEN.glob("*/*.t[xu]*")}
     assert files == {*chain.from_iterable(corpus.files for corpus in CORPORA.values())}
 
 
