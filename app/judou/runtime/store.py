@@ -10,9 +10,11 @@ from judou.runtime.bundle import MANIFEST_FILE, Bundle, open_bundle
 DEFAULT_PUNCTUATOR = "punctuation"
 LARGE_PUNCTUATOR = "punctuation-large"
 
-# The wheel holds only the newest bundles. This release holds all the versions up to these.
-_ARCHIVE_RELEASE = "3e656da"
-_ARCHIVED_VERSIONS = {"punctuation": 4, "punctuation-open": 1, "navigation": 2}
+# The wheel holds only the newest bundles. Each release has the versions after the last one's.
+_ARCHIVED_VERSIONS = {
+    "3e656da": {"punctuation": 4, "punctuation-open": 1, "navigation": 2},
+    "956d9f0": {"punctuation": 5, "punctuation-open": 2, "punctuation-large": 1, "navigation": 3},
+}
 
 _PACKAGE = Path(__file__).parents[1]
 _IN_WHEEL, _IN_CHECKOUT = _PACKAGE / "model_store", _PACKAGE.parents[1] / "model_store"
@@ -69,13 +71,15 @@ def _usual_punctuators(bundles: Mapping[str, Bundle], pins: Mapping[str, int]) -
 
 
 def _describe_missing(name: str, version: int, store: Path | None) -> str:
-    if not 0 < version <= _ARCHIVED_VERSIONS.get(name, 0):
+    releases = _ARCHIVED_VERSIONS.items()
+    release = next((each for each, last in releases if 0 < version <= last.get(name, 0)), None)
+    if not release:
         missing = (store or BUILT_IN_STORE) / name / str(version)
         return f"{name}@{version} is pinned, but there is no {missing}"
     target = shlex.quote(str(store.absolute())) if store else "STORE"
     return (
         f"{name}@{version} is no longer built in; to fetch it, run `git archive "
-        f"{_ARCHIVE_RELEASE}:model_store {name}/{version} | tar -x -C {target}` in a clone of judou"
+        f"{release}:model_store {name}/{version} | tar -x -C {target}` in a clone of judou"
         + ("" if store else ", and name the folder STORE as the model store")
     )
 
