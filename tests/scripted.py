@@ -35,6 +35,7 @@ CASES = {
     **dict.fromkeys(["ai", "ai's", "5g", "u.s"], "upper"),
 }
 DROPS = dict.fromkeys(["嗯", "呃", "um"], "drop")
+ENDS = dict.fromkeys(["票", "吗"], "finished")
 
 _SPECIAL = {"pad": 0, "unknown": 1, "start": 2, "end": 3}
 _UNLIKELY = -6  # A pause of two seconds outweighs these log-odds.
@@ -55,6 +56,7 @@ def write_scripted_punctuator(
     otherwise="none",
     cases=CASES,
     drops=DROPS,
+    ends=ENDS,
     heads=("marks", "cases", "fluency"),
     finer=True,
     **manifest_fields,
@@ -64,6 +66,7 @@ def write_scripted_punctuator(
         "marks": (MARK_LABELS if finer else KIND_LABELS, _fold(marks), otherwise),
         "cases": (CASE_LABELS, _fold(cases), "lower"),
         "fluency": (["keep", "drop"], _fold(drops), "keep"),
+        "turn_end": (["unfinished", "finished"], _fold(ends), "unfinished"),
     }
     scripts = {head: scripts[head] for head in heads}
     scripted_keys = {key for _, script, _ in scripts.values() for key in script}

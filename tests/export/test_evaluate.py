@@ -76,7 +76,8 @@ def test_a_typed_value_is_scored_if_the_file_gives_it(reading, accuracy):
 
 
 @pytest.mark.parametrize(
-    ("new", "old", "status", "listed"), [("茶", "水", 0, "won: 要茶"), ("水", "茶", 1, "lost: 要茶")]
+    ("new", "old", "status", "listed"),
+    [("茶", "水", 0, "won: 要茶"), ("水", "茶", 1, "lost: 要茶")],
 )
 def test_a_version_that_loses_more_turns_than_it_wins_fails(export, new, old, status, listed):
     write_tagger(Path("store/cafe/1"), {"inform-drink": [old]})

@@ -43,6 +43,23 @@ def test_a_label_holds_every_mark_that_the_corpus_allows(text, writes, marks):
     assert labelled.marks.tolist() == [sum(Marks[m] for m in each.split()) for each in marks]
 
 
+def live_examples(text, **options):
+    """Return whether each text that the line can give is taught as finished."""
+    cutter, random = ExampleCutter(label_documents([text]), readable=True, **options), Random(1)
+    examples = [each for _ in range(60) for each in cutter.turns(64, random, share=1)]
+    assert all(each.labels["turn_end"][:-1].all() for each in examples)
+    return {"".join(each.window.keys): each.labels["turn_end"][-1, 1] for each in examples}
+
+
+def test_a_turn_is_cut_only_between_words():
+    assert live_examples("我们去上海。") == {"我们": False, "我们去": False, "我们去上海": True}
+
+
+def test_a_line_without_an_end_is_unfinished_only_in_a_corpus_that_marks_cut_offs():
+    assert live_examples("我们去…") == {"我们": False}
+    assert live_examples("我们去…", marks_cut_offs=True) == {"我们": False, "我们去": False}
+
+
 def test_a_sentences_first_capital_teaches_nothing():
     cases = label_documents(["We use AI in Oslo 啊."]).cases.tolist()
     first = Cases.LOWER | Cases.CAPITALISED

@@ -25,7 +25,9 @@ def turns_of(name):
 
 
 def test_a_turn_has_its_requests_values_and_meanings():
-    [turn] = read_written_turns("# A comment\n{affirm}对，{deny:go}别[do=open 开][to K11]ok\n").turns
+    [turn] = read_written_turns(
+        "# A comment\n{affirm}对，{deny:go}别[do=open 开][to K11]ok\n"
+    ).turns
     assert (turn.text, turn.intent, turn.line) == ("对，别开K11 ok", "affirm", 2)
     assert turn.requests == [Request(0, "affirm"), Request(2, "go", refused=True)]
     assert turn.triples == [Triple("deny", "do", "开"), Triple("deny", "to", "K11")]

@@ -102,3 +102,32 @@ def test_no_words_raise(words, repeats):
         for text in words, words * repeats:
             typed = read_value(text, type, NOW)
             assert typed is None or typed.type == type
+
+
+@pytest.mark.parametrize(
+    ("words", "digits"),
+    [("幺三八零零", "13800"), ("九一孖二", "9122"), ("012 345", "012345"), ("三百", None)],
+)
+def test_digits_are_read_one_by_one_as_a_string(words, digits):
+    now = datetime.fromisoformat("2027-01-02T08:00+08:00")
+    assert read_value(words, "digits", now) == (digits and TypedValue("digits", digits))
+
+
+@pytest.mark.parametrize(
+    ("words", "start", "end"),
+    [
+        ("十二月二十号", "2026-12-20T00", None),
+        ("三十一号", "2026-12-31T00", None),
+        ("周六", "2027-01-02T00", None),
+        ("周日", "2026-12-27T00", None),
+        ("九点", "2027-01-01T21", None),
+        ("昨天九点", "2027-01-01T09", None),
+        ("中秋节", "2026-09-25T00", None),
+        ("二月二十九号", "2024-02-29T00", None),
+        ("十二月一号到五号", "2026-12-01T00", "2026-12-05T00"),
+        ("明天", "2027-01-03T00", None),
+    ],
+)
+def test_a_past_time_is_the_latest_that_has_begun(words, start, end):
+    time = read_value(words, "past_time", datetime.fromisoformat("2027-01-02T08:00+08:00"))
+    assert (time.type, time.value[:13], time.end and time.end[:13]) == ("past_time", start, end)
