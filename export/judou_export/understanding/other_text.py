@@ -73,8 +73,8 @@ def noise(
     made = []
     for pool in random.choices(pools, k=count):
         # The commonest characters come first, so strings differ in how ordinary they look.
-        drawn_from = pool[: random.randint(len(pool) // 12 + 1, len(pool))]
-        length = round(random.triangular(shortest, longest, shortest))
+        drawn_from = pool[: 1 + round(len(pool) / 12 ** random.random())]
+        length = round(random.triangular(shortest, longest, 2 * shortest))
         made.append(Tagged(tuple(random.choices(drawn_from, k=length))).asking(OUT_OF_DOMAIN))
     return made
 
