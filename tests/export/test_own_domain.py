@@ -19,9 +19,9 @@ from judou_export.corpora.user_files import UserFile
 from judou_export.experiment import Experiment
 from judou_export.recipe import RecipeError
 from judou_export.understanding import own_domain
-from judou_export.understanding.tagged import Tagged
 from judou_export.understanding.domain_file import DomainFile, load_domain
 from judou_export.understanding.intent_cues import fit_cues
+from judou_export.understanding.tagged import Tagged
 from judou_export.understanding.templates import Templates
 
 BOOKING = Path(__file__).parents[2] / "examples" / "booking"

@@ -22,9 +22,9 @@ from judou_export.understanding.domain_file import DomainFile
 from judou_export.understanding.labels import Labeller
 from judou_export.understanding.other_domains import OtherDomains
 from judou_export.understanding.other_text import common_characters, noise
+from judou_export.understanding.tagged import join
 from judou_export.understanding.task import UnderstandingTask
 from judou_export.understanding.templates import Templates
-from judou_export.understanding.tagged import join
 
 
 def tagged(labelled, intent="set"):

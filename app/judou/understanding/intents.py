@@ -124,7 +124,7 @@ class IntentClassifier:
         )
 
     def _asks_for_something(self, request: SpokenRequest) -> bool:
-        likeliest = self._labels[request.scores.argmax()]
+        likeliest = self._labels[int(request.scores.argmax())]
         return not request.is_outside and likeliest not in self._replies.values()
 
     def _with_cues(self, scores: Scores, keys: Sequence[str]) -> Scores:

@@ -67,7 +67,7 @@ def apply_start(network: Network[Any], name: str) -> None:
         if key not in stored:
             continue
         if key.startswith("body."):
-            weight += stored[key] * stored[key + _SCALE]
+            weight.add_(stored[key] * stored[key + _SCALE])
         elif key.startswith("heads."):
             head = key.split(".")[1]
             for row, label in enumerate(network.signature.heads[head].labels):

@@ -56,7 +56,7 @@ class OtherDomains:
         domains = _written_domains() if self._turns else []
         spread = Counter(pair for domain in domains for pair in _pairs(domain))
         keywords = {p for p in _pairs(self._turns) if spread[p] <= _MOST_DOMAINS_OF_A_KEYWORD}
-        turns = []
+        turns: list[Tagged] = []
         for domain in domains:
             requests = [t for t in domain if t.asked is None and t.intent not in REPLIES]
             apart = [turn for turn in requests if keywords.isdisjoint(pairwise(turn.keys))]

@@ -53,7 +53,8 @@ def read_labelled(labelled: str, before: str = "") -> Turn:
 def _read_turn(line: str, hints: Sequence[str]) -> Turn:
     if _REQUEST.sub("", line):
         raise CorpusError(f"expected {{intent}} and then words in {line[:60]!r}")
-    text, triples, offsets, canonicals, requests, ranks = "", [], [], [], [], []
+    text, triples, canonicals, requests, ranks = "", [], [], [], []
+    offsets: list[tuple[int, int]] = []
     for refused, intent, words in _REQUEST.findall(line):
         part = read_labelled(words, text)
         requests.append(Request(len(text), intent, bool(refused)))
