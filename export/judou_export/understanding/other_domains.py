@@ -17,8 +17,8 @@ from judou_export.understanding.tagged import UNLABELLED, Tagged
 
 WRITTEN_DOMAINS = "written-domains"
 
-_MOST_DOMAINS_OF_A_KEYWORD = 3
-_MOST_OVERLAP = 0.3  # This is a share of a written domain's turns.
+_MOST_DOMAINS_OF_A_KEYWORD = 6
+_UNLIKE_SHARE = 2 / 3  # The other written domains may well be about the same things.
 _LEAST_LIKENESS = 75  # This is out of 100, between a turn and its nearest written reply.
 _MOST_UNITS_AROUND_AN_ANSWER = 8
 
@@ -52,17 +52,20 @@ class OtherDomains:
         ]
 
     def unlike_turns(self) -> list[Tagged]:
-        """Return written turns as out of domain, less those that share a keyword with it."""
+        """Return turns of the written domains least like this one, which share no keyword."""
         domains = _written_domains() if self._turns else []
         spread = Counter(pair for domain in domains for pair in _pairs(domain))
         keywords = {p for p in _pairs(self._turns) if spread[p] <= _MOST_DOMAINS_OF_A_KEYWORD}
-        turns: list[Tagged] = []
-        for domain in domains:
-            requests = [t for t in domain if t.asked is None and t.intent not in REPLIES]
-            apart = [turn for turn in requests if keywords.isdisjoint(pairwise(turn.keys))]
-            if len(apart) >= (1 - _MOST_OVERLAP) * len(requests):
-                turns += map(self._as_outside, apart)
-        return turns
+
+        def is_apart(turn: Tagged) -> bool:
+            return keywords.isdisjoint(pairwise(turn.keys))
+
+        least_alike_first = sorted(domains, key=lambda domain: -fmean(map(is_apart, domain)))
+        return [
+            self._as_outside(turn)
+            for turn in chain(*least_alike_first[: round(_UNLIKE_SHARE * len(domains))])
+            if turn.asked is None and turn.intent not in REPLIES and is_apart(turn)
+        ]
 
     def _as_outside(self, turn: Tagged) -> Tagged:
         """Keep what means the same in any domain: where requests start, and what is refused."""
