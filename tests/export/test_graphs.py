@@ -7,8 +7,10 @@ from types import SimpleNamespace
 
 import numpy as np
 import onnx
+import onnxruntime
 import pytest
 import torch
+from onnx import TensorProto
 from tests.export.recipes import BILSTM, write_checkpoint, write_recipe
 
 from judou.errors import BundleError
@@ -50,6 +52,11 @@ def exported(model):
     return network, write_bundle(recipe, task, network, Path("store"), validate=False)
 
 
+def graph_of(bundle, precision):
+    file = bundle.folder / bundle.manifest.graphs[precision].file
+    return onnx.load(file, load_external_data=False)
+
+
 def scorer_of(bundle, precision):
     return OnnxScorer(bundle, Session(bundle, "cpu", 1, precision))
 
@@ -68,12 +75,27 @@ def test_an_int8_bilstm_scores_a_text_the_same_alone_and_in_a_batch(export):
 def test_an_encoders_graphs_are_fused_and_share_one_copy_of_their_weights(export, family):
     network, bundle = exported(f"{write_checkpoint(family)}\nint8_only = true")
     check_parity(network, scorer_of(bundle, "int8"), random_windows(20), tolerance=0.05)
-    for precision, attention in {"fp32": "Attention", "int8": "QAttention"}.items():
-        file = bundle.folder / bundle.manifest.graphs[precision].file
-        graph = onnx.load(file, load_external_data=False).graph
+    attentions = {"fp32": "Attention", "fp16": "Attention", "int8": "QAttention"}
+    for precision, attention in attentions.items():
+        graph = graph_of(bundle, precision).graph
         assert Counter(node.op_type for node in graph.node)[attention] == 1
-        assert max(len(tensor.raw_data) for tensor in graph.initializer) < 1024
+        matrices = [each for each in graph.initializer if sum(side >= 16 for side in each.dims) > 1]
+        assert matrices and max(len(matrix.raw_data) for matrix in matrices) < 1024
     assert bundle.manifest.graphs["fp32"].device == "any"
+
+    # The weights are expanded once, when the graph loads, and not for every batch.
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    options.optimized_model_filepath = "loaded.onnx"
+    onnxruntime.InferenceSession(bundle.folder / bundle.manifest.graphs["fp16"].file, options)
+    loaded = onnx.load("loaded.onnx", load_external_data=False).graph.initializer
+    assert not {tensor.data_type for tensor in loaded} & {TensorProto.INT8, TensorProto.UINT8}
+
+
+def test_the_bilstm_that_cuda_runs_pads_nothing(export):
+    network, bundle = exported(BILSTM)
+    assert "Pad" not in {node.op_type for node in graph_of(bundle, "fp32").graph.node}
+    check_parity(network, scorer_of(bundle, "fp32"), [Window(["茶"], {})], tolerance=0.01)
 
 
 def test_corrupt_shared_weights_are_named(export):

@@ -102,8 +102,11 @@ def _embed(graph: _Builder, inputs: list[str]) -> str:
         states = node("Add", states, node("Gather", graph.weight(f"inputs.{name}.weight"), name))
     if "bigrams.weight" not in graph.weights:
         return states
-    earlier = node("Slice", TOKEN_IDS, graph.integers(0), graph.integers(-1), graph.integers(1))
-    previous = node("Pad", earlier, graph.integers(0, 1, 0, 0))
+    # CUDA has no kernel that pads integers, so a column of zeros is joined on instead.
+    zero, one = graph.integers(0), graph.integers(1)
+    zeros = node("Mul", node("Slice", TOKEN_IDS, zero, one, one), zero)
+    shifted = node("Concat", zeros, TOKEN_IDS, axis=1)
+    previous = node("Slice", shifted, zero, graph.integers(-1), one)
     hashed = node("Add", node("Mul", previous, graph.integers(BIGRAM_MULTIPLIER)), TOKEN_IDS)
     buckets = node("Mod", hashed, graph.integers(len(graph.weights["bigrams.weight"])))
     return node("Concat", states, node("Gather", graph.weight("bigrams.weight"), buckets), axis=2)

@@ -117,7 +117,7 @@ class Transformer(Network[TransformerSettings]):
     def write_graphs(self, folder: Path, *, fp32_only: bool) -> GraphFiles:
         """With `int8_only`, this model's weights are rounded too, so that it equals its graphs."""
         shifted, rounded = self.body.get_input_embeddings(), self.settings.int8_only
-        others: set[Precision] = {"int8"} if rounded else set() if fp32_only else {"int8", "fp16"}
+        others: set[Precision] = {"int8", "fp16"} if rounded or not fp32_only else set()
         self.body.set_input_embeddings(table := shifted.merged())
         graphs = transformer_graph.convert(
             self.trace(), self.body.config, self.state_dict(), others, int8_weights=rounded

@@ -55,7 +55,7 @@ def convert(
 ) -> dict[Precision, onnx.ModelProto]:
     """Return the float graph and the others in `precisions`.
 
-    With `int8_weights`, the float graph computes its weights from the int8 graph's when it loads.
+    With `int8_weights`, the others compute their weights from the int8 graph's when they load.
     """
     with TemporaryDirectory() as name, _quietly():
         folder = Path(name)
@@ -69,7 +69,8 @@ def convert(
     places = _find_places(weights, read_arrays(fused))
     helper.set_model_props(fused, {_CONFIG: config.to_json_string(), _PLACES: json.dumps(places)})
     if int8_weights:
-        _borrow_weights(fused, graphs["int8"])
+        for precision in graphs.keys() - {"int8"}:
+            _borrow_weights(graphs[precision], graphs["int8"])
     return graphs
 
 
@@ -144,7 +145,10 @@ def _find_places(
 
 
 def _borrow_weights(fused: onnx.ModelProto, quantised: onnx.ModelProto) -> None:
-    """Replace each weight that was quantised by nodes that ONNX Runtime folds when it loads."""
+    """Replace each weight that was quantised by nodes that ONNX Runtime folds when it loads.
+
+    It folds on the CPU, which may lack fp16 kernels, so only the last step is in half precision.
+    """
     stored = {tensor.name: tensor for tensor in quantised.graph.initializer}
     kept, nodes = [], []
     for tensor in fused.graph.initializer:
@@ -158,7 +162,8 @@ def _borrow_weights(fused: onnx.ModelProto, quantised: onnx.ModelProto) -> None:
             helper.make_node("Cast", [values], [f"{values}.float"], to=TensorProto.FLOAT),
             helper.make_node("Cast", [zero], [f"{zero}.float"], to=TensorProto.FLOAT),
             helper.make_node("Sub", [f"{values}.float", f"{zero}.float"], [f"{name}.centred"]),
-            helper.make_node("Mul", [f"{name}.centred", scale], [name]),
+            helper.make_node("Mul", [f"{name}.centred", scale], [f"{name}.scaled"]),
+            helper.make_node("Cast", [f"{name}.scaled"], [name], to=tensor.data_type),
         ]
     old = fused.graph
     new = helper.make_graph([*nodes, *old.node], old.name, old.input, old.output, kept)
