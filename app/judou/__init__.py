@@ -4,7 +4,8 @@ The names below are the public library. Every submodule is internal.
 """
 
 from judou.errors import JudouError
-from judou.pipeline import Pipeline, Stream
+from judou.library import Pipeline
+from judou.pipeline import Stream
 from judou.results import Punctuated, StreamUpdate, Understood
 
 __all__ = ["JudouError", "Pipeline", "Punctuated", "Stream", "StreamUpdate", "Understood"]

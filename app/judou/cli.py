@@ -21,6 +21,7 @@ from judou.runtime.store import find_bundles
 from judou.server.command import serve
 from judou.settings import Settings, load_settings
 from judou.text.modes import Mode
+from judou.text.scripts import Script
 from judou.text.terms import read_terms
 from judou.transcripts.command import convert_file
 from judou.transcripts.conversion import Understanding
@@ -70,7 +71,12 @@ Restore = Annotated[
     list[str] | None,
     Option(metavar="NAME", help=f"Also restore {', '.join(RESTORATIONS)} or all. Repeatable."),
 ]
-Fluent = Annotated[bool, Option("--fluent", help="Drop hesitations, stutters and false starts.")]
+Fluent = Annotated[bool, Option("--fluent", help="Drop fillers, false starts, loops and credits.")]
+OneScript = Annotated[Script | None, Option(help="Write all Chinese in this script.")]
+RedoMarks = Annotated[bool, Option("--redo-marks", help="Let the input's marks change or go.")]
+TextField = Annotated[
+    str | None, Option(metavar="NAME", help="The field of a JSON record that holds its text.")
+]
 TermsFile = Annotated[
     Path | None, Option(metavar="FILE", help="Names and jargon to keep whole, one on each line.")
 ]
@@ -94,6 +100,9 @@ ReadingSpeed = Annotated[
     float, Option(min=1, max=100, help="The Han characters a second that new cues allow for.")
 ]
 EndMarks = Annotated[bool, Option(help="Keep the ， or 。 at the end of a cue.")]
+SpacesForMarks = Annotated[
+    bool, Option("--spaces-for-marks", help="Give cues a space for ， and 。.")
+]
 Renamings = Annotated[
     list[str] | None, Option(metavar="ID=NAME", help="Give a speaker a name. Repeatable.")
 ]
@@ -202,10 +211,13 @@ def punctuate(
     input_format: From = None,
     output_format: To = None,
     encoding: Encoding = None,
+    text_field: TextField = None,
     mode: Speech = "auto",
     tidy: Tidy = False,
     restore: Restore = None,
     fluent: Fluent = False,
+    script: OneScript = None,
+    redo_marks: RedoMarks = False,
     terms: TermsFile = None,
     list_encoding: ListEncoding = None,
     live: Live = False,
@@ -213,6 +225,7 @@ def punctuate(
     max_lines: MaxLines = MAX_LINES,
     reading_speed: ReadingSpeed = READING_SPEED,
     end_marks: EndMarks = True,
+    spaces_for_marks: SpacesForMarks = False,
     speakers: Speakers = True,
     speaker: Renamings = None,
     punctuator: Punctuator = None,
@@ -223,12 +236,13 @@ def punctuate(
     """Restore the punctuation of a text, a recogniser's output or subtitles."""
     formats = {"from": input_format, "to": output_format, "encoding": encoding}
     text = {"mode": mode, "tidy": tidy, "restore": restore, "fluent": fluent}
+    text |= {"script": script, "redo_marks": redo_marks, "text_field": text_field}
     cues = {"line_width": line_width, "max_lines": max_lines, "reading_speed": reading_speed}
     style = {"end_marks": end_marks, "speakers": speakers, "speaker": speaker}
-    options = _options({**formats, **text, **cues, **style})
+    options = _options({**formats, **text, **cues, **style, "spaces_for_marks": spaces_for_marks})
     is_plain = input_format in (None, "text") and output_format in (None, "text", "json")
-    if live and (tidy or output != STANDARD_IO or not is_plain):
-        message = "it reads plain text, prints text or JSON, and takes no --tidy or --output"
+    if live and (text_field or output != STANDARD_IO or not is_plain):
+        message = "it reads plain text, prints text or JSON, and takes no --output"
         raise BadParameter(message, param_hint="--live")
     settings = load_settings(
         punctuator=punctuator,
@@ -240,8 +254,7 @@ def punctuate(
     )
     pipeline = _pipeline(settings)
     if live:
-        restorations = options.request_fields["restore"]
-        stream = pipeline.stream(mode=mode, restore=restorations, fluent=fluent)
+        stream = pipeline.stream(**options.request_fields)
         punctuate_live(stream, file, options.encoding, as_json=output_format == "json")
     elif not convert_file(file, output, options, pipeline.engine, _files_named_by(settings)):
         raise typer.Exit(1)
@@ -255,10 +268,13 @@ def understand(
     output: Output = STANDARD_IO,
     input_format: From = None,
     encoding: Encoding = None,
+    text_field: TextField = None,
     mode: Speech = "auto",
     tidy: Tidy = False,
     restore: Restore = None,
     fluent: Fluent = False,
+    script: OneScript = None,
+    redo_marks: RedoMarks = False,
     terms: TermsFile = None,
     list_encoding: ListEncoding = None,
     domain: Annotated[str, Option(help="Which tagger to use.")] = DEFAULT_DOMAIN,
@@ -272,6 +288,7 @@ def understand(
 ) -> None:
     """Write intents and triples as JSON Lines, or fill the `pred` fields of dialogues."""
     text = {"mode": mode, "tidy": tidy, "restore": restore, "fluent": fluent}
+    text |= {"script": script, "redo_marks": redo_marks, "text_field": text_field}
     options = _options({"from": input_format, "encoding": encoding, **text})
     settings = load_settings(
         punctuator=punctuator,

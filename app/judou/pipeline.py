@@ -1,8 +1,7 @@
 """The whole product: a request is scored, marked, tagged, edited, rendered and resolved."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from pathlib import Path
-from typing import Any, TypeVar, overload
+from typing import Any, TypeVar
 
 from judou.errors import UnknownDomainError
 from judou.punctuation import streaming
@@ -12,11 +11,11 @@ from judou.punctuation.parsing import ParsedRequest, speech_of
 from judou.punctuation.progress import Progress, ReportProgress
 from judou.punctuation.punctuator import Punctuator
 from judou.punctuation.rendering import render
+from judou.punctuation.review import Reviewed, review
 from judou.punctuation.selection import choose_punctuator, compact_first
 from judou.punctuation.streaming import StreamState
 from judou.requests import (
     PunctuateRequest,
-    Restoration,
     StreamMessage,
     StreamOptions,
     TextOptions,
@@ -24,15 +23,12 @@ from judou.requests import (
 )
 from judou.results import Punctuated, StreamUpdate, Understood
 from judou.runtime.models import LazyModel, Model
-from judou.runtime.session import Device
-from judou.runtime.store import find_bundles
 from judou.text.terms import Terms
 from judou.text.timed_text import TimedText
-from judou.understanding.ontology import Ontology, load_ontology
+from judou.understanding.misheard_terms import MisheardTerms
+from judou.understanding.ontology import Ontology
 from judou.understanding.tagger import TaggedRequest, Tagger
 
-_Request = TypeVar("_Request", bound=PunctuateRequest)
-_Items = Iterable[str | Mapping[str, Any]]
 _Key = TypeVar("_Key", bound=Hashable)
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -69,6 +65,17 @@ class Engine:
         parsed = self._parse(requests, speech)
         return list(map(_finish, parsed, *self._mark(parsed, progress)))
 
+    def review(
+        self,
+        requests: Sequence[PunctuateRequest],
+        progress: ReportProgress | None = None,
+        speech: Sequence[TimedText] | None = None,
+    ) -> list[Reviewed]:
+        """Punctuate, and list the places in each result that are in doubt."""
+        parsed = self._parse(requests, speech)
+        marked, punctuators = self._mark(parsed, progress)
+        return list(map(review, parsed, marked, map(_finish, parsed, marked, punctuators)))
+
     def understand(
         self,
         requests: Sequence[UnderstandRequest],
@@ -94,7 +101,7 @@ class Engine:
     ) -> list[tuple[StreamState, StreamUpdate]]:
         """Answer one message for each of several streams, and give each its next state."""
         received = [
-            streaming.receive(state, message, self._terms_for(state.options))
+            streaming.receive(state, message, self.terms_for(state.options))
             for state, message in steps
         ]
         states, parsed = [state for state, _ in received], [request for _, request in received]
@@ -124,15 +131,16 @@ class Engine:
             self._taggers[domain] = Tagger(self.models[domain], self.ontologies.get(domain))
         return self._taggers[domain]
 
-    def _terms_for(self, options: TextOptions) -> list[Terms]:
+    def terms_for(self, options: TextOptions) -> list[Terms]:
         """Return the indices that hold any terms. A request's spelling comes first."""
-        return [terms for terms in (options.term_index, self.terms) if terms]
+        listed = [terms for terms in (options.term_index, self.terms) if terms]
+        return [*listed, MisheardTerms(listed)] if listed and options.restores("terms") else listed
 
     def _parse(
         self, requests: Sequence[PunctuateRequest], speech: Sequence[TimedText] | None
     ) -> list[ParsedRequest]:
         timed = zip(requests, speech or map(speech_of, requests), strict=True)
-        return [ParsedRequest(request, text, self._terms_for(request)) for request, text in timed]
+        return [ParsedRequest(request, text, self.terms_for(request)) for request, text in timed]
 
     def _mark(
         self, requests: Sequence[ParsedRequest], report: ReportProgress | None = None
@@ -210,76 +218,3 @@ class Stream:
         message = StreamMessage.model_validate(fields)
         [(self._state, update)] = self._engine.advance([(self._state, message)])
         return update
-
-
-class Pipeline:
-    """Punctuates and understands ASR text with the built-in bundles and any in `model_store`.
-
-    Each method takes a list and returns a list, or takes one string and returns one result. An
-    item is a text or the fields of an HTTP request; keyword arguments set fields for every item.
-    """
-
-    def __init__(
-        self,
-        *,
-        model_store: str | Path | None = None,
-        punctuator: str | None = None,
-        pins: Mapping[str, int] | None = None,
-        device: Device = "auto",
-        terms: Iterable[str] = (),
-        ontologies: Mapping[str, str | Path] | None = None,
-        complete_ontology: bool = False,
-        encoding: str = "utf-8",
-    ) -> None:
-        loaded = {
-            domain: load_ontology(Path(file), complete=complete_ontology, encoding=encoding)
-            for domain, file in (ontologies or {}).items()
-        }
-        listed = TextOptions.model_validate({"terms": terms}).terms
-        bundles = find_bundles(Path(model_store) if model_store else None, pins or {}, punctuator)
-        models = {name: LazyModel(bundle, device) for name, bundle in bundles.items()}
-        self.engine = Engine(models, loaded, Terms(listed))
-        models[self.engine.punctuator.name].load()  # An unusable device is reported at once.
-
-    @property
-    def restorations(self) -> list[Restoration]:
-        """The names in `restore` that the default punctuator supports."""
-        return list(self.engine.punctuator.restorations)
-
-    def punctuator_for_recording(self, speech: str, /, **fields: Any) -> str:
-        """Name the best punctuator for a recording, given its speech and its request's fields."""
-        options = PunctuateRequest.model_validate(fields | {"text": ""})
-        return self.engine.punctuator_for(options, speech).name
-
-    def stream(self, **options: Any) -> Stream:
-        """Punctuate speech as it arrives. The options are those of a WebSocket's query."""
-        return Stream(self.engine, StreamOptions.model_validate(options))
-
-    @overload
-    def punctuate(self, items: str, /, **fields: Any) -> Punctuated: ...
-    @overload
-    def punctuate(self, items: _Items, /, **fields: Any) -> list[Punctuated]: ...
-    def punctuate(
-        self, items: _Items, /, *, progress: ReportProgress | None = None, **fields: Any
-    ) -> Punctuated | list[Punctuated]:
-        results = self.engine.punctuate(_requests(PunctuateRequest, items, fields), progress)
-        return results[0] if isinstance(items, str) else results
-
-    @overload
-    def understand(self, items: str, /, **fields: Any) -> Understood: ...
-    @overload
-    def understand(self, items: _Items, /, **fields: Any) -> list[Understood]: ...
-    def understand(
-        self, items: _Items, /, *, progress: ReportProgress | None = None, **fields: Any
-    ) -> Understood | list[Understood]:
-        results = self.engine.understand(_requests(UnderstandRequest, items, fields), progress)
-        return results[0] if isinstance(items, str) else results
-
-
-def _requests(kind: type[_Request], items: _Items, fields: dict[str, Any]) -> list[_Request]:
-    if isinstance(items, Mapping):  # Iterating it would punctuate its keys.
-        raise TypeError("put a request's fields in a list, even if there is only one")
-    return [
-        kind.model_validate(fields | ({"text": item} if isinstance(item, str) else dict(item)))
-        for item in ([items] if isinstance(items, str) else items)
-    ]

@@ -20,12 +20,13 @@ from pydantic.dataclasses import dataclass
 from pydantic_core import PydanticCustomError
 
 from judou.text.modes import Mode
+from judou.text.scripts import Script
 from judou.text.terms import LONGEST_TERM, Terms, index_terms
 from judou.text.word_times import settle_words
 
 DEFAULT_DOMAIN = "navigation"
 
-Restoration: TypeAlias = Literal["enumeration", "exclamation", "capitals", "digits"]
+Restoration: TypeAlias = Literal["enumeration", "exclamation", "capitals", "digits", "terms"]
 RESTORATIONS: tuple[Restoration, ...] = get_args(Restoration)
 ALL: Final = "all"
 """In `restore`, this stands for all that the punctuator supports."""
@@ -96,11 +97,20 @@ class TextOptions(BaseModel, frozen=True, extra="forbid"):
     restore: _Restorations = Field((), description="What to restore besides ，。 and ？, or `all`.")
     punctuator: Text | None = Field(None, description="Which of the loaded punctuators to use.")
     terms: _Terms = Field((), description="Names and jargon that stay whole, as they are listed.")
-    fluent: StrictBool = Field(False, description="Drop hesitations, stutters and false starts.")
+    fluent: StrictBool = Field(False, description="Drop fillers, false starts, loops and credits.")
+    tidy: StrictBool = Field(False, description="Drop tags and stray spaces from Chinese text.")
+    script: Script | None = Field(None, description="Write all Chinese in this script.")
+    redo_marks: StrictBool = Field(
+        False, description="Let the text's own ，。 and ？ change or go."
+    )
 
     @property
     def term_index(self) -> Terms:
         return index_terms(self.terms) if self.terms else _NO_TERMS
+
+    @property
+    def allows_edits(self) -> bool:
+        return bool(self.restore or self.fluent or self.script or self.redo_marks)
 
     def restores(self, name: Restoration) -> bool:
         return name in self.restore or ALL in self.restore
@@ -110,7 +120,6 @@ class PunctuateRequest(TextOptions, frozen=True):
     text: Text | None = Field(None, description="Raw ASR text. A line break ends a sentence.")
     words: _List[Word] | None = Field(None, description="Timed words, instead of `text`.")
     final: StrictBool = Field(True, description="False for a partial result: no mark at the end.")
-    tidy: StrictBool = Field(False, description="Drop tags and stray spaces from Chinese text.")
 
     @model_validator(mode="after")
     def _check_speech(self) -> Self:
@@ -129,14 +138,7 @@ class StreamOptions(TextOptions, frozen=True):
 
     def request_for(self, text: str, *, final: bool) -> PunctuateRequest:
         """Return the request for a stream's text. It lacks the terms, which `term_index` has."""
-        return PunctuateRequest(
-            text=text,
-            final=final,
-            mode=self.mode,
-            restore=self.restore,
-            punctuator=self.punctuator,
-            fluent=self.fluent,
-        )
+        return PunctuateRequest(text=text, final=final, **self.model_dump(exclude={"terms"}))
 
 
 class StreamMessage(BaseModel, frozen=True, extra="forbid"):

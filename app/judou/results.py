@@ -40,6 +40,20 @@ class LiveSentence:
 
 
 @dataclass(slots=True)
+class Doubt:
+    """A place that an editor should look at. `text` is the result around it."""
+
+    kind: str
+    confidence: float
+    text: str
+    start: int
+    end: int
+    heard: _IfGiven[str] = None
+    start_time: _IfGiven[float] = None
+    end_time: _IfGiven[float] = None
+
+
+@dataclass(slots=True)
 class Candidate:
     value: str
     score: float

@@ -53,9 +53,9 @@ router = APIRouter(tags=["text"])
     openapi_extra=SECURITY,
 )
 async def describe_stream() -> None:
-    """The query parameters are `mode`, `restore`, `punctuator`, `terms` and `fluent`. Send
-    `{"text"}`, `{"words"}`, `{"partial"}`, `{"pause"}` or `{"final": true}`. Each message is
-    answered with `{"committed", "tentative", "sentences"}`."""
+    """The query parameters are `mode`, `restore`, `punctuator`, `terms`, `fluent`, `tidy`,
+    `script` and `redo_marks`. Send `{"text"}`, `{"words"}`, `{"partial"}`, `{"pause"}` or
+    `{"final": true}`. Each message is answered with `{"committed", "tentative", "sentences"}`."""
     detail = "connect with a WebSocket client; a proxy must pass the Upgrade header on"
     raise ApiError(ErrorType.UPGRADE_REQUIRED, detail)
 

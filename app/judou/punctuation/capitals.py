@@ -31,11 +31,9 @@ _SURE_IN_CHINESE = log(0.9)
 def spell_terms(source: str, passage: Passage, terms: Sequence[TermMatch]) -> Iterator[Edit]:
     """Yield the edits that spell terms as listed. Each has one unit, so that words keep times."""
     done = 0
-    for units, spelling in terms:
-        if units.start < done:
-            continue
-        done = units.stop
-        if source[passage.starts[units.start] : passage.ends[done - 1]] == spelling:
+    for units, spelling, _ in terms:
+        first, done = max(units.start, done), max(units.stop, done)  # Terms may overlap.
+        if source[passage.starts[units.start] : passage.ends[units[-1]]] == spelling:
             continue
         listed = find_units(spelling)
         for index, unit, following in zip_longest(units, listed, listed[1:]):
@@ -46,7 +44,7 @@ def spell_terms(source: str, passage: Passage, terms: Sequence[TermMatch]) -> It
             )
             if following and not source[end : passage.starts[index + 1]].strip():
                 end, text = passage.starts[index + 1], spelling[unit.start : following.start]
-            if source[start:end] != text:
+            if index >= first and source[start:end] != text:
                 yield Edit(start, end, text)
 
 

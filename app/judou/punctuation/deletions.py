@@ -1,6 +1,6 @@
 """Taking dropped units out of a sentence, so that the marks and spaces around them still fit."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 import regex
@@ -25,6 +25,7 @@ class Deleter:
     passage: Passage
     inserted: list[int]
     dropped: set[int]
+    hallucinated: Set[int]
     sent: int
     """How many units a stream has sent already, which can no longer change."""
 
@@ -32,7 +33,7 @@ class Deleter:
         """Return the units of a sentence that stay, and the edits that delete the others."""
         self._keep_labelled_turn(sentence)
         kept = {index for index in sentence if index not in self.dropped}
-        if not kept and self._is_an_answer(sentence):
+        if not kept and self.hallucinated.isdisjoint(sentence) and self._is_an_answer(sentence):
             self.dropped.difference_update(sentence)
             return sentence, []
         edits = []

@@ -1,11 +1,12 @@
 """What has been decided about a passage. Each step of the pipeline adds to it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from judou.punctuation.pauses import Timing
 from judou.scoring import Scores
 from judou.text.edits import Edit
+from judou.text.gaps import Gap
 from judou.text.marks import MarkKind
 from judou.text.passages import Passage
 from judou.text.terms import TermMatch
@@ -27,6 +28,8 @@ class MarkedPassage:
     inserted: list[int]
     """The `MarkKind` to insert after each unit."""
     scores: Scores
+    weighed: Scores
+    """The scores given all that a reader knows, by which the marks were chosen."""
     settled: int
     """The offset before which more speech is unlikely to change a mark."""
     terms: Sequence[TermMatch] = ()
@@ -39,6 +42,12 @@ class MarkedPassage:
     """The scores of `CASE_LABELS`, if capitals are to be restored."""
     dropped: set[int] = field(default_factory=set)
     """The units that fluent text leaves out."""
+    hallucinated: Set[int] = frozenset()
+    """Those of them that are a recogniser's loops and credits."""
+    fluency: Scores | None = None
+    """The scores of `FLUENCY_LABELS`, if the text is to be fluent."""
+    lifted: Mapping[int, Gap] = field(default_factory=dict)
+    """The gaps whose written marks are being redone, as they were."""
     sentences: Sequence[SentenceSpan] = ()
     edits: Sequence[Edit] = ()
     """These are in order, and none overlaps another."""

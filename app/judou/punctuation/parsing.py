@@ -37,7 +37,8 @@ class LiveContext(NamedTuple):
     def marks_in(self, passage: Passage) -> list[int]:
         """Return the final marks of a passage. The model may since have changed its mind."""
         marks, ends = dict(self.marks), passage.ends
-        return [marks.get(end, MarkKind.NONE) for end in ends[: bisect_right(ends, self.decided)]]
+        decided = zip(ends[: bisect_right(ends, self.decided)], passage.gaps, strict=False)
+        return [0 if gap.mark_at is None else marks.get(end, MarkKind.NONE) for end, gap in decided]
 
     def keep_drops(self, passage: Passage, proposed: set[int]) -> set[int]:
         """Return the units that were dropped from the committed text, and those proposed after."""

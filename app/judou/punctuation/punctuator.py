@@ -1,7 +1,7 @@
 """A punctuation model: it scores the passages of requests, and marks them by those scores."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, repeat
 from math import exp
 from typing import NamedTuple
@@ -23,6 +23,7 @@ from judou.punctuation.marked import MarkedPassage
 from judou.punctuation.parsing import ParsedRequest
 from judou.punctuation.pauses import Timing, fit_tally, time_passages, weigh_pauses
 from judou.punctuation.progress import Progress
+from judou.punctuation.redoing import lift_marks, weigh_lifted
 from judou.punctuation.restraint import restrain
 from judou.punctuation.settling import LOOKAHEAD, count_settled
 from judou.requests import ALL, RESTORATIONS, TextOptions
@@ -39,6 +40,7 @@ from judou.scoring import (
     Window,
     score_in_chunks,
 )
+from judou.text.gaps import Gap
 from judou.text.marks import FINER_MARKS, SENTENCE_ENDS, MarkKind
 from judou.text.modes import MODES, Mode
 from judou.text.passages import Passage
@@ -63,7 +65,8 @@ class Punctuator:
         self.name, self.id = model.bundle.name, model.bundle.id
         self.weak_languages = manifest.weak_languages
         self.is_fluent = FLUENCY in manifest.heads
-        offered = {*manifest.labels, "digits", *(["capitals"] if CASES in manifest.heads else [])}
+        offered = {*manifest.labels, "digits", "terms"}
+        offered |= {"capitals"} if CASES in manifest.heads else set()
         self.restorations = [name for name in RESTORATIONS if name in offered]
         self._biases = {mode: bias_vector(manifest.mark_biases.get(mode, {})) for mode in MODES}
 
@@ -119,10 +122,15 @@ class Punctuator:
         timing: Timing | None,
     ) -> MarkedPassage:
         modes, live, finished = parsed.modes(passage), parsed.live, parsed.is_finished(passage)
-        if spaces := parsed.speech.pause_spaces(passage):
+        spaces, lifted = parsed.speech.pause_spaces(passage), dict[int, Gap]()
+        if parsed.request.redo_marks:
+            passage, lifted = lift_marks(passage, is_finished=finished)
+            spaces -= lifted.keys()
+        if spaces:
             readings = [Scored(heads, weigh_spaces(kinds, spaces)) for heads, kinds in readings]
         terms = find_terms(passage, parsed.terms) if parsed.terms else []
-        weighed, bias = self._weigh(readings[0], passage, spaces, terms), self._biases[modes[0]]
+        weighed = self._weigh(readings[0], passage, spaces, terms, lifted)
+        bias = self._biases[modes[0]]
         heads, scores = readings[0]
         turn_end = None
         if TURN_END in heads and not parsed.request.final:
@@ -139,10 +147,11 @@ class Punctuator:
         if turn_end is not None and turn_end < 0.5 and not finished and len(sent) < len(inserted):
             # A speaker who pauses in mid-sentence is thinking, however long the silence.
             inserted[-1] = MarkKind.NONE if inserted[-1] in SENTENCE_ENDS else inserted[-1]
-        marked = MarkedPassage(passage, inserted, scores, parsed.heard, terms, timing, turn_end)
+        marked = MarkedPassage(passage, inserted, scores, weighed, parsed.heard, terms, timing)
+        marked.turn_end, marked.lifted = turn_end, lifted
         if not parsed.request.final and passage.starts[0] < parsed.heard <= passage.end:
             rivals = [
-                self._weigh(reading, passage, spaces, terms) + self._biases[mode]
+                self._weigh(reading, passage, spaces, terms, lifted) + self._biases[mode]
                 for reading, mode in zip(readings[1:], modes[1:], strict=True)
             ]
             units = self._open_to_doubt(parsed, passage)
@@ -160,11 +169,18 @@ class Punctuator:
         return range(plan_windows(heard, self._manifest.window_size)[-1].keep_start, heard)
 
     def _weigh(
-        self, reading: Scored, passage: Passage, spaces: set[int], terms: Sequence[TermMatch]
+        self,
+        reading: Scored,
+        passage: Passage,
+        spaces: set[int],
+        terms: Sequence[TermMatch],
+        lifted: Mapping[int, Gap],
     ) -> Scores:
         """Return the scores given what a reader knows: written marks, words and the terms."""
         scores = reading.kinds
-        if spaces or passage.end - passage.start > len(passage.keys):  # It holds more than units.
+        if lifted:
+            scores = weigh_lifted(scores, lifted)
+        elif spaces or passage.end - passage.start > len(passage.keys):  # It holds more than units.
             written = [gap.written for gap in passage.gaps]
             for index in spaces:
                 written[index] = written[index] or MarkKind.COMMA
@@ -181,6 +197,7 @@ class Punctuator:
             dropped = find_disfluencies(passage, heads[FLUENCY], self._manifest.fluency_threshold)
             dropped -= marked.units_in_terms()
             marked.dropped = parsed.live.keep_drops(passage, dropped) if parsed.live else dropped
+            marked.fluency = heads[FLUENCY]
         if request.restore:
             restored = set(filter(request.restores, self.restorations))
             biases = self._manifest.mark_biases.get(mode, {})

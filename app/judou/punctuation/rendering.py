@@ -44,7 +44,7 @@ def render(
         marks=marks,
         sentences=[sentence(marked, span) for marked, span in spans if span.kept],
         models=models,
-        edits=edits if request.restore or request.fluent else None,
+        edits=edits if request.allows_edits else None,
         settled=None if request.final else _settled(parsed, passages, edits),
         turn_end=None if request.final else _turn_end(passages),
         source_text=speech.text if speech.is_recording else None,

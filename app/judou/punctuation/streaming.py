@@ -18,6 +18,7 @@ from judou.requests import StreamMessage, StreamOptions, Word
 from judou.results import Punctuated, StreamUpdate
 from judou.text.joining import are_subwords, needs_space
 from judou.text.marks import SENTENCE_ENDS
+from judou.text.markup import tidy, tidy_pieces
 from judou.text.terms import Terms
 from judou.text.timed_text import Pause, TimedSpan, TimedText, place_words
 
@@ -88,15 +89,21 @@ def commit(
     # Speech that a pause committed with no mark may gain one when more is known.
     was_open = state.context.decided < state.committed
     late_mark = "".join(mark.mark for mark in marks if was_open and mark.offset == state.committed)
+    committed = late_mark + committed
+    if parsed.request.tidy:
+        context = rewrite(text, marks, edits, 0, state.committed).removesuffix(late_mark)
+        _, committed, tentative = tidy_pieces([context, committed, tentative])
     is_due = parsed.request.final or commits_all or boundary in speech.speaker_changes()
     if boundary == state.committed and not is_due:
-        return state, StreamUpdate("", late_mark + tentative, turn_end=result.turn_end)
+        return state, StreamUpdate("", committed + tentative, turn_end=result.turn_end)
 
     sentence, finished = finish_sentences(
         state.sentence.extend(late_mark), parsed, passages, result, boundary
     )
+    if parsed.request.tidy:
+        finished = [replace(each, text=tidy(each.text)) for each in finished]
     turn_end = 1.0 if parsed.request.final else result.turn_end
-    update = StreamUpdate(late_mark + committed, tentative, finished, turn_end)
+    update = StreamUpdate(committed, tentative, finished, turn_end)
     if parsed.request.final:
         return StreamState(state.options), update
     state = _keep_context(state, speech, passages, boundary, awaits_mark=open_gap is not None)
@@ -156,11 +163,11 @@ def _keep_context(
         decided = boundary
         if awaits_mark:
             count, decided = count - 1, passage.ends[-1] - 1
-        units = range(max(count - CONTEXT, 0), count)
+        units, kinds = range(max(count - CONTEXT, 0), count), current.kinds()
         context = LiveContext(
             decided=decided - start,
             committed=boundary - start,
-            marks=tuple((passage.ends[at] - start, current.inserted[at]) for at in units),
+            marks=tuple((passage.ends[at] - start, kinds[at]) for at in units),
             dropped=frozenset(passage.ends[at] - start for at in current.dropped),
             sentence_length=_sentence_length(state, current, count),
             resumes=start > passage.start or (state.context.resumes and start == 0),

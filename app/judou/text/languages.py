@@ -1,5 +1,6 @@
 """Telling Cantonese, Mandarin and English apart."""
 
+from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from judou.text.markup import blank_tags
@@ -20,5 +21,10 @@ def language_of(text: str) -> Language:
     words = sum(not run.han and run.keys[0][0].isalpha() for run in runs)
     if 2 * words > len(han):  # A Chinese word has about two characters.
         return "english"
-    cantonese, mandarin = (sum(map(signs.__contains__, han)) for signs in (_CANTONESE, _MANDARIN))
+    mandarin, cantonese = count_everyday_words(han)
     return "cantonese" if cantonese > mandarin / 2 else "mandarin"
+
+
+def count_everyday_words(keys: Sequence[str]) -> tuple[int, int]:
+    """Count those that only Mandarin has, and those that only Cantonese has."""
+    return sum(map(_MANDARIN.__contains__, keys)), sum(map(_CANTONESE.__contains__, keys))

@@ -1,5 +1,8 @@
 """What recognisers add to speech: tags, times, labels, and spaces between Han characters."""
 
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
 import regex
 
 from judou.text.widths import widen_marks
@@ -45,21 +48,36 @@ def has_tags(text: str) -> bool:
 
 def tidy(text: str) -> str:
     """Drop tags and the spaces that Chinese does not have, and make its marks full-width."""
-    text = widen_marks(text)
+    return _PADDING.sub(_shrink, widen_marks(text))
 
-    def shrink(padding: regex.Match[str]) -> str:
-        start, end = padding.span()
-        neighbours = (text[start - 1 : start], text[end : end + 1])
-        wide = [bool(_WIDE.match(character)) for character in neighbours]
-        is_beside_mark = any(wide) and any(map(_SHARED_MARK.match, neighbours))
-        if all(wide) or is_beside_mark or any(map(_WIDE_MARK.match, neighbours)):
-            return ""
-        if padding[0].isspace():
-            return padding[0]
-        # Only two words need to be kept apart once their tag has gone.
-        return " " if all(map(str.strip, neighbours)) and not any(wide) else ""
 
-    return _PADDING.sub(shrink, text)
+def tidy_pieces(pieces: Sequence[str]) -> list[str]:
+    """Tidy the text that the pieces spell, and give it back in the same pieces."""
+    text = widen_marks("".join(pieces))
+    characters = list(text)
+    for padding in _PADDING.finditer(text):
+        if (shrunk := _shrink(padding)) != padding[0]:
+            characters[padding.start() : padding.end()] = [shrunk] + [""] * (len(padding[0]) - 1)
+    return regroup(characters, pieces)
+
+
+def regroup(characters: Sequence[str], pieces: Sequence[str]) -> list[str]:
+    """Join what each character of some pieces has become into those pieces."""
+    bounds = pairwise(accumulate(map(len, pieces), initial=0))
+    return ["".join(characters[start:end]) for start, end in bounds]
+
+
+def _shrink(padding: regex.Match[str]) -> str:
+    text, (start, end) = padding.string, padding.span()
+    neighbours = (text[start - 1 : start], text[end : end + 1])
+    wide = [bool(_WIDE.match(character)) for character in neighbours]
+    is_beside_mark = any(wide) and any(map(_SHARED_MARK.match, neighbours))
+    if all(wide) or is_beside_mark or any(map(_WIDE_MARK.match, neighbours)):
+        return ""
+    if padding[0].isspace():
+        return padding[0]
+    # Only two words need to be kept apart once their tag has gone.
+    return " " if all(map(str.strip, neighbours)) and not any(wide) else ""
 
 
 def unspace(speech: str) -> str:

@@ -31,26 +31,28 @@ class TermMatch(NamedTuple):
     units: range
     spelling: str
     """The term as it was listed."""
+    score: float = 1
+    """How alike the words sound, if they were misheard."""
 
 
 class Terms:
     """An index of terms. The time that a search takes hardly depends on how many there are."""
 
     def __init__(self, terms: Iterable[str] = ()) -> None:
-        self._spellings: dict[tuple[str, ...], str] = {}
+        self.spellings: dict[tuple[str, ...], str] = {}
         for term in terms:
             if keys := unit_keys(term):
-                self._spellings.setdefault(keys, term)
+                self.spellings.setdefault(keys, term)
             if keys and keys[-1].isascii() and term[-1].isalnum():
                 possessive = (*keys[:-1], f"{keys[-1]}'s")  # It is one unit, as don't is.
-                self._spellings.setdefault(possessive, f"{term}'s")
+                self.spellings.setdefault(possessive, f"{term}'s")
         # Nearly every character starts some term, but few pairs do, so a search goes by pairs.
-        self._longest = {keys[:2]: len(keys) for keys in sorted(self._spellings, key=len)}
-        self._singles = {keys[0] for keys in self._spellings if len(keys) == 1}
-        self._openers = {keys[0] for keys in self._spellings if len(keys) > 1}
+        self._longest = {keys[:2]: len(keys) for keys in sorted(self.spellings, key=len)}
+        self._singles = {keys[0] for keys in self.spellings if len(keys) == 1}
+        self._openers = {keys[0] for keys in self.spellings if len(keys) > 1}
 
     def __len__(self) -> int:
-        return len(self._spellings)
+        return len(self.spellings)
 
     def find(self, passage: Passage) -> Iterator[TermMatch]:
         """Yield the longest term that starts at each unit, in no order, even where they overlap."""
@@ -60,7 +62,7 @@ class Terms:
         for first in {*compress(count(), paired), *compress(count(), single)}:
             longest = self._longest.get(keys[first : first + 2], 1)
             for stop in range(min(first + longest, len(keys)), first, -1):
-                if spelling := self._spellings.get(keys[first:stop]):
+                if spelling := self.spellings.get(keys[first:stop]):
                     match = TermMatch(range(first, stop), spelling)
                     if not _crosses_a_written_mark(match, passage):
                         yield match

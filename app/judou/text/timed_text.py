@@ -43,6 +43,15 @@ class TimedSpan(NamedTuple):
         return self._replace(start=self.start + by, end=self.end + by)
 
 
+class SegmentSpan(NamedTuple):
+    """Where a cue or a recogniser's segment is in a text, with Whisper's figures for it."""
+
+    start: int
+    end: int
+    no_speech_prob: float = 0
+    compression_ratio: float = 0
+
+
 class Pause(NamedTuple):
     """The silence between two words, which may last no time at all."""
 
@@ -60,7 +69,7 @@ class TimedText:
     line break, a new speaker and each of `breaks`. `pauses` are silences that a stream reported.
     """
 
-    __slots__ = ("is_recording", "passages", "pauses", "text", "units", "words")
+    __slots__ = ("is_recording", "passages", "pauses", "segments", "text", "units", "words")
 
     def __init__(
         self,
@@ -69,9 +78,10 @@ class TimedText:
         *,
         breaks: Sequence[int] = (),
         pauses: Sequence[Pause] = (),
+        segments: Sequence[SegmentSpan] = (),
         is_recording: bool = False,
     ) -> None:
-        self.text, self.words, self.pauses = text, words, pauses
+        self.text, self.words, self.pauses, self.segments = text, words, pauses, segments
         self.is_recording = is_recording
         """Whether it is running speech in timed words or cues, rather than a line or a record."""
         self.units: Sequence[TimedSpan] = ()

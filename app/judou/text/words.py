@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from math import log
 
 import rjieba
 
 from judou.text.cantonese_words import CANTONESE_WORDS
 from judou.text.folding import fold_han
 
+_COUNTED_WORDS = 60e6  # The dictionary's frequencies add up to about this.
 _LATIN = re.compile("[0-9a-z]")
 _FOLDED = {"".join(map(fold_han, word)) for word in CANTONESE_WORDS}
 _CANTONESE = re.compile("|".join(sorted(_FOLDED, key=lambda word: (-len(word), word))))
@@ -42,6 +44,15 @@ def may_be_doubled(word: str) -> bool:
         return True
     [(tagged, tag), *_] = rjieba.tag(word)
     return bool(tagged == word and tag.startswith(("v", "a", "z")))
+
+
+def is_word(text: str) -> bool:
+    return rjieba.has_word(text)
+
+
+def surprise(text: str) -> float:
+    """Return how unlikely folded text is as a row of the dictionary's words, in nats."""
+    return sum(log(_COUNTED_WORDS / rjieba.suggest_freq(word)) for word in rjieba.cut(text, False))
 
 
 def is_personal_name(word: str) -> bool:

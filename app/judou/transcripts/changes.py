@@ -10,8 +10,10 @@ from rapidfuzz.distance import Indel
 
 from judou.text.edits import Edit, deleted_offsets
 from judou.text.marks import KIND_OF_MARK
+from judou.text.markup import regroup
 from judou.text.passages import split_passages
 from judou.transcripts.alignment import letter_offsets, match_letters
+from judou.transcripts.options import TranscriptOptions
 
 MARK_CHARACTERS = "".join(KIND_OF_MARK)
 
@@ -20,6 +22,7 @@ _SPACES = regex.compile(r"[\t\p{Zs}]*+")
 _SPACES_BEFORE = regex.compile(r"(?r)[\t\p{Zs}]*+")
 _MARKS = regex.compile(rf"(?:[\t\p{{Zs}}]*+[{MARK_CHARACTERS}…])*+")
 _MARKS_BEFORE = regex.compile(rf"(?r)(?:[{MARK_CHARACTERS}…][\t\p{{Zs}}]*+)*+")
+_SPACED_MARKS = regex.compile(r"(?m)[，。]++[\t\p{Zs}]*+(?P<last>$|(?=[\p{Pe}\p{Pf}]))?")
 _HALF_WIDTH = str.maketrans("，。？！：；", ",.?!:;")
 
 
@@ -39,7 +42,7 @@ def change_characters(changes: Sequence[Edit], text: str) -> list[str]:
 
 def apply_changes(changes: Sequence[Edit], pieces: Sequence[str]) -> list[str]:
     """Change the text that the pieces spell, and give it back in the same pieces."""
-    return _regroup(change_characters(changes, "".join(pieces)), pieces)
+    return regroup(change_characters(changes, "".join(pieces)), pieces)
 
 
 def respace(pieces: Sequence[str], clean: Callable[[str], str]) -> list[str]:
@@ -54,11 +57,15 @@ def respace(pieces: Sequence[str], clean: Callable[[str], str]) -> list[str]:
             characters[step.src_start : step.src_end] = text
         else:
             characters[max(step.src_start - 1, 0)] += text
-    return _regroup(characters, pieces)
+    return regroup(characters, pieces)
 
 
-def without_end_mark(text: str) -> str:
-    """Drop the ， or 。 that ends a cue, as Chinese subtitles usually do."""
+def style_cue(text: str, options: TranscriptOptions, *, ends_cue: bool = True) -> str:
+    """Drop a cue's last ， or 。, or write spaces for all of them, as Chinese subtitles do."""
+    if options.spaces_for_marks:
+        return _SPACED_MARKS.sub(lambda marks: "" if marks["last"] is not None else " ", text)
+    if options.end_marks or not ends_cue:
+        return text
     said = text.rstrip()
     return said.rstrip("，。") + text[len(said) :]
 
@@ -109,11 +116,6 @@ def copy_changes(changes: Sequence[Edit], source: str, words: Sequence[str]) -> 
     ]
 
 
-def _regroup(characters: Sequence[str], pieces: Sequence[str]) -> list[str]:
-    bounds = pairwise(accumulate(map(len, pieces), initial=0))
-    return ["".join(characters[start:end]) for start, end in bounds]
-
-
 def _indented_as(old: str, new: str) -> str:
     """Whisper starts a word with a space, which must not go with a filler before it."""
     return " " + new.lstrip() if old.startswith(" ") and new else new
@@ -146,7 +148,12 @@ def _align(changes: Sequence[Edit], source: str, target: str) -> Iterator[Edit]:
         if change.is_insertion:
             if final in place_after_letter:
                 yield Edit(place_after_letter[final], place_after_letter[final], change.text)
-        elif first < stop and first in counterparts:
+        elif first == stop:  # It deletes a mark, which makes room for another.
+            start = target_letters[final] + 1
+            if not change.text and (end := _reach(_MARKS, target, start)) > start:
+                place_after_letter[final] = start
+                yield Edit(start, end, "")
+        elif first in counterparts:
             start, end = target_letters[counterparts[first][0]], target_letters[final] + 1
             old = source[change.start : change.end].strip()
             if _letters(old) != _letters(target[start:end]):

@@ -12,7 +12,7 @@ from judou.transcripts.options import InputFormat, OutputFormat, TranscriptOptio
 from judou.transcripts.readers import BY_EXTENSION, format_of
 from judou.transcripts.sources import STANDARD_IO, Source, open_source
 from judou.transcripts.targets import write_result
-from judou.transcripts.transcript import BadRecord, TranscriptError
+from judou.transcripts.transcript import TranscriptError
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -37,8 +37,8 @@ def convert_file(
     """Return whether every record was good. The others are named on standard error."""
     with open_source(file) as source, closing(_ProgressBar(source, output)) as bar:
 
-        def report(record: BadRecord) -> None:
-            print(f"judou: {source.name}: {record.place}: {record.message}", file=sys.stderr)
+        def warn(message: str) -> None:
+            print(f"judou: {source.name}: {message}", file=sys.stderr)
 
         read_as = options.input_format or format_of(file)
         conversion = Conversion(
@@ -48,7 +48,8 @@ def convert_file(
             assumed_format=read_as,
             understanding=understanding,
             is_pipe=source.is_pipe,
-            on_bad_record=report,
+            on_bad_record=lambda record: warn(f"{record.place}: {record.message}"),
+            warn=warn,
             on_progress=bar.advance,
         )
         chunks = bar.make_way_for(conversion.chunks())

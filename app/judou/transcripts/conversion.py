@@ -11,6 +11,7 @@ from judou.errors import BundleError, DeviceError, JudouError, describe
 from judou.pipeline import Engine
 from judou.requests import PunctuateRequest, UnderstandRequest
 from judou.results import Punctuated
+from judou.text.hallucinations import find_hallucinations
 from judou.text.markup import has_tags
 from judou.transcripts.options import InputFormat, OutputFormat, TranscriptOptions
 from judou.transcripts.partials import pass_partials, settle_partials
@@ -27,6 +28,7 @@ from judou.transcripts.transcript import (
 )
 from judou.transcripts.writers import write
 
+_LONGEST_QUOTE = 30
 _BATCH_RECORDS = 64
 _BATCH_CHARACTERS = 4096
 _DIALOGUE_FIELDS = UnderstandRequest.model_fields.keys() - {
@@ -41,7 +43,7 @@ _FILE_TYPES = {
     "srt": ("application/x-subrip; charset=utf-8", ".srt"),
     "vtt": ("text/vtt; charset=utf-8", ".vtt"),
     "ass": ("text/x-ssa; charset=utf-8", ".ass"),
-    "jsonl": _JSON_LINES,
+    **dict.fromkeys(("jsonl", "review"), _JSON_LINES),
 }
 
 
@@ -68,9 +70,22 @@ def read_transcripts(data: bytes, options: TranscriptOptions) -> Iterator[Transc
             yield record
 
 
-def convert(data: bytes, options: TranscriptOptions, engine: Engine) -> Converted:
+def convert(
+    data: bytes,
+    options: TranscriptOptions,
+    engine: Engine,
+    assumed_format: InputFormat = "text",
+    warn: Callable[[str], object] | None = None,
+) -> Converted:
     """Return the file that `judou punctuate` would write, or raise an error for a bad record."""
-    conversion = Conversion(engine, options, BytesIO(data), on_bad_record=_refuse)
+    conversion = Conversion(
+        engine,
+        options,
+        BytesIO(data),
+        on_bad_record=_refuse,
+        warn=warn,
+        assumed_format=assumed_format,
+    )
     written_as = "jsonl" if options.output_format == "json" else options.output_format
     file_type = _FILE_TYPES.get(
         written_as or conversion.input_format, ("application/json", ".json")
@@ -88,6 +103,7 @@ class Conversion:
         binary: BinaryIO,
         *,
         on_bad_record: Callable[[BadRecord], None],
+        warn: Callable[[str], object] | None = None,
         on_progress: Callable[[float], None] | None = None,
         assumed_format: InputFormat = "text",
         understanding: Understanding | None = None,
@@ -99,12 +115,13 @@ class Conversion:
         self._understanding = understanding
         self._is_pipe = is_pipe
         self._on_bad_record = on_bad_record
+        self._warn = warn
         self._on_progress = on_progress
         self._blank_request = self._check_options()
 
         self.input_format = options.input_format or assumed_format
         # Whoever writes to a pipe may wait for each answer, but cues only come at the end anyway.
-        may_wait = not is_pipe or options.output_format in ("srt", "vtt", "paragraphs")
+        may_wait = not is_pipe or options.output_format in ("srt", "vtt", "paragraphs", "review")
         self._file = _read(binary, options, self.input_format, may_wait=may_wait)
         self._output_format: OutputFormat | None = options.output_format
         if understanding:
@@ -131,7 +148,7 @@ class Conversion:
                 map(self._note, answered),
                 self._output_format,
                 self._options,
-                [self._engine.terms, self._blank_request.term_index],
+                self._engine.terms_for(self._blank_request),
             )
         except RecursionError:  # Writing JSON takes a deeper stack than reading it did.
             raise TranscriptError("the JSON is nested too deeply") from None
@@ -184,7 +201,10 @@ class Conversion:
         speech = [transcript.speech for transcript in transcripts]
         if not self._understanding:
             requests = [*map(PunctuateRequest.model_validate, asked)]
-            return self._engine.punctuate(requests, self._on_progress, speech)
+            answer = (
+                self._engine.review if self._output_format == "review" else self._engine.punctuate
+            )
+            return answer(requests, self._on_progress, speech)
         turns = [
             UnderstandRequest.model_validate(fields | _dialogue_fields(transcript))
             for fields, transcript in zip(asked, transcripts, strict=True)
@@ -200,7 +220,19 @@ class Conversion:
             self.holds_input &= isinstance(record, Answer) and record.transcript.is_utterance
         if self._options.tidy and isinstance(record, Answer):
             self.holds_input &= not has_tags(record.transcript.text)
+        if self._warn and isinstance(record, Answer):
+            for message in _name_hallucinations(record):
+                self._warn(message)
         return record
+
+
+def _name_hallucinations(answer: Answer) -> Iterator[str]:
+    speech, fate = answer.transcript.speech, "dropped" if answer.options.fluent else "kept"
+    for start, end, kind in find_hallucinations(speech):
+        said = speech.span(start, end)
+        when = f" at {said.start_time:.1f} s" if said else ""
+        place, words = answer.transcript.place, speech.text[start:end][:_LONGEST_QUOTE]
+        yield f"{place}: {fate} a {kind} of {end - start} characters{when}: {words!r}"
 
 
 def _read(
@@ -209,7 +241,7 @@ def _read(
     lines = decode_lines(binary, options.encoding)
     if input_format == "text" and not options.input_format:
         lines = refuse_other_formats(lines)
-    return read(input_format, lines, may_wait=may_wait)
+    return read(input_format, lines, options.text_field, may_wait=may_wait)
 
 
 def _refuse(record: BadRecord) -> None:
@@ -219,7 +251,7 @@ def _refuse(record: BadRecord) -> None:
 def _keeps_everything(
     read_as: InputFormat, written_as: OutputFormat | None, options: TranscriptOptions
 ) -> bool:
-    if options.fluent:
+    if options.fluent or options.script or options.redo_marks:
         return False
     if written_as is None:
         return read_as != "ctm"  # Its words are written back as sentences.

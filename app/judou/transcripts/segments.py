@@ -10,6 +10,8 @@ from judou.text.syllables import count_syllables, speaking_time
 from judou.text.timed_text import Speaker, share_time
 from judou.transcripts.alignment import letter_offsets
 
+_MOST_SKIPPED = 100  # So many characters of the text may lie between two segments.
+
 
 class Segment(NamedTuple):
     """A cue, a phrase or a word, with whichever of its times the file gives."""
@@ -24,12 +26,24 @@ class Segment(NamedTuple):
     """Whether its start is only estimated, so that a pause before it proves nothing."""
     is_sound: bool = False
     """Whether the file says that it describes a sound, and is not speech."""
+    no_speech_prob: float = 0
+    compression_ratio: float = 0
 
 
 def has_times(segments: Sequence[Segment]) -> bool:
     return any(
         each.start is not None or each.end is not None or has_times(each.words) for each in segments
     )
+
+
+def locate_segments(text: str, segments: Sequence[Segment]) -> Iterator[tuple[int, int, Segment]]:
+    """Yield the start and end of each segment that the text spells in just the same way."""
+    end = 0
+    for segment in segments:
+        said = segment.text.strip()
+        if said and (start := text.find(said, end, end + len(said) + _MOST_SKIPPED)) >= 0:
+            end = start + len(said)
+            yield start, end, segment
 
 
 def join_segments(segments: Sequence[Segment]) -> str:

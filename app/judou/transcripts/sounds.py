@@ -7,11 +7,10 @@ import regex
 
 from judou.text.markup import CAPTION
 from judou.transcripts.alignment import letter_offsets
-from judou.transcripts.segments import Segment
+from judou.transcripts.segments import Segment, locate_segments
 
 _SOUND = regex.compile(rf"(?:{CAPTION}|\s)++|[♪♫♬](?:.*[♪♫♬])?")
 _SHORTEST = 0.5  # Anything that takes fewer seconds may be a word in brackets, within a sentence.
-_MOST_SKIPPED = 100  # So many characters of the text may lie between two segments.
 
 
 class Sound(NamedTuple):
@@ -24,13 +23,9 @@ class Sound(NamedTuple):
 
 
 def find_sounds(text: str, segments: Sequence[Segment]) -> Iterator[Sound]:
-    right = 0
-    for segment in segments:
-        said, start, end = segment.text.strip(), segment.start, segment.end
-        if (left := text.find(said, right, right + len(said) + _MOST_SKIPPED)) < 0:
-            continue
-        right = left + len(said)
-        if not said or start is None or end is None or not 0 <= start <= end:
+    for left, right, segment in locate_segments(text, segments):
+        said, start, end = text[left:right], segment.start, segment.end
+        if start is None or end is None or not 0 <= start <= end:
             continue
         if segment.is_sound or (end - start >= _SHORTEST and _SOUND.fullmatch(said)):
             yield Sound(left, right, start, end, bool(letter_offsets(said)))

@@ -8,10 +8,10 @@ import regex
 from judou.text.gaps import read_gap
 from judou.text.marks import KIND_OF_MARK
 from judou.text.syllables import count_syllables
-from judou.text.timed_text import TimedSpan, TimedText
+from judou.text.timed_text import SegmentSpan, TimedSpan, TimedText
 from judou.text.word_times import JITTER, Interval, clamp_jitter
 from judou.transcripts.alignment import letter_offsets, match_letters
-from judou.transcripts.segments import Segment, estimate_times
+from judou.transcripts.segments import Segment, estimate_times, locate_segments
 from judou.transcripts.sounds import find_sounds
 
 _OPENING = regex.compile(rf"[\s{''.join(KIND_OF_MARK)}]*+([^\p{{L}}\p{{N}}]*+)")
@@ -34,7 +34,11 @@ def time_text(text: str, segments: Sequence[Segment], *, is_recording: bool = Fa
     sounds = [sound for sound in find_sounds(text, segments) if sound.has_units]
     breaks = [at for sound in sounds for at in (sound.left, sound.right)]
     breaks += [new.start for old, new in pairwise(words) if _steps_back(text, old, new)]
-    return TimedText(text, words, breaks=breaks, is_recording=is_recording)
+    spans = [
+        SegmentSpan(start, end, segment.no_speech_prob, segment.compression_ratio)
+        for start, end, segment in locate_segments(text, segments)
+    ]
+    return TimedText(text, words, breaks=breaks, segments=spans, is_recording=is_recording)
 
 
 def _steps_back(text: str, old: TimedSpan, new: TimedSpan) -> bool:

@@ -54,8 +54,16 @@ def refuse_other_formats(lines: Iterable[str]) -> Iterator[str]:
         yield line
 
 
-def read(input_format: InputFormat, lines: Iterable[str], *, may_wait: bool) -> TranscriptFile:
+def read(
+    input_format: InputFormat,
+    lines: Iterable[str],
+    text_field: str | None = None,
+    *,
+    may_wait: bool,
+) -> TranscriptFile:
     """Read lines that have no line ends. With `may_wait`, a record may wait for later lines."""
+    if text_field and input_format not in ("json", "jsonl", "json-text"):
+        raise TranscriptError(f"--text-field needs --from json or jsonl, not {input_format}")
     match input_format:
         case "text":
             return read_text(check_encoding(lines))
@@ -68,6 +76,6 @@ def read(input_format: InputFormat, lines: Iterable[str], *, may_wait: bool) -> 
         case "srt" | "vtt" | "ass":
             return read_subtitles(check_encoding(lines), input_format)
         case "jsonl":
-            return read_json_lines(lines, input_format, may_wait=may_wait)
+            return read_json_lines(lines, input_format, text_field, may_wait=may_wait)
         case _:
-            return read_json(lines, input_format)
+            return read_json(lines, input_format, text_field)

@@ -58,25 +58,31 @@ _UNREADABLE = (ValueError, OverflowError, RecursionError)
 
 
 def read_json_lines(
-    lines: Iterable[str], input_format: InputFormat, *, may_wait: bool = True
+    lines: Iterable[str],
+    input_format: InputFormat,
+    text_field: str | None,
+    *,
+    may_wait: bool = True,
 ) -> TranscriptFile:
     numbered = enumerate(check_encoding(lines), 1)
     entries = (_parse_line(line, f"line {number}") for number, line in numbered if line.strip())
-    return TranscriptFile(_records(entries, input_format, _AT_ONCE if may_wait else 1))
+    return TranscriptFile(_records(entries, input_format, text_field, _AT_ONCE if may_wait else 1))
 
 
-def read_json(lines: Iterable[str], input_format: InputFormat) -> TranscriptFile:
+def read_json(
+    lines: Iterable[str], input_format: InputFormat, text_field: str | None
+) -> TranscriptFile:
     """Read results in lists of any depth, or one after another as Vosk prints them."""
     text = "\n".join(lines)
     try:
-        values, entries = _parse_documents(text)
+        values, entries = _parse_documents(text, has_records=bool(text_field))
     except TranscriptError:
         if _starts_as_json_lines(text):  # A bad line then spares the others.
-            return read_json_lines(text.split("\n"), input_format)
+            return read_json_lines(text.split("\n"), input_format, text_field)
         raise
     indent = indented[1] if (indented := _INDENT.match(text)) else None
     return TranscriptFile(
-        _records(entries, input_format),
+        _records(entries, input_format, text_field),
         whole=lambda: "".join(dump(value, indent) for value in values),
         has_turns=any(isinstance(each.value, dict) and TURN_TEXT in each.value for each in entries),
     )
@@ -89,12 +95,15 @@ def dump(value: Any, indent: str | None = None) -> str:
 
 
 def _records(
-    values: Iterable[_Value | BadRecord], input_format: InputFormat, at_once: int = _AT_ONCE
+    values: Iterable[_Value | BadRecord],
+    input_format: InputFormat,
+    text_field: str | None,
+    at_once: int = _AT_ONCE,
 ) -> Iterator[Record]:
     """Read a few records at once, so that a short one takes its unit of time from the others."""
     remaining, pace, unknown, has_read = iter(values), None, 0, False
     while batch := list(islice(remaining, at_once)):
-        opened = [_open(value, input_format) for value in batch]
+        opened = [_open(value, input_format, text_field) for value in batch]
         records = [each for each in opened if isinstance(each, JsonRecord)]
         faults = [each for each in opened if isinstance(each, UnknownLayoutError)]
         unknown, has_read = unknown + len(faults), has_read or bool(records)
@@ -106,11 +115,13 @@ def _records(
             yield _finish(value, record, pace)
 
 
-def _open(value: _Value | BadRecord, input_format: InputFormat) -> JsonRecord | Exception | None:
+def _open(
+    value: _Value | BadRecord, input_format: InputFormat, text_field: str | None
+) -> JsonRecord | Exception | None:
     if isinstance(value, BadRecord) or is_fragment(value.value):
         return None
     try:
-        return JsonRecord(value.value, input_format)
+        return JsonRecord(value.value, input_format, text_field)
     except TranscriptError as error:
         return error
 
@@ -142,15 +153,19 @@ def _parse_line(line: str, place: str) -> _Value | BadRecord:
     return _Value(value, place, partial(dump, value), f"{line}\n")
 
 
-def _parse_documents(text: str) -> tuple[list[Any], list[_Value]]:
+def _parse_documents(text: str, *, has_records: bool) -> tuple[list[Any], list[_Value]]:
     if is_damaged(text) and not _only_tokens_split_characters(text):
         is_cut = not is_damaged(text[:-3])
         raise TranscriptError(f"at its end, {DAMAGED}") if is_cut else wrong_encoding()
     try:
         documents = list(_documents(text))
         values = [document for _, document in documents]
-        found = [each for line, document in documents for each in _leaves(document, f"line {line}")]
-        if is_one_recording(values):  # There is a word on each line.
+        found = [
+            leaf
+            for line, document in documents
+            for leaf in _leaves(document, f"line {line}", has_records=has_records)
+        ]
+        if not has_records and is_one_recording(values):  # There is a word on each line.
             found = [(found[0][0], values)]
         return values, [_Value(value, place, str, dump(value)) for place, value in found]
     except _UNREADABLE as error:
@@ -183,10 +198,12 @@ def _documents(text: str) -> Iterator[tuple[int, Any]]:
         yield line, document
 
 
-def _leaves(value: Any, place: str, path: str = "") -> Iterator[tuple[str, Any]]:
-    if isinstance(value, list) and not is_one_recording(value):
+def _leaves(
+    value: Any, place: str, path: str = "", *, has_records: bool
+) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, list) and (has_records or not is_one_recording(value)):
         for index, item in enumerate(value):
-            yield from _leaves(item, place, f"{path}[{index}]")
+            yield from _leaves(item, place, f"{path}[{index}]", has_records=has_records)
     elif files := _google_batch(value):
         yield from ((f"file {name[:200]!r}", result) for name, result in files.items())
     else:

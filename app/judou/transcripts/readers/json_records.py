@@ -58,11 +58,13 @@ def is_one_recording(values: list[Any]) -> bool:
 class JsonRecord:
     """A value whose layout is known, though the unit of its times may not be."""
 
-    def __init__(self, value: Any, input_format: InputFormat) -> None:
-        self._value, self._format = value, input_format
+    def __init__(self, value: Any, input_format: InputFormat, text_field: str | None) -> None:
+        self._value, self._format, self._text_field = value, input_format, text_field
         self._is_packed = isinstance(value, dict) and iflytek.is_packed(value)
         self._opened = opened = iflytek.unpack(value) if self._is_packed else value
-        self.layout, self._result, self._wrapper = _recognise(opened, input_format)
+        self.layout, self._result, self._wrapper = (
+            _with_text_in(text_field, opened) if text_field else _recognise(opened, input_format)
+        )
         self.speech = Speech(self.layout, self._result)
         if not self.speech.text and (failure := find_failure(opened)):
             raise _failed(failure)
@@ -79,7 +81,9 @@ class JsonRecord:
         spellings = find_spellings(layout, result, speech.word_order)
 
         def write_back(answer: Answer) -> str:
-            if not isinstance(answer.result, Understood):
+            if self._text_field and not isinstance(answer.result, Understood):
+                put(result, layout.text, answer.result.text)
+            elif not isinstance(answer.result, Understood):
                 _write(layout, result, speech, spellings, answer)
                 if self._is_packed:
                     value.update(iflytek.pack(opened, value))
@@ -87,14 +91,17 @@ class JsonRecord:
                 value["pred"] = [[t.action, t.slot, t.value] for t in answer.result.semantics]
             return write()
 
+        labels = _labels(opened, layout, wrapper, spellings) if isinstance(value, dict) else {}
+        if self._text_field and self._text_field != "text":  # The record's other fields all stay.
+            labels = {"input_text" if key == "text" else key: field for key, field in value.items()}
         return Transcript(
             place,
             speech.text,
             write_back,
             speech.segments,
-            _labels(opened, layout, wrapper, spellings) if isinstance(value, dict) else {},
+            labels,
             original,
-            is_utterance=layout is TEXT and not wrapper,
+            is_utterance=bool(self._text_field) or (layout is TEXT and not wrapper),
             is_final=not _is_unfinished(result),
             is_partial=_is_partial(opened, layout, result),
         )
@@ -108,8 +115,8 @@ class JsonRecord:
         if layout is TIMED_WORDS and value.get("text") is None:
             _check_request(speech)
         is_plain = not speech.segments or layout is TEXT
-        may_be_timed = is_plain and layout is not _TURN and self._format != "json-text"
-        if may_be_timed and (path := find_unread_times(value, speech.text)):
+        is_named = layout is _TURN or self._format == "json-text" or self._text_field
+        if is_plain and not is_named and (path := find_unread_times(value, speech.text)):
             raise TranscriptError(
                 f"`{path}` seems to hold times, in a layout that is not known; "
                 "to punctuate only the `text`, use --from json-text"
@@ -118,6 +125,14 @@ class JsonRecord:
 
 class UnknownLayoutError(TranscriptError):
     """A record has no text where any layout expects one."""
+
+
+def _with_text_in(field: str, value: Any) -> Recognised:
+    if not isinstance(value, dict):
+        raise TranscriptError("expected a JSON object")
+    if get(value, field) is None:
+        raise UnknownLayoutError(f"expected the field {field[:40]!r}; found {_keys(value)}")
+    return Recognised(Layout(None, sign=[field], text=field), value)
 
 
 def _recognise(value: Any, input_format: InputFormat) -> Recognised:

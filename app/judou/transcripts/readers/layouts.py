@@ -164,9 +164,15 @@ def _read_item(items: Items, item: Json, place: str) -> Segment:
         *read_times(items, item, place),
         _field(item, items.speaker, place, read_speaker),
         is_sound=item.get("type") == "audio_event",
+        no_speech_prob=_figure(item.get("no_speech_prob")),
+        compression_ratio=_figure(item.get("compression_ratio")),
     )
     words = next(filter(None, (_read(each, item, segment) for each in items.words)), None)
     return segment._replace(words=words) if words else segment
+
+
+def _figure(value: Any) -> float:
+    return value if isinstance(value, int | float) else 0
 
 
 def _counted_from(origin: Segment, words: list[Segment]) -> list[Segment]:

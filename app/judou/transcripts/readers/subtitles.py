@@ -10,7 +10,7 @@ from judou.text.joining import needs_space
 from judou.text.markup import tidy
 from judou.text.syllables import speaking_time
 from judou.text.timed_text import Speaker
-from judou.transcripts.changes import change_characters, close_up, respace, without_end_mark
+from judou.transcripts.changes import change_characters, close_up, respace, style_cue
 from judou.transcripts.readers.cue_text import (
     ASS_MARKUP,
     HTML_MARKUP,
@@ -103,9 +103,8 @@ def _change_lines(
             start, length = starts[line], len(line.trimmed)
             new[indent : indent + length] = characters[start : start + length]
             new = respace(new, tidy) if answer.options.tidy else new
-            if line is each.lines[-1] and not answer.options.end_marks:
-                new = respace(new, without_end_mark)
-            changed[line] = new
+            style = partial(style_cue, options=answer.options, ends_cue=line is each.lines[-1])
+            changed[line] = respace(new, style)
     return ""
 
 

@@ -1,11 +1,13 @@
 """Results as a file: in the format that was read, or as text, JSON Lines or new subtitles."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from judou.results import Punctuated, Understood
+from judou.punctuation.review import Reviewed
+from judou.results import Doubt, Punctuated, Understood
 from judou.text.terms import Terms
 from judou.transcripts.options import OutputFormat, TranscriptOptions
 from judou.transcripts.readers.json_files import dump
@@ -22,6 +24,7 @@ from judou.transcripts.writers.subtitles import write_subtitles
 from judou.transcripts.writers.text import write_lines, write_paragraphs
 
 _ADAPTERS = {kind: TypeAdapter(kind) for kind in (Punctuated, Understood)}
+_DOUBT = TypeAdapter(Doubt)
 
 
 def write(
@@ -32,7 +35,7 @@ def write(
     terms: Sequence[Terms],
 ) -> Iterator[str]:
     """Write records in a format or, given None, in the one that they were read from."""
-    if options.speaker and output_format in (None, "text"):
+    if options.speaker and output_format in (None, "text", "review"):
         raise TranscriptError("--speaker needs --to srt, vtt, paragraphs or json")
     answers = (record for record in records if isinstance(record, Answer))
     match output_format:
@@ -44,6 +47,8 @@ def write(
             return write_paragraphs(answers, options)
         case "json":
             return _write_json_lines(records)
+        case "review":
+            return _write_review(answers)
         case "srt" | "vtt":
             return write_subtitles(answers, options, terms, webvtt=output_format == "vtt")
 
@@ -64,6 +69,17 @@ def _write_json_lines(records: Iterable[AnsweredRecord]) -> Iterator[str]:
         elif isinstance(each, BadRecord):
             original = each.original.removesuffix("\n")
             yield dump({"error": f"{each.place}: {each.message}", "input": original})
+
+
+def _write_review(answers: Iterable[Answer]) -> Iterator[str]:
+    """Write the doubts of all the records, the most doubtful first."""
+    doubts = [
+        _DOUBT.dump_python(doubt) | {"record": answer.transcript.place}
+        for answer in answers
+        if isinstance(answer.result, Reviewed)
+        for doubt in answer.result.doubts
+    ]
+    yield "".join(map(dump, sorted(doubts, key=itemgetter("confidence"))))
 
 
 def _reply(answer: Answer) -> Json:

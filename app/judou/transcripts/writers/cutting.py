@@ -38,7 +38,7 @@ def cut_into_cues(
     in_terms = {
         passage.starts[index]
         for passage in answer.transcript.speech.passages
-        for term in find_terms(passage, filter(None, terms))
+        for term in find_terms(passage, terms)
         for index in term.units[1:]
     }
     groups = _group_sentences(answer)

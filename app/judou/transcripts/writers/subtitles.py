@@ -7,7 +7,7 @@ import regex
 
 from judou.text.terms import Terms
 from judou.text.timed_text import Speaker
-from judou.transcripts.changes import without_end_mark
+from judou.transcripts.changes import style_cue
 from judou.transcripts.options import TranscriptOptions
 from judou.transcripts.transcript import Answer, TranscriptError
 from judou.transcripts.writers.cue_times import NewCue, time_cues
@@ -33,8 +33,7 @@ def write_subtitles(
     indents = {} if webvtt else {speaker: width(f"{name}: ") for speaker, name in names.items()}
     cues = [cue for answer in recording for cue in cut_into_cues(answer, indents, terms)]
     cues = time_cues(cues, options.reading_speed)
-    if not options.end_marks:
-        cues = [cue._replace(text=without_end_mark(cue.text).strip() or cue.text) for cue in cues]
+    cues = [cue._replace(text=style_cue(cue.text, options).strip() or cue.text) for cue in cues]
     texts = _webvtt_texts(cues, names) if webvtt else _srt_texts(cues, names)
     if webvtt:
         yield "WEBVTT\n\n"

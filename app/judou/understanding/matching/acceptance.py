@@ -17,6 +17,8 @@ from judou.understanding.matching.spelling import spell
 _SIMILAR = 0.5  # the costliest edit that still keeps half of a syllable
 _PREFIX = 2  # names of a kind differ at the start: 兰州火车站, 常州火车站
 _SHORTEST_WITH_UNLIKE = 8
+_RHYME = 0.6  # another initial and another tone
+_SHORTEST_WITH_RHYME = 4
 SHORT_LIST = 1000
 
 
@@ -54,6 +56,12 @@ def _is_strong_in_short_list(match: Match, changes: Sequence[Mishearing]) -> boo
     return long_enough and _is_likely(match, changes)
 
 
+def _is_alike_or_rhymes(match: Match, changes: Sequence[Mishearing]) -> bool:
+    """Three characters that were heard right vouch for a fourth that only rhymes."""
+    rhymes = len(changes) == 1 and match.cost <= _RHYME and match.length >= _SHORTEST_WITH_RHYME
+    return rhymes or _sounds_the_same(match, changes)
+
+
 def _is_same_wording(match: Match, changes: Sequence[Mishearing]) -> bool:
     """Misheard or clipped. Another word is another meaning: 不走高架 is not 不走高速."""
     clipped = [(edit.at, edit.heard) for edit in changes] == [(0, "")]
@@ -72,6 +80,11 @@ NEAREST = MatchRule(lambda *_: True, margin=0, tolerates=Contrast.DETAIL, least_
 def strict_rule(names: int) -> MatchRule:
     """In a long list, some entry sounds like a short name by chance."""
     return STRICT_SHORT_LIST if names <= SHORT_LIST else STRICT
+
+
+def term_rule(names: int) -> MatchRule:
+    """For running text, whose caller has found the words unlikely as they were heard."""
+    return MatchRule(_is_alike_or_rhymes if names <= SHORT_LIST else _sounds_the_same, margin=0.1)
 
 
 def choose(heard: str, matches: Sequence[Match], rule: MatchRule) -> Match | None:
