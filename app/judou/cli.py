@@ -236,10 +236,11 @@ def punctuate(
     """Restore the punctuation of a text, a recogniser's output or subtitles."""
     formats = {"from": input_format, "to": output_format, "encoding": encoding}
     text = {"mode": mode, "tidy": tidy, "restore": restore, "fluent": fluent}
-    text |= {"script": script, "redo_marks": redo_marks, "text_field": text_field}
+    cleaning = {"script": script, "redo_marks": redo_marks, "text_field": text_field}
     cues = {"line_width": line_width, "max_lines": max_lines, "reading_speed": reading_speed}
-    style = {"end_marks": end_marks, "speakers": speakers, "speaker": speaker}
-    options = _options({**formats, **text, **cues, **style, "spaces_for_marks": spaces_for_marks})
+    style = {"end_marks": end_marks, "spaces_for_marks": spaces_for_marks}
+    names = {"speakers": speakers, "speaker": speaker}
+    options = _options({**formats, **text, **cleaning, **cues, **style, **names})
     is_plain = input_format in (None, "text") and output_format in (None, "text", "json")
     if live and (text_field or output != STANDARD_IO or not is_plain):
         message = "it reads plain text, prints text or JSON, and takes no --output"
@@ -288,8 +289,8 @@ def understand(
 ) -> None:
     """Write intents and triples as JSON Lines, or fill the `pred` fields of dialogues."""
     text = {"mode": mode, "tidy": tidy, "restore": restore, "fluent": fluent}
-    text |= {"script": script, "redo_marks": redo_marks, "text_field": text_field}
-    options = _options({"from": input_format, "encoding": encoding, **text})
+    cleaning = {"script": script, "redo_marks": redo_marks, "text_field": text_field}
+    options = _options({"from": input_format, "encoding": encoding, **text, **cleaning})
     settings = load_settings(
         punctuator=punctuator,
         model_store=model_store,

@@ -50,7 +50,9 @@ class Judou:
 
     def __call__(self, name: str, content: object, *options: str, command="punctuate") -> str:
         result = self.run(name, content, *options, command=command)
-        assert (result.exit_code, result.stderr) == (0, "")
+        # Many tests make a long text by repeating a short one.
+        messages = [line for line in result.stderr.splitlines() if "kept a loop" not in line]
+        assert (result.exit_code, messages) == (0, [])
         return result.stdout_bytes.decode()
 
     def json(self, name: str, content: object, *options: str, command="punctuate"):

@@ -19,6 +19,6 @@ def test_json_has_an_update_for_each_line_and_one_for_the_end(judou):
     assert "".join(update["committed"] for update in updates) + "\n" == judou("a.txt", SPEECH)
 
 
-@pytest.mark.parametrize("options", ["--to srt", "--from ctm", "--tidy", "-o b.txt"])
+@pytest.mark.parametrize("options", ["--to srt", "--from ctm", "-o b.txt"])
 def test_options_that_need_a_whole_file_are_refused(judou, options):
     assert judou.run("a.txt", LINES, "--live", *options.split()).exit_code == 2

@@ -28,14 +28,14 @@ class MarkedPassage:
     inserted: list[int]
     """The `MarkKind` to insert after each unit."""
     scores: Scores
-    weighed: Scores
-    """The scores given all that a reader knows, by which the marks were chosen."""
     settled: int
     """The offset before which more speech is unlikely to change a mark."""
     terms: Sequence[TermMatch] = ()
     timing: Timing | None = None
     turn_end: float | None = None
     """The chance that its last word ends a turn, while the speech may go on."""
+    weighed: Scores | None = None
+    """The scores given all that a reader knows, by which the marks were chosen."""
     finer: Collection[int] = ()
     """The units whose comma is to be written as 、, or whose full stop as ！."""
     cases: Scores | None = None

@@ -147,8 +147,8 @@ class Punctuator:
         if turn_end is not None and turn_end < 0.5 and not finished and len(sent) < len(inserted):
             # A speaker who pauses in mid-sentence is thinking, however long the silence.
             inserted[-1] = MarkKind.NONE if inserted[-1] in SENTENCE_ENDS else inserted[-1]
-        marked = MarkedPassage(passage, inserted, scores, weighed, parsed.heard, terms, timing)
-        marked.turn_end, marked.lifted = turn_end, lifted
+        marked = MarkedPassage(passage, inserted, scores, parsed.heard, terms, timing, turn_end)
+        marked.weighed, marked.lifted = weighed, lifted
         if not parsed.request.final and passage.starts[0] < parsed.heard <= passage.end:
             rivals = [
                 self._weigh(reading, passage, spaces, terms, lifted) + self._biases[mode]

@@ -40,8 +40,9 @@ def review(
         (kind, chance, start, end) for start, end, kind in find_hallucinations(parsed.speech)
     ]
     for marked in passages:
-        breaks = 1 - np.exp(normalise(marked.weighed)[:, MarkKind.NONE])
-        places += [*_marks(marked, breaks.tolist()), *_edits(parsed.text, marked, breaks.tolist())]
+        scores = marked.scores if marked.weighed is None else normalise(marked.weighed)
+        breaks = (1 - np.exp(scores[:, MarkKind.NONE])).tolist()
+        places += [*_marks(marked, breaks), *_edits(parsed.text, marked, breaks)]
     fields = {name: getattr(result, name) for name in Punctuated.__dataclass_fields__}
     return Reviewed(**fields, doubts=[_describe(parsed, result, place) for place in places])
 
@@ -51,7 +52,7 @@ def _marks(marked: MarkedPassage, breaks: Sequence[float]) -> Iterator[_Place]:
     for index, end in enumerate(passage.ends[:-1]):
         is_open = passage.gaps[index].mark_at is not None or index in marked.lifted
         chance = breaks[index] if kinds[index] else 1 - breaks[index]
-        if is_open and chance < _SURE and index not in marked.dropped:
+        if is_open and chance < _SURE and marked.dropped.isdisjoint((index, index + 1)):
             yield "mark" if kinds[index] else "missing_mark", chance, end, end
 
 
