@@ -35,7 +35,8 @@ def test_a_pause_commits_a_question_with_its_speaker_and_times(stream):
     assert stream.send(pause=0.8) == StreamUpdate(
         "你有空吗？", "", [LiveSentence("你有空吗？", 3, 7, "甲")]
     )
-    assert stream.send(pause=2) == stream.send(final=True) == StreamUpdate("", "", [])
+    assert stream.send(pause=2) == StreamUpdate("", "", [])
+    assert stream.send(final=True) == StreamUpdate("", "", [], turn_end=1)
 
 
 def test_a_short_pause_forces_no_mark_and_the_sentence_goes_on(stream):
