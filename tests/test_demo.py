@@ -5,6 +5,7 @@ Every model is scripted, so no test depends on a real one's opinions.
 
 import asyncio
 import json
+import re
 import shutil
 import signal
 import subprocess
@@ -148,8 +149,8 @@ def test_every_example_shows_its_result_and_nothing_fails_to_load(page, task):
         assert page.text("#speech") == result["text"]
         assert page.texts("#speech ins") == [mark["mark"] for mark in result["marks"]]
         assert page.texts("#speech .edit") == [edit["text"] for edit in result["edits"]]
-        intent = result.get("intent")
-        assert page.texts("#intent code") == ([intent["name"]] if intent else [])
+        requests = result.get("intents") or filter(None, [result.get("intent")])
+        assert page.texts("#intent code") == [request["name"] for request in requests]
         triples = result.get("semantics", [])
         assert page.texts("td:nth-child(3) span") == [triple["value"] for triple in triples]
     assert len(results) >= 3
@@ -179,7 +180,11 @@ def test_a_switch_changes_the_result_and_one_that_no_model_has_is_disabled(priva
     assert private_page.text("#speech") == "20%啦。"
     private_page.click("[value=digits]")
     assert private_page.text("#speech") == "百分之二十啦。"
-    assert private_page.texts(".switches label:has(:enabled)") == [" Digits"]
+    assert private_page.texts(".switches label:has(:enabled)") == [
+        " Digits",
+        " Misheard terms",
+        " Redo marks",
+    ]
     assert not private_page.one("[name=punctuator]").is_displayed()
 
 
@@ -192,6 +197,53 @@ def test_terms_fillers_and_the_model_can_be_chosen(page):
     page.choose("punctuator", "punctuation")
     assert page.text("#speech") == "嗯喂饭用gRPC。"
     assert not page.one("[name=fluent]").is_enabled()
+
+
+def test_a_transcript_can_be_cleaned(page):
+    page.enter("寧得時代開會嗎。")
+    page.enter("宁德时代", "[name=terms]")
+    page.choose("script", "Simplified")
+    page.click("[name=redo_marks]")
+    assert page.text("#speech") == "宁德时代开会吗？"
+
+
+def test_each_request_of_a_turn_is_shown_with_its_words(page):
+    requests = [
+        {"name": "affirm", "action": "inform", "confidence": 0.9, "start": 0, "end": 2},
+        {"name": "pay", "action": "deny", "confidence": 0.8, "start": 2, "end": 5},
+    ]
+    show = 'return import("./static/result.js").then((m) => m.showResult(...arguments))'
+    page.browser.execute_script(
+        show, "𨋢对别付款", {"marks": [], "models": {}, "intents": requests}
+    )
+    assert page.texts("#intent p") == [
+        "Intent affirm 𨋢对 · yes · 90% sure",
+        "Intent pay 别付款 · refused · 80% sure",
+    ]
+
+
+def test_live_captions_show_whether_the_speaker_has_finished(page):
+    page.enter("喂")
+    page.pick("live")
+    page.click("#submit")
+    eventually(lambda: page.text("#turn-end") == "Chance that the speaker has finished: 100%")
+
+
+def test_the_page_follows_the_browsers_language(browser, server):
+    agent = {"userAgent": browser.execute_script("return navigator.userAgent")}
+    browser.execute_cdp_cmd("Emulation.setUserAgentOverride", agent | {"acceptLanguage": "zh-HK"})
+    try:
+        page = Page(browser, server.url)
+        page.enter("Submit")
+        assert page.text("#speech") == "Submit."
+        assert (page.text("#submit"), page.text("#remark")) == ("提交", "红色标点是新加的。")
+        labels = page.texts(
+            "label:not(#punctuators, #domains), button, summary, th, h2, header > *"
+        )
+        english = set(re.findall(r"[A-Za-z][a-z]{2,}", " ".join(labels)))
+        assert english == {"judou", "Big", "Web", "Socket"}
+    finally:
+        browser.execute_cdp_cmd("Emulation.setUserAgentOverride", {"userAgent": ""})
 
 
 def test_the_examples_say_how_accurate_the_model_in_service_is(page):

@@ -14,6 +14,7 @@ MAX_LIST = 1000  # This is for any list without a setting of its own.
 MAX_STRING = 1000  # This is for any string but speech.
 
 _TERM_CHARACTERS_A_CHARACTER = 16  # Indexing so many takes as long as punctuating one.
+_INDICES_BY_SOUND = 3  # Terms that may be misheard are also indexed in each of two languages.
 
 # These grow with the settings, and never fall below what the default settings give.
 _MAX_CONTAINERS, _BYTES_A_CONTAINER = 131_072, 16
@@ -65,7 +66,8 @@ def check_contents(request: PunctuateRequest | StreamMessage, settings: Settings
         size += len(request.partial or "")
     check_lines([request], size, settings)
     if isinstance(request, PunctuateRequest):
-        size += sum(map(len, request.terms)) // _TERM_CHARACTERS_A_CHARACTER
+        indices = _INDICES_BY_SOUND if request.restores("terms") else 1
+        size += indices * sum(map(len, request.terms)) // _TERM_CHARACTERS_A_CHARACTER
     if isinstance(request, UnderstandRequest):
         size += len(request.expect or ())
         if request.hints:

@@ -23,3 +23,7 @@ _WORDS = """
 """
 
 CANTONESE_WORDS = _WORDS.split()
+CANTONESE_CHARACTERS = (
+    "嘅咗唔佢哋喺冇啲嘢嚟嗰咁㗎睇乜係咩喇啦囉喎啫啊吖咋噃啩嘛咪呢吓晒畀搵諗攞啱仲嬲"
+)
+"""Those that are everyday words by themselves."""

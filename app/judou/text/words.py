@@ -6,13 +6,17 @@ from math import log
 
 import rjieba
 
-from judou.text.cantonese_words import CANTONESE_WORDS
+from judou.text.cantonese_words import CANTONESE_CHARACTERS, CANTONESE_WORDS
 from judou.text.folding import fold_han
 
 _COUNTED_WORDS = 60e6  # The dictionary's frequencies add up to about this.
 _LATIN = re.compile("[0-9a-z]")
 _FOLDED = {"".join(map(fold_han, word)) for word in CANTONESE_WORDS}
 _CANTONESE = re.compile("|".join(sorted(_FOLDED, key=lambda word: (-len(word), word))))
+# The dictionary would take these for the rarest of words.
+CANTONESE_KEYS = "".join(map(fold_han, CANTONESE_CHARACTERS))
+_EVERYDAY_CANTONESE = re.compile(f"{_CANTONESE.pattern}|[{CANTONESE_KEYS}]")
+_CANTONESE_SURPRISE = 5.0
 
 # Grammar doubles adjectives and verbs of action. Verbs of state are doubled only by a stutter.
 _NEVER_DOUBLED = re.compile(
@@ -52,6 +56,14 @@ def is_word(text: str) -> bool:
 
 def surprise(text: str) -> float:
     """Return how unlikely folded text is as a row of the dictionary's words, in nats."""
+    mandarin = _EVERYDAY_CANTONESE.split(text)
+    return min(
+        _mandarin_surprise(text),
+        sum(map(_mandarin_surprise, mandarin), _CANTONESE_SURPRISE * (len(mandarin) - 1)),
+    )
+
+
+def _mandarin_surprise(text: str) -> float:
     return sum(log(_COUNTED_WORDS / rjieba.suggest_freq(word)) for word in rjieba.cut(text, False))
 
 

@@ -7,6 +7,7 @@ import { apiKey, fields, form, offer, offered, resetDomain } from "./form.js";
 import { restoreSaved, save, showOptions, showSubmit, textOptions } from "./form.js";
 import { byId, element, showCaptions, showFile, showProblem, showPrompt, showResult } from "./result.js";
 import { ServiceError, Stream, call, callForJson, checkSize, urlOf } from "./service.js";
+import { isChinese, say, translatePage } from "./words.js";
 
 // These are in milliseconds.
 const TYPING_PAUSE = 150;
@@ -33,7 +34,7 @@ async function update() {
   byId("command").hidden ||= isEmpty || isLive();
   byId("socket").hidden ||= isEmpty || !isLive();
   if (isEmpty) {
-    showPrompt(isFile() ? "Drop a file on this page" : "Type something above");
+    showPrompt(say(`${isFile() ? "Drop a file on this page" : "Type something above"}, or pick an example.`));
     showSubmit();
     return setWaiting(false);
   }
@@ -58,7 +59,7 @@ function setWaiting(waiting, patience = TIMEOUT) {
   clearTimeout(timeout);
   if (waiting) timeout = setTimeout(() => fail(new ServiceError()), patience);
   byId("result").ariaBusy = String(waiting);
-  byId("waiting").textContent = waiting ? "Waiting for the service…" : "";
+  byId("waiting").textContent = waiting ? say("Waiting for the service…") : "";
 }
 
 async function post(signal) {
@@ -86,7 +87,9 @@ async function upload(signal) {
   showCommand((needsKey) => curlUpload(url, file.name, { needsKey, content: example?.content }));
   setWaiting(true, TIMEOUT + limits.file_deadline * 1000);
   const { content, headers } = await call(url, apiKey(), { body, signal });
-  if (!content.replace(/^WEBVTT/, "").trim()) throw new FileError(`${file.name} has no speech in it.`);
+  if (!content.replace(/^WEBVTT/, "").trim()) {
+    throw new FileError(formats.to === "review" ? "Nothing is in doubt." : "{} has no speech in it.", file);
+  }
   const extension = headers.get("Content-Disposition").match(/\.\w+/)[0];
   showFile(content, `${file.name.replace(/\.[^.]*$/, "")}.punctuated${extension}`);
   setWaiting(false);
@@ -140,11 +143,11 @@ function fail(error) {
   } else if (problem?.status === 401) {
     askForKey();
   } else if (problem?.status === 413) {
-    showProblem(`That is too large: ${problem.detail}.`);
+    showProblem(say("That is too large: {}.", problem.detail));
   } else if (problem?.detail) {
     showProblem(`${problem.title}: ${problem.detail}`);
   } else {
-    showProblem("The service did not answer. Check that it is running, and try again.");
+    showProblem(say("The service did not answer. Check that it is running, and try again."));
   }
   showSubmit();
 }
@@ -152,7 +155,7 @@ function fail(error) {
 function askForKey() {
   const cause = apiKey() ? "The service refused that key" : "This service needs a key";
   byId("key").hidden = false;
-  showProblem(`${cause}. Enter ${apiKey() ? "another" : "it"} in the API key box above.`);
+  showProblem(say(`${cause}. Enter ${apiKey() ? "another" : "it"} in the API key box above.`));
   for (const id of ["problem", "key"]) byId(id).scrollIntoView({ block: "nearest" });
 }
 
@@ -165,7 +168,7 @@ function showTask() {
   byId("examples").replaceChildren(
     ...EXAMPLES[fields.task.value].map((example) => {
       const onclick = () => tryExample(example).then(revealResult);
-      return element("button", { type: "button", onclick }, example.name);
+      return element("button", { type: "button", onclick }, say(example.name));
     }),
   );
   [unspoken, speechHasEnded] = [[], false];
@@ -187,9 +190,9 @@ function tryExample(example) {
 }
 
 function markExample(example) {
-  byId("translation").textContent = example?.english ?? "";
+  byId("translation").textContent = (!isChinese && example?.english) || "";
   for (const button of byId("examples").children) {
-    button.ariaPressed = String(button.textContent === example?.name);
+    button.ariaPressed = String(button.textContent === say(example?.name ?? ""));
   }
 }
 
@@ -255,10 +258,10 @@ async function copyCommand() {
   getSelection().selectAllChildren(byId("curl"));
   try {
     await navigator.clipboard.writeText(byId("curl").textContent);
-    byId("copied").textContent = "Copied";
+    byId("copied").textContent = say("Copied");
   } catch {
     // Browsers keep the clipboard API from plain HTTP pages, except on localhost.
-    byId("copied").textContent = document.execCommand("copy") ? "Copied" : "Selected: copy it now";
+    byId("copied").textContent = say(document.execCommand("copy") ? "Copied" : "Selected: copy it now");
   }
 }
 
@@ -273,6 +276,7 @@ addEventListener("pagehide", () => {
   save({ ownText, timedFormat, fileName: file?.name, bytes });
 });
 
+translatePage();
 const saved = restoreSaved();
 ownText = saved?.ownText ?? false;
 timedFormat = saved?.timedFormat ?? timedFormat;

@@ -1,10 +1,11 @@
 // The form's options: which of them the service offers, which are chosen, and their safekeeping.
 
 import { byId } from "./result.js";
+import { say } from "./words.js";
 
 const DEFAULT_DOMAIN = "navigation";
 const SAVED = "judou-demo";
-const SAVED_FIELDS = ["task", "text", "terms", "to", "encoding"];
+const SAVED_FIELDS = ["task", "text", "terms", "script", "to", "encoding"];
 
 export const form = byId("request");
 export const fields = form.elements;
@@ -14,7 +15,8 @@ export let offered;
 let savedChoices = {}; // These menus have no options until the service has answered.
 
 const ofTask = (wanted) => offered?.models.filter(({ task }) => task === wanted) ?? [];
-const switches = () => [...fields.restore, fields.fluent];
+const learnt = () => [...fields.restore, fields.fluent];
+const switches = () => [...learnt(), fields.redo_marks];
 const isOn = (box) => box.checked && !box.disabled;
 
 /** A key is often pasted with a space after it, and the service trims its own too. */
@@ -25,7 +27,7 @@ export function offer(models) {
   const names = (task) => ofTask(task).map(({ name }) => name);
   const option = (name) => new Option(name, name, name === DEFAULT_DOMAIN, name === DEFAULT_DOMAIN);
   fields.domain.replaceChildren(...names("understanding").map(option));
-  fields.punctuator.replaceChildren(new Option("automatic", ""), ...names("punctuation").map(option));
+  fields.punctuator.replaceChildren(new Option(say("automatic"), ""), ...names("punctuation").map(option));
   for (const [name, value] of Object.entries(savedChoices)) {
     if ([...fields[name].options].some((each) => each.value === value)) fields[name].value = value;
   }
@@ -49,10 +51,10 @@ export function showOptions() {
 
   const chosen = fields.punctuator.value;
   const punctuators = ofTask("punctuation").filter(({ name }) => !chosen || name === chosen);
-  for (const box of switches()) {
+  for (const box of learnt()) {
     const has = (model) => (box === fields.fluent ? model.fluent : model.restore.includes(box.value));
     box.disabled = !punctuators.some(has);
-    box.parentElement.title = box.disabled ? "The model has not learnt this" : "";
+    box.parentElement.title = box.disabled ? say("The model has not learnt this") : "";
   }
   const taggers = ofTask("understanding").filter(({ name }) => name === fields.domain.value);
   const answering = task === "file" ? punctuators : punctuators.filter(answersTurns);
@@ -62,7 +64,7 @@ export function showOptions() {
 /** After a failure the button sends again, and so must not end live speech. */
 export function showSubmit() {
   const liveLabel = byId("problem").textContent ? "Try again" : "End speech";
-  byId("submit").textContent = fields.task.value === "live" ? liveLabel : "Submit";
+  byId("submit").textContent = say(fields.task.value === "live" ? liveLabel : "Submit");
 }
 
 function answersTurns({ name }) {
@@ -75,10 +77,11 @@ function describeAccuracy(models) {
     const tests = Object.keys(scores).filter((set) => !/validation|fluen/.test(set));
     const f1 = tests.map((set) => Math.round(scores[set].f1)).filter(Number.isFinite);
     const ends = new Set([Math.min(...f1), Math.max(...f1)]);
-    return f1.length ? [`${[...ends].join(" to ")} for ${name}@${version}`] : [];
+    return f1.length ? [say("{} for {}", [...ends].join(say(" to ")), `${name}@${version}`)] : [];
   });
   if (!ranges.length) return "";
-  return `The examples are easy ones, so expect mistakes in your own. On test sets, the F1 out of 100 is ${ranges.join(", and ")}.`;
+  const warning = "The examples are easy ones, so expect mistakes in your own. On test sets, the F1 out of 100 is {}.";
+  return say(warning, ranges.join(say(", and ")));
 }
 
 /** The chosen options, under the names that every route gives them. */
@@ -88,6 +91,8 @@ export function textOptions() {
   return {
     ...(restore.length && { restore }),
     ...(isOn(fields.fluent) && { fluent: true }),
+    ...(fields.redo_marks.checked && { redo_marks: true }),
+    ...(fields.script.value && { script: fields.script.value }),
     ...(terms.length && { terms }),
     ...(fields.punctuator.value && { punctuator: fields.punctuator.value }),
   };

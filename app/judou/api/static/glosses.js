@@ -1,6 +1,8 @@
 // The navigation domain in English. A name that is not listed gets no gloss.
 
-const glossary = (entries) => new Map(Object.entries(entries));
+import { isChinese } from "./words.js";
+
+const glossary = (entries) => new Map(isChinese ? [] : Object.entries(entries));
 
 export const SLOTS = glossary({
   终点名称: "destination",

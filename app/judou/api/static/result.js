@@ -1,6 +1,7 @@
 // Draws the result card. Text only ever becomes text nodes and attribute values.
 
 import { INTENTS, SLOTS, glossCanonical } from "./glosses.js";
+import { say } from "./words.js";
 
 const COLOURS = 4;
 const LONGEST_PREVIEW = 50_000; // This counts characters.
@@ -18,41 +19,45 @@ export function element(tag, properties, ...children) {
 
 export function showResult(text, result) {
   const { intent, semantics, edits, models } = result;
+  const requests = result.intents?.length ? result.intents : [intent].filter(Boolean);
+  const intents = requests.map((request) => intentLine(request, requests.length > 1 ? [...text] : []));
   const legend = `Red marks were added${edits?.length ? ", and shaded words rewritten" : ""}.`;
   const remark = semantics?.length === 0 ? "No triples in this text." : semantics ? "" : legend;
-  draw({ speech: [markedSpeech(text, result)], intent, semantics, models, remark });
+  draw({ speech: [markedSpeech(text, result)], intents, semantics, models, remark: say(remark) });
 }
 
-export function showCaptions({ committed, tentative }) {
+export function showCaptions({ committed, tentative, turnEnd }) {
   const speech = [
     element("span", { className: "committed" }, committed),
     element("span", { className: "tentative" }, tentative),
   ];
-  draw({ speech, remark: "Keep typing. The dotted part may still change, and the rest is final." });
+  draw({ speech, turnEnd, remark: say("Keep typing. The dotted part may still change, and the rest is final.") });
   byId("speech").scrollTop = byId("speech").scrollHeight;
 }
 
 export function showFile(content, name) {
   const isCut = content.length > LONGEST_PREVIEW;
-  draw({ remark: isCut ? "This is only the start. The download has all of it." : "" });
+  draw({ remark: isCut ? say("This is only the start. The download has all of it.") : "" });
   const [preview, link] = [byId("preview"), byId("download")];
   preview.textContent = content.slice(0, LONGEST_PREVIEW);
   URL.revokeObjectURL(link.href);
   link.href = URL.createObjectURL(new Blob([content]));
   link.download = name;
-  link.textContent = `Download ${name}`;
+  link.textContent = say("Download {}", name);
   preview.hidden = link.hidden = false;
 }
 
-export const showPrompt = (advice) => draw({ remark: `${advice}, or pick an example.` });
+export const showPrompt = (remark) => draw({ remark });
 export const showProblem = (problem) => draw({ problem });
 
 /** Whatever is not given is cleared, so that nothing stays from an older result. */
-function draw({ speech = [], intent, semantics = [], models = {}, remark = "", problem = "" }) {
+function draw({ speech = [], turnEnd, intents = [], semantics = [], models = {}, remark = "", problem = "" }) {
   byId("problem").textContent = problem;
   byId("speech").replaceChildren(...speech);
   byId("preview").hidden = byId("download").hidden = true;
-  byId("intent").replaceChildren(...(intent ? intentLine(intent) : []));
+  byId("turn-end").textContent =
+    turnEnd === undefined ? "" : say("Chance that the speaker has finished: {}", percent(turnEnd));
+  byId("intent").replaceChildren(...intents);
   byId("triples").querySelector("tbody").replaceChildren(...semantics.map(tripleRow));
   byId("triples").hidden = !semantics.length;
   byId("models").textContent = Object.values(models).join(" · ");
@@ -65,7 +70,7 @@ function markedSpeech(text, { marks, edits = [], semantics = [] }) {
   const slice = (start, end) => characters.slice(start, end).join("");
   const changes = [
     ...marks.map(({ offset, mark, confidence }) => {
-      const node = element("ins", { title: `${percent(confidence)} sure` }, mark);
+      const node = element("ins", { title: say("{} sure", percent(confidence)) }, mark);
       return { start: offset, end: offset, node };
     }),
     ...edits.map(({ start, end, text }) => {
@@ -90,7 +95,8 @@ function markedSpeech(text, { marks, edits = [], semantics = [] }) {
     write(speech, triple.start, ({ end }) => end <= triple.start);
     write(words, triple.end, ({ start }) => start < triple.end);
     const slot = element("mark", { className: slotClass(triple, index) }, words);
-    slot.dataset.note = SLOTS.get(triple.slot) ?? triple.slot; // It is drawn by CSS, so never copied.
+    const refusal = triple.action === "deny" ? `${say("refused")} ` : "";
+    slot.dataset.note = refusal + (SLOTS.get(triple.slot) ?? triple.slot); // CSS draws it, so it is never copied.
     speech.append(slot);
   }
   write(speech, characters.length, () => true);
@@ -101,9 +107,16 @@ function slotClass({ action }, index) {
   return `slot colour-${index % COLOURS} ${action === "deny" ? "denied" : ""}`;
 }
 
-function intentLine({ name, confidence }) {
-  const details = [INTENTS.get(name), `${percent(confidence)} sure`].filter(Boolean).join(" · ");
-  return ["Intent ", element("code", {}, name), " ", element("span", { className: "note" }, details)];
+/** One request of a turn. Its words are quoted from `characters`, if any are given. */
+function intentLine({ name, action, confidence, start, end }, characters) {
+  const details = [
+    characters.slice(start, end).join(""),
+    action === "deny" && say("refused"),
+    INTENTS.get(name),
+    say("{} sure", percent(confidence)),
+  ];
+  const remark = element("span", { className: "note" }, details.filter(Boolean).join(" · "));
+  return element("p", {}, say("Intent"), " ", element("code", {}, name), " ", remark);
 }
 
 function tripleRow(triple, index) {
@@ -114,8 +127,8 @@ function tripleRow(triple, index) {
     [element("span", { className: slotClass(triple, index), lang: "zh" }, slot), note(SLOTS.get(slot))],
     [
       element("span", { lang: "zh" }, value),
-      note(resolved_by && value !== raw && `heard as ${raw}`),
-      note(others.length && `or ${others.join(", ")}`),
+      note(resolved_by && value !== raw && say("heard as {}", raw)),
+      note(others.length && say("or {}", others.join(", "))),
     ],
     meaning(triple),
     [percent(confidence)],
@@ -130,5 +143,5 @@ function meaning({ slot, canonical, typed }) {
   }
   if (!typed) return ["–"];
   const unit = typed.currency ?? typed.grain ?? typed.type;
-  return [element("code", {}, typed.value), note(typed.end && `to ${typed.end}`), note(unit)];
+  return [element("code", {}, typed.value), note(typed.end && say("to {}", typed.end)), note(unit)];
 }

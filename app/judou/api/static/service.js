@@ -1,5 +1,7 @@
 // Calls to the service. URLs are relative to the page, so a proxy may add a path prefix.
 
+import { say } from "./words.js";
+
 const LOGGED_MESSAGES = 6;
 const LONGEST_LOGGED = 500; // This counts characters.
 const IDLE = 408; // A stream that nobody types into is closed, which is no failure.
@@ -25,8 +27,8 @@ export class ServiceError extends Error {
 
 /** A browser may lose the answer to an upload that is refused early, so the page checks first. */
 export function checkSize({ size }, limit) {
-  const bytes = (count) => `${count.toLocaleString("en")} bytes`;
-  const detail = `it has ${bytes(size)}, and the limit is ${bytes(limit)}`;
+  const counts = [size, limit].map((count) => count.toLocaleString("en"));
+  const detail = say("it has {} bytes, and the limit is {} bytes", ...counts);
   if (size > limit) throw new ServiceError({ status: 413, detail });
 }
 
@@ -44,7 +46,7 @@ export async function call(path, key, { body, signal }) {
     throw new ServiceError(); // There is no connection.
   }
   if (response.ok) return { content, headers: response.headers };
-  const refusedByProxy = response.status === 413 && { status: 413, detail: "a proxy refused it" };
+  const refusedByProxy = response.status === 413 && { status: 413, detail: say("a proxy refused it") };
   throw new ServiceError(parse(content) ?? (refusedByProxy || undefined));
 }
 
@@ -66,6 +68,7 @@ function parse(content) {
 export class Stream {
   committed = "";
   tentative = "";
+  turnEnd;
   unanswered = 0;
   log = [];
   #sent = "";
@@ -89,6 +92,7 @@ export class Stream {
       if (!("committed" in reply)) return end(reply);
       this.committed += reply.committed;
       this.tentative = reply.tentative;
+      this.turnEnd = reply.turn_end;
       this.unanswered = Math.max(this.unanswered - 1, 0); // A closing stream answers once more.
       this.#record(`← ${data}`);
       onUpdate(this);
