@@ -38,7 +38,8 @@ class MisheardTerms(Terms):
         self._rule = term_rule(sum(map(len, listed)))
 
     def find(self, passage: Passage) -> Iterator[TermMatch]:
-        text, found = passage.outline, []
+        text = passage.outline
+        found: list[tuple[TermMatch, list[int]]] = []
         for language in _languages_of(text):
             spans: dict[range, _Listed] = {}
             hits = chain.from_iterable(_index(each, language).find(text) for each in self._listed)
