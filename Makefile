@@ -3,7 +3,7 @@ PORT ?= 8000
 FUZZ_SECONDS ?= 60
 FUZZ_SEED ?= $(shell date +%s)
 
-.PHONY: serve serve-gpu check-gpu pictures test lint fuzz lock
+.PHONY: serve serve-gpu check-gpu image pictures test lint fuzz lock
 
 serve: .venv/serve.installed
 	exec .venv/bin/judou serve --port $(PORT)
@@ -13,6 +13,10 @@ serve-gpu: .venv-gpu/serve-gpu.installed
 
 check-gpu: .venv-gpu/check-gpu.installed
 	.venv-gpu/bin/python -m benchmarks gpu
+
+# TARGET is cpu, cuda or export. BASE names another base image, and ENGINE the builder.
+image:
+	scripts/image.sh
 
 pictures: .venv/dev.installed
 	.venv/bin/python -m scripts.accuracy_plot

@@ -45,17 +45,4 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - run: docker build --target "$TARGET" --tag "judou:$TARGET" .
-      - name: Start the trainer
-        if: matrix.target == 'export'
-        run: docker run --rm judou:export train --help
-      - name: Serve, answer and stop
-        if: matrix.target != 'export'
-        # A runner has no GPU, so the cuda image serves on the CPU here.
-        run: |
-          docker run --detach --name judou --read-only --cap-drop ALL --env JUDOU_DEVICE=cpu "judou:$TARGET"
-          trap 'docker logs judou' EXIT
-          timeout 120 sh -c 'until docker exec judou python3 /opt/judou/healthcheck.py; do sleep 2; done'
-          docker exec --interactive judou python3 - http://127.0.0.1:8000 < helm/judou/files/smoke_test.py
-          docker stop judou
-          test "$(docker wait judou)" = 0
+      - run: make image

@@ -1,8 +1,8 @@
-"""What the Dockerfile says about each image."""
+"""What the Dockerfile says about each image, for running the chart's pods without one."""
 
 import json
-import re
 from collections import defaultdict
+from copy import deepcopy
 
 from tests.deploy.chart import ROOT
 
@@ -17,17 +17,14 @@ class Image:
     def last(self, instruction: str) -> str:
         return self.instructions[instruction][-1]
 
-    def packages(self) -> dict[str, str]:
-        (lock,) = re.findall(r"-r /(requirements/\S+)", " ".join(self.instructions["RUN"]))
-        return dict(re.findall(r"^([\w.-]+)==(\S+)", (ROOT / lock).read_text(), re.MULTILINE))
-
 
 def stages() -> dict[str, dict[str, list[str]]]:
     found: dict[str, dict[str, list[str]]] = {}
     for line in (ROOT / "Dockerfile").read_text().replace("\\\n", "").splitlines():
         instruction, _, rest = line.partition(" ")
         if instruction == "FROM":
-            stage = found[rest.split()[-1]] = defaultdict(list)
-        if instruction.isupper():
+            parent, _, name = rest.split()
+            stage = found[name] = deepcopy(found.get(parent, defaultdict(list)))
+        if found and instruction.isupper():
             stage[instruction].append(rest)
     return found

@@ -15,6 +15,6 @@ def test_actionlint_would_reject_a_misspelt_variable():
     assert done.returncode and "goal" in done.stdout
 
 
-def test_shellcheck_accepts_the_tool_installer():
-    done = run("shellcheck", ".ci/tools")
+def test_shellcheck_accepts_the_scripts():
+    done = run("shellcheck", ".ci/tools", "scripts/image.sh")
     assert done.returncode == 0, done.stdout

@@ -85,7 +85,7 @@ def test_the_fastest_graph_for_the_device_runs(installation, bundle, asked, prec
 )
 def test_cuda_that_does_not_start_fails_or_warns(installation, bundle, caplog, fault, cause):
     installation.cuda, both = fault, bundle("fp32", "fp16")
-    with pytest.raises(DeviceError, match=cause):
+    with pytest.raises(DeviceError, match=f"(?s){cause}.*JUDOU_DEVICE=cpu"):
         Session(both, "cuda", 1)
     fallback = Session(both, "auto", 1)
     assert (fallback.device, fallback.precision) == ("cpu", "fp32")

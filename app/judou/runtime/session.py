@@ -20,6 +20,10 @@ Device: TypeAlias = Literal["auto", "cpu", "cuda"]
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 # Every batch has a new shape, so searching for the best kernel for each would never pay.
 _CUDA_OPTIONS = {"cudnn_conv_algo_search": "HEURISTIC", "use_tf32": "0"}
+_CUDA_ADVICE = (
+    "CUDA needs an NVIDIA GPU, its driver, the libraries of 'onnxruntime-gpu[cuda,cudnn]', and "
+    "in a container `--gpus all`. To serve without a GPU, set JUDOU_DEVICE=cpu"
+)
 _FASTEST_FIRST: dict[str, tuple[Precision, ...]] = {
     "cpu": ("int8", "fp32", "fp16"),
     "cuda": ("fp16", "fp32"),
@@ -83,13 +87,11 @@ class Session:
                 file, _options(threads), providers, enable_fallback=False
             )
         except Exception as error:  # ONNX Runtime's errors share no other base
-            kind = DeviceError if device == "cuda" else BundleError
-            raise kind(f"cannot load {file} on {device}: {error}") from error
+            if device == "cuda":
+                raise DeviceError(f"cannot load {file} on cuda: {error}\n{_CUDA_ADVICE}") from error
+            raise BundleError(f"cannot load {file} on cpu: {error}") from error
         if device == "cuda" and _CUDA not in self._session.get_providers():
-            raise DeviceError(
-                "ONNX Runtime could not start CUDA; check the GPU's driver, and that the CUDA "
-                "and cuDNN libraries are the versions that onnxruntime-gpu needs"
-            )
+            raise DeviceError(f"ONNX Runtime could not start CUDA. {_CUDA_ADVICE}")
 
 
 def _choose_precision(bundle: Bundle, device: str, forced: Precision | None) -> Precision:
