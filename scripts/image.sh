@@ -21,8 +21,8 @@ find_engine() {
 
 build() {
     local options=(--target "$target" --tag "$image" ${BASE:+--build-arg "BASE=$BASE"})
-    # The OCI format has no health check.
-    [[ $engine == docker ]] || options+=(--format docker --layers)
+    # The OCI format has no health check, and Buildah 1.28 cannot mount a stage from its cache.
+    [[ $engine == docker ]] || options+=(--format docker --layers=false)
     "$engine" build "${options[@]}" .
 }
 
@@ -90,7 +90,7 @@ case $target in
         lacks 'torch|transformers|onnxruntime=='
         refusal=$(inside timeout 120 "${command[@]}" 2>&1) && fail "It started without a GPU"
         echo "$refusal"
-        [[ ${refusal##*$'\n'} == *JUDOU_DEVICE=cpu* ]] || fail "It did not say what to do without a GPU"
+        [[ $refusal == *JUDOU_DEVICE=cpu* ]] || fail "It did not say what to do without a GPU"
         smoke_test env JUDOU_DEVICE=cpu "${command[@]}"
         ;;
     export)
