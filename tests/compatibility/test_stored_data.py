@@ -23,9 +23,12 @@ from judou.scoring import Window
 from judou_export.cli import app
 from judou_export.corpora.punctuated import read_user_lines
 from judou_export.corpora.registry import REGISTRY
+from judou_export.corpora.sources import Sources
+from judou_export.corpora.store import CorpusStore
 from judou_export.corpora.turn_readers.files import read_user_turns
 from judou_export.corpora.user_files import UserFile
 from judou_export.recipe_draft import load_recipe
+from judou_export.understanding.task import UnderstandingTask
 
 HERE = Path(__file__).parent
 # The tiny networks know these by heart.
@@ -216,3 +219,9 @@ def test_training_starts_from_a_punctuator_and_a_tagger(release):
     understood = pipeline.understand(ORDER, domain="drinks")
     assert written <= {*understood.models.values()}
     assert (pipeline.punctuate(SPEECH).text, triples(understood)) == (PUNCTUATED, [TRIPLE])
+
+
+def test_a_recipe_that_drew_on_navigations_templates_still_teaches_its_intents(corpora):
+    recipe = load_recipe(str(HERE / "956d9f0/recipes/navigation.toml"))
+    heads = UnderstandingTask(recipe, Sources(CorpusStore(corpora))).signature.heads
+    assert heads["intent"].labels == ["affirm", "navigation", "negate", "out_of_domain", "repeat"]

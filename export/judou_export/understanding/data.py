@@ -65,7 +65,11 @@ class TaggerData:
         self.named_slots = self.values.keys() - domain.types.keys()
         """The slots that take names."""
         self._templates = Templates(domain, self.values)
-        generated = self._generate(_TEMPLATE_SAMPLE if self._shares.templated else 0, random)
+        written = domain.written if self._shares.templated else None
+        self._written = align_all(sources.dataset(written).turns) if written else []
+        generated = self._written or self._generate(
+            _TEMPLATE_SAMPLE if self._shares.templated else 0, random
+        )
         transcripts = map(heard_and_said, self.turns)
         self._augmenter = Augmenter(self.values, domain, self._templates, transcripts)
 
@@ -154,6 +158,8 @@ class TaggerData:
         return made
 
     def _generate(self, count: int, random: Random) -> list[Tagged]:
+        if self._written:
+            return random.choices(self._written, k=count)
         default = self.domain.default_intent
         return [
             turn.asking(turn.intent or default) if turn.spans else turn

@@ -45,6 +45,8 @@ class DomainFile(_Section):
     templates: list[str] = []
     intents: dict[str, Annotated[list[str], Field(min_length=1)]] = {}
     """Templates by intent."""
+    written: str | None = None
+    """A corpus of turns to draw on in place of templates."""
     phrases: dict[str, list[str]] = {}
     default_intent: str | None = None
     """Of a turn that has triples, and no intent of its own."""

@@ -59,6 +59,8 @@ class UnderstandingTask:
         """What each fold's model made of its held-out turns. Scores then come from these."""
         borrowed = data.domain.borrowed if shares.borrowed else ()
         names = [*recipe.corpora, *recipe.validation, *borrowed, *shares.small_talk_corpora]
+        if shares.templated and data.domain.written:
+            names.append(data.domain.written)
         if shares.chosen or (data.has_intents and (shares.replies or shares.other_topics)):
             names.append(WRITTEN_DOMAINS)
         self.credits = [sources.credit(name) for name in dict.fromkeys(names)]
