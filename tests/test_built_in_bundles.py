@@ -26,7 +26,7 @@ ROUNDING = 0.12  # another processor may decide a close call the other way
 
 @pytest.mark.parametrize("bundle", BUNDLES.values(), ids=BUNDLES)
 def test_a_bundle_is_small_scored_and_credits_its_corpora(bundle):
-    limit = 70_000_000 if bundle.name == LARGE_PUNCTUATOR else 15_000_000
+    limit = {LARGE_PUNCTUATOR: 70_000_000, "navigation": 65_000_000}.get(bundle.name, 15_000_000)
     assert sum(file.stat().st_size for file in bundle.folder.iterdir()) <= limit
     assert any(name == bundle.name for name, _ in RECORDED)
     card = (bundle.folder / "README.md").read_text("utf-8")

@@ -89,9 +89,11 @@ def name_intents(
     if not ranking:
         return _intent_from_triples(result.semantics, intent_slot), []
     has_slot = any(label.endswith(f"-{intent_slot}") for label in manifest.labels)
-    if not (has_slot and domain in manifest.heads[INTENT].labels):
+    # `navigation-compact` is another model of the domain `navigation`.
+    catch_all = {domain, manifest.recipe.get("domain")} & {*manifest.heads[INTENT].labels}
+    if not (has_slot and catch_all):
         return ranking[0], ranking
-    if ranking[0].name in (domain, OUT_OF_DOMAIN):
+    if ranking[0].name in (*catch_all, OUT_OF_DOMAIN):
         return _intent_from_triples(result.semantics, intent_slot), []
     return ranking[0], []
 
