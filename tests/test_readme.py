@@ -1,4 +1,4 @@
-"""The README's examples, run as they are printed, and the docs' links."""
+"""The READMEs' examples, run as they are printed, and the docs' links."""
 
 import doctest
 import json
@@ -13,19 +13,21 @@ import pytest
 from tests.servers import environment, running_server
 
 ROOT = Path(__file__).parents[1]
-README = ROOT / "README.md"
+READMES = [ROOT / "README.md", ROOT / "README.zh.md"]
+
+for_each_readme = pytest.mark.parametrize("readme", READMES, ids=lambda page: page.name)
 
 
-def block(language):
+def block(readme, language):
     pattern = rf"^```{language}\n(.*?)^```"
-    (found,) = re.findall(pattern, README.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+    (found,) = re.findall(pattern, readme.read_text("utf-8"), re.DOTALL | re.MULTILINE)
     return found
 
 
 def shell(command):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     env = environment({"PATH": path})
-    return subprocess.check_output(command, shell=True, env=env, encoding="utf-8")
+    return subprocess.check_output(command, shell=True, env=env, cwd=ROOT, encoding="utf-8")
 
 
 def abridge(reply, shown):
@@ -37,20 +39,25 @@ def abridge(reply, shown):
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="curl is not on PATH")
-def test_the_request_gets_the_reply_shown():
+@for_each_readme
+def test_the_request_gets_the_reply_shown(readme):
     with running_server() as server:
-        reply = shell(block("sh").replace("http://127.0.0.1:8000", server.url))
-    shown = json.loads(block("json"), parse_float=lambda n: pytest.approx(float(n), abs=0.002))
+        reply = shell(block(readme, "sh").replace("http://127.0.0.1:8000", server.url))
+    shown = json.loads(
+        block(readme, "json"), parse_float=lambda n: pytest.approx(float(n), abs=0.002)
+    )
     assert abridge(json.loads(reply), shown) == shown
 
 
-def test_the_command_prints_what_is_shown():
-    command, output = block("console").removeprefix("$ ").split("\n", 1)
+@for_each_readme
+def test_the_command_prints_what_is_shown(readme):
+    command, output = block(readme, "console").removeprefix("$ ").split("\n", 1)
     assert shell(command) == output
 
 
-def test_the_library_gives_what_is_shown():
-    results = doctest.testfile(str(README), module_relative=False, encoding="utf-8")
+@for_each_readme
+def test_the_library_gives_what_is_shown(readme):
+    results = doctest.testfile(str(readme), module_relative=False, encoding="utf-8")
     assert results.attempted
     assert not results.failed
 
@@ -60,7 +67,7 @@ def anchors(page):
     return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
-@pytest.mark.parametrize("page", [README, *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name)
+@pytest.mark.parametrize("page", [*READMES, *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.S)
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):

@@ -3,6 +3,7 @@ import logging
 
 import pytest
 from tests.api.clients import answer, detail, metric
+from tests.understanding.scripted import understand
 
 from judou.monitoring.logs import flush_logs
 
@@ -61,6 +62,19 @@ def test_a_fault_is_logged_with_its_stack_and_without_its_message(serve, logged,
     assert SECRET not in str(lines) + response.text
 
 
+def test_turns_are_counted_by_their_main_intent(client, monkeypatch):
+    results = [understand(markup) for markup in ("<go>走", "<deny:go>别走", "<go>去")]
+    monkeypatch.setattr(client.service.deployment.engine, "understand", lambda _: results)
+
+    def counts():
+        labels = ({"domain": "navigation", "intent": name} for name in ("go", "negate"))
+        return [metric(client, "judou_intents_total", **each) for each in labels]
+
+    go, negate = counts()
+    answer(client, "/understand/batch", items=[{"text": "走"}] * 3)
+    assert counts() == [go + 2, negate + 1]
+
+
 def test_metrics_count_what_happened(client):
     expected = [
         ("judou_requests_total", {"route": "/understand/batch", "status": "200"}, 1),
@@ -69,7 +83,6 @@ def test_metrics_count_what_happened(client):
         ("judou_request_duration_seconds_count", {}, 1),
         ("judou_turns_total", {"domain": "navigation", "outcome": "triples"}, 2),
         ("judou_turns_total", {"outcome": "no_triple"}, 1),
-        ("judou_intents_total", {"domain": "navigation", "intent": "navigation"}, 2),
         ("judou_batch_size_sum", {"lane": "short"}, 3),
         ("judou_queue_wait_seconds_count", {"lane": "short"}, 1),
         *(
