@@ -16,7 +16,7 @@ from judou_export.commands.options import training_sources
 from judou_export.corpora.registry import REGISTRY
 from judou_export.loss import label_loss, teacher_loss
 from judou_export.punctuation.examples import ExampleCutter
-from judou_export.punctuation.labels import Cases, Marks, label_documents, leave_open
+from judou_export.punctuation.labels import Cases, Marks, label_documents, label_turns, leave_open
 from judou_export.punctuation.leaks import LeakFilter
 from judou_export.punctuation.task import PunctuationTask
 from judou_export.punctuation.validation import Validation
@@ -53,6 +53,16 @@ def live_examples(text, **options):
 
 def test_a_turn_is_cut_only_between_words():
     assert live_examples("我们去上海。") == {"我们": False, "我们去": False, "我们去上海": True}
+
+
+def test_a_turn_is_not_cut_after_a_whole_clause():
+    assert live_examples("好，我们走。") == {"好我们": False, "好我们走": True}
+
+
+def test_a_taggers_turn_teaches_no_mark_but_its_end():
+    text = label_turns(["不，去机场。", "取消"])
+    assert text.lengths.tolist() == [4, 2]
+    assert [bool(marks & Marks.NONE) for marks in text.marks.tolist()] == [1, 1, 1, 0, 1, 0]
 
 
 def test_a_line_without_an_end_is_unfinished_only_in_a_corpus_that_marks_cut_offs():

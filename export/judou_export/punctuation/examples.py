@@ -77,13 +77,15 @@ class ExampleCutter:
             first = last
 
     def turns(self, size: int, random: Random, *, share: float) -> Iterator[Example]:
-        """Yield a share of the sentences as live speech, half whole and half cut between words."""
+        """Yield a share of the sentences as live speech, half whole and half cut inside a clause."""
         for last in random.sample(range(self.count), round(share * self.count)):
             opening, end = self._bounds[last : last + 2]
             is_whole = not self._has_no_end[end - 1]
             if random.random() < 0.5:
                 inside = find_word_interiors(self._keys[opening:end])
-                if not (cuts := [at for at in range(end - opening - 1) if at not in inside]):
+                # After a whole clause, the words alone cannot tell whether more will come.
+                open_ended = np.flatnonzero(self._labels[MARKS][opening : end - 1, MarkKind.NONE])
+                if not (cuts := [at for at in open_ended.tolist() if at not in inside]):
                     continue
                 end, is_whole = opening + random.choice(cuts) + 1, False
             elif not is_whole and not self._marks_cut_offs:

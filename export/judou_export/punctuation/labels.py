@@ -83,6 +83,7 @@ _WRITTEN = [
         r"[…⋯—～~]|\.\.|--| - ": Marks.NONE | Marks.COMMA | Marks.PERIOD,
     }.items()
 ]
+_INNER_MARKS = regex.compile(r"\p{P}")
 _FINER_PAIRS = {
     "enumeration": Marks.COMMA | Marks.ENUMERATION,
     "exclamation": Marks.PERIOD | Marks.EXCLAMATION,
@@ -188,6 +189,15 @@ def label_documents(documents: Iterable[str]) -> LabelledText:
     # A sentence's capital says nothing about its first word.
     text.cases[text.starts[text.cases[text.starts] == Cases.CAPITALISED]] |= int(Cases.LOWER)
     return text
+
+
+def label_turns(turns: Iterable[str]) -> LabelledText:
+    """Label a dialogue's turns, which say where a turn ends and nothing else."""
+    text = label_documents(_INNER_MARKS.sub(" ", turn) for turn in turns)
+    inner, last = np.uint8(~Marks.ENDS | Marks.ENDS), np.uint8(Marks.PERIOD | Marks.QUESTION)
+    marks = np.where(text.marks == Marks.ENDS, last, inner)
+    fluency = np.full_like(text.fluency, Fluency.ANY)
+    return leave_open(replace(text, marks=marks, fluency=fluency), writes=["exclamation"])
 
 
 def features_in(text: LabelledText) -> Iterator[Feature]:

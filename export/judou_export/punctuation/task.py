@@ -1,7 +1,7 @@
 """Punctuation as a training task: its corpora, each epoch's examples, and its validation."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import chain
 from random import Random
 from statistics import fmean
@@ -27,12 +27,14 @@ from judou.text.modes import MODES, Mode
 from judou_export.corpora.punctuated import is_punctuated
 from judou_export.corpora.registry import REGISTRY, CorpusError
 from judou_export.corpora.sources import Sources
+from judou_export.corpora.turn_readers.files import has_turns
 from judou_export.punctuation.examples import ExampleCutter
 from judou_export.punctuation.labels import (
     LabelledText,
     features_in,
     label_corpus,
     label_documents,
+    label_turns,
     leave_open,
 )
 from judou_export.punctuation.leaks import LeakFilter
@@ -57,6 +59,7 @@ class PunctuationTask:
         names = [*recipe.corpora, *recipe.rehearsed]
         self.credits = [sources.credit(name) for name in [*names, *recipe.validation]]
         validation = {name: _label(name, sources) for name in recipe.validation}
+        self._turn_corpora = {name for name in names if _is_turns(name, sources.files)}
         self._training = {name: _label(name, sources) for name in names}
         for name in recipe.held_out.keys() & self._training.keys():
             text = self._training[name]
@@ -126,6 +129,10 @@ class PunctuationTask:
             passages = resample(whole.sentences_by_document(), count / self._size(name), random)
             random.shuffle(passages)
             text = whole.take(passages)
+            if name in self._turn_corpora:
+                cutter = ExampleCutter(text, readable=recipe.readable)
+                examples += cutter.turns(recipe.window_size, random, share=1)
+                continue
             if not text.has_disfluencies():
                 text = make_verbatim(text, verbatim, random)
             marks_cut_offs = name in REGISTRY and REGISTRY[name].layout == "written-talk"
@@ -166,7 +173,13 @@ def _original(recipe: Recipe, sources: Sources) -> Scorer:
     return load_model(named_bundle(recipe.start_from, sources.model_store)).scorer
 
 
+def _is_turns(name: str, files: Container[str]) -> bool:
+    return name not in files and name in REGISTRY and has_turns(REGISTRY[name])
+
+
 def _label(name: str, sources: Sources) -> LabelledText:
+    if _is_turns(name, sources.files):
+        return label_turns(turn.text for turn in sources.dataset(name).turns)
     if name not in sources.files:
         return label_corpus(REGISTRY[name], sources.store)
     text = label_documents(sources.documents(name))
