@@ -77,7 +77,7 @@ class ExampleCutter:
             first = last
 
     def turns(self, size: int, random: Random, *, share: float) -> Iterator[Example]:
-        """Yield a share of the sentences as live speech, half whole and half cut inside a clause."""
+        """Yield a share of the sentences as live speech: half whole, half cut inside a clause."""
         for last in random.sample(range(self.count), round(share * self.count)):
             opening, end = self._bounds[last : last + 2]
             is_whole = not self._has_no_end[end - 1]
