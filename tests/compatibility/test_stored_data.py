@@ -203,7 +203,7 @@ def write_continuation(bundle):
     Path("further.toml").write_text(
         f'name = "{bundle.folder.parent.name}"\ntask = "{bundle.manifest.task}"\n'
         f'start_from = "{bundle.id}"\nvalidation = ["data"]\ndomain = "domain.toml"\n'
-        "augmentation.templated = 1\n"
+        "augmentation = { templated = 1, corrected = 0.1 }\n"
         "[[stages]]\ncorpora = { data = 1 }\nepochs = 1\nlearning_rate = 1e-9\n"
     )
 

@@ -98,7 +98,7 @@ def test_templates_alone_train_a_pretrained_encoder(export):
     output = export(
         f"{TRAIN} --name oven --domain-file oven.toml --encoder bert --learning-rate 0.003"
     )
-    assert [*open_bundle(Path(output.strip())).manifest.graphs] == ["fp32", "int8"]
+    assert [*open_bundle(Path(output.strip())).manifest.graphs] == ["fp32", "fp16", "int8"]
     baked, stopped = Pipeline(model_store="store").understand(["焗半個鐘", "熄焗爐"], domain="oven")
     assert (baked.intent.name, stopped.intent.name) == ("start", "stop")
     assert baked.semantics[0].typed.value == 1800

@@ -139,18 +139,21 @@ def test_a_recipe_starts_from_a_version_in_the_model_store(export):
 
 def test_a_tagger_that_gains_labels_and_words_starts_with_its_old_scores(export):
     old = bundle_at(export(f"train {write_recipe('cafe')} {ORDERS}"))
-    settings, labels = load_recipe("cafe.toml").model, old.manifest.heads["tags"].labels
+    settings, labels = load_recipe("cafe.toml").model, old.manifest.heads["bounds"].labels
+    heads = {name: head.labels for name, head in old.manifest.heads.items()}
     signature = Signature.of(
         inputs={name: each.labels for name, each in old.manifest.inputs.items()},
-        unit_heads={"tags": ["B-deny-size", *labels]},
+        unit_heads=heads | {"bounds": ["new", *labels]},
         utterance_heads={"intent": ["affirm", "negate"]},
     )
     grown = BiLstm.from_bundle(settings, signature, old, TrainingKeys(["yes"] * 10 + ["rare"]))
     assert {"yes", "rare"} & grown.tokenizer.vocabulary.get_vocab().keys() == {"yes"}
     windows = [Window([*"我想走咗咖啡"], {})]
     [before], [after] = load_model(old).scorer.score(windows), grown.score(windows)
-    assert after["tags"][:, 1:].argmax(axis=1).tolist() == before["tags"].argmax(axis=1).tolist()
-    fewer = Signature.of(inputs={}, unit_heads={"tags": labels[:3]})
+    assert (
+        after["bounds"][:, 1:].argmax(axis=1).tolist() == before["bounds"].argmax(axis=1).tolist()
+    )
+    fewer = Signature.of(inputs={}, unit_heads=heads | {"bounds": labels[:2]})
     with pytest.raises(JudouError, match="other labels"):
         BiLstm.from_bundle(settings, fewer, old, TrainingKeys([]))
 

@@ -79,9 +79,11 @@ def train(
         draft = draft.with_stage_settings(batches=None)
     if open_only:
         draft = draft.openly_licensed()
+    unfinished = open_bundle(resume_from) if resume_from else None
+    if unfinished:
+        draft = draft.with_fields(bio_tags=TAGS in unfinished.manifest.heads)
     searched = [draft.with_stage_settings(learning_rate=rate) for rate in learning_rate or ()]
     candidates = [each.build(model_store) for each in searched or [draft]]
-    unfinished = open_bundle(resume_from) if resume_from else None
     # A user's domain trains in minutes, and its checkpoints are many times its bundle's size.
     _train(
         candidates,
