@@ -8,10 +8,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from judou.scoring import Scorer, score_whole
+from judou.scoring import TURN_END, Scorer, score_whole
 from judou.text.marks import FINER_MARKS, MarkKind
 from judou_export.models.network import Network
 from judou_export.task import UNKNOWN, Example
+
+_TURN_END_WEIGHT = 8  # Only a last unit has this label, so the other heads would drown it out.
 
 
 def batch_loss(
@@ -33,6 +35,8 @@ def batch_loss(
         for head in losses.keys() & taught[0].keys():
             theirs = torch.from_numpy(np.vstack([scores[head] for scores in taught])).to(device)
             losses[head] = losses[head] + _lesson(logits[head].float(), labels[head], theirs)
+    if TURN_END in losses:
+        losses[TURN_END] = losses[TURN_END] * _TURN_END_WEIGHT
     weights = {"unit": 1.0, "utterance": utterance_weight}
     heads = student.signature.heads
     return torch.stack([losses[name] * weights[heads[name].level] for name in losses]).sum()
