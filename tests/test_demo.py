@@ -161,8 +161,10 @@ def test_every_navigation_slot_and_intent_has_a_gloss(page):
     glossed = page.browser.execute_script("""
         return import("./static/glosses.js").then((m) => [...m.SLOTS.keys(), ...m.INTENTS.keys()])
     """)
-    heads = find_bundles(None, {})["navigation"].manifest.heads
-    names = {label.rpartition("-")[2] for head in heads.values() for label in head.labels}
+    manifest = find_bundles(None, {})["navigation"].manifest
+    names = {
+        label.rpartition("-")[2] for label in manifest.labels + manifest.heads["intent"].labels
+    }
     assert names - set(glossed) == {"O"}
 
 

@@ -34,7 +34,8 @@ def test_a_batch_may_mix_them(scripted):
 def test_the_flag_loads_only_its_punctuator(serve, scripted_store):
     client = serve(model_store=scripted_store, punctuator=LARGE)
     listed = client.get("/models").json()
-    assert [model["name"] for model in listed["models"]] == ["navigation", LARGE]
+    names = [model["name"] for model in listed["models"]]
+    assert names == ["navigation", "navigation-compact", LARGE]
     assert (listed["punctuator"], answered_by(client)) == (LARGE, f"{LARGE}@1")
 
 
@@ -42,8 +43,9 @@ def test_models_says_what_each_can_do(scripted, client):
     def fluent(service) -> dict:
         return {model["name"]: model["fluent"] for model in service.get("/models").json()["models"]}
 
-    assert fluent(scripted) == {"navigation": False, "punctuation": True, LARGE: True}
-    assert fluent(client) == {"navigation": False, "punctuation": False}
+    taggers = {"navigation": False, "navigation-compact": False}
+    assert fluent(scripted) == taggers | {"punctuation": True, LARGE: True}
+    assert fluent(client) == taggers | {"punctuation": False}
 
 
 @pytest.mark.parametrize("others", [[], [{"text": "好"}]], ids=["alone", "in-a-mixed-batch"])

@@ -82,6 +82,7 @@ def named(intents, triples=(), *, domain, slots=("操作",)):
     manifest = SimpleNamespace(
         labels=[f"B-inform-{slot}" for slot in slots],
         heads={"intent": SimpleNamespace(labels=intents)},
+        recipe={},
     )
     intent, ranked = name_intents(result, domain, manifest, "操作")
     return intent.name, [each.name for each in ranked]

@@ -124,6 +124,7 @@ def test_models_names_what_is_in_service(client, store):
     assert (model["version"], model["device"], model["precision"]) == (1, "cpu", "fp32")
     assert {each["name"]: each["restore"] for each in report["models"]} == {
         "navigation": [],
+        "navigation-compact": [],
         "punctuation": ["digits", "terms"],
     }
     assert report["limits"]["max_characters"] == 100_000

@@ -73,7 +73,8 @@ def test_an_ontology_is_read_in_the_given_encoding(judou):
 
 def test_an_unknown_domain_is_refused_once(judou):
     refusal = judou.refusal("a.txt", "你好\n你好", "--domain", "pizza", command="understand")
-    assert refusal == "judou: unknown domain 'pizza'; the known ones are: navigation\n"
+    known = "navigation, navigation-compact"
+    assert refusal == f"judou: unknown domain 'pizza'; the known ones are: {known}\n"
 
 
 def test_a_time_is_read_from_the_records_now_or_else_the_options(judou):
