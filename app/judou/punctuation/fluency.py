@@ -13,7 +13,7 @@ import regex
 
 from judou.scoring import FLUENCY_LABELS, Scores
 from judou.text.english_numbers import SCALES, WORD_VALUES
-from judou.text.function_words import ENGLISH_NEGATIONS, NEGATIONS
+from judou.text.negations import ENGLISH_NEGATIONS, NEGATIONS
 from judou.text.numbers import NUMERAL
 from judou.text.passages import Passage
 from judou.text.words import find_word_interiors, may_be_doubled

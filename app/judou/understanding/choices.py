@@ -7,7 +7,7 @@ The tagger is shown such parts, and says whether they are a value and whether it
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from judou.text.function_words import NEGATIONS
+from judou.text.negations import NEGATIONS
 from judou.text.passages import Passage
 from judou.understanding.listed_names import spell_passage
 from judou.understanding.matching.lexicon import LONGEST_INEXACT, Lexicon, Match, ranked

@@ -7,7 +7,7 @@ still find no value in 北京天气.
 from collections.abc import Collection, Iterable
 from itertools import accumulate, groupby
 
-from judou.text.function_words import NEGATIONS
+from judou.text.negations import NEGATIONS
 from judou.text.numbers import NUMERALS
 from judou.text.passages import Passage
 from judou.understanding.matching.acceptance import SHORT_LIST

@@ -6,8 +6,8 @@ Simulating them keeps a tagger independent of the punctuator and the lists that 
 from collections.abc import Container, Sequence
 from random import Random
 
-from judou.text.function_words import NEGATIONS
 from judou.text.marks import MarkKind
+from judou.text.negations import NEGATIONS
 from judou.understanding.listed_names import listed_input
 from judou.understanding.tags import Span
 from judou_export.understanding.tagged import UNLABELLED, Tagged, Value

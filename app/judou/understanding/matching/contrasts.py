@@ -6,7 +6,7 @@ from enum import IntEnum
 from itertools import permutations
 
 from judou.text.folding import fold_word
-from judou.text.function_words import ENGLISH_NEGATIONS, NEGATIONS
+from judou.text.negations import ENGLISH_NEGATIONS, NEGATIONS
 from judou.understanding.matching.edits import Mishearing
 from judou.understanding.matching.sounds import ALIKE
 from judou.understanding.matching.spelling import NUMERALS, spell
