@@ -36,7 +36,8 @@ def label_value(
     answering = chances.pop(ASKED_SLOT, None)
     heard = heard_in(passage, units[0], units[-1]) if resolver.expect else ""
     if resolver.expect and (slot := _answered_slot(heard, chances, resolver)):
-        if answering is None and _is_plain_answer(passage, units, slot, resolver):
+        is_whole = len(units) == len(passage.keys)
+        if answering is None and _is_plain_answer(heard, is_whole, slot, resolver):
             return scheme.span(scores, units, confidence, {slot: 1.0})
         chances[slot] = sum(chances.pop(each) for each in resolver.expect) + (answering or 0)
     return scheme.span(scores, units, confidence, chances)
@@ -88,10 +89,8 @@ def _answered_slot(heard: str, chances: dict[str, float], resolver: Resolver) ->
     return next(listing, None) or next(taking_names, None)
 
 
-def _is_plain_answer(passage: Passage, units: range, slot: str, resolver: Resolver) -> bool:
+def _is_plain_answer(heard: str, is_whole: bool, slot: str, resolver: Resolver) -> bool:
     """Decide for a tagger that was never told of the question."""
-    heard = heard_in(passage, units[0], units[-1])
     commands = {*resolver.domain.slots} - resolver.domain.open_slots
-    is_command = any(resolver.listed_in(each, heard) for each in commands)
-    is_bare = len(units) == len(passage.keys) and not is_command
+    is_bare = is_whole and not any(resolver.listed_in(each, heard) for each in commands)
     return is_bare or resolver.listed_in(slot, heard) == "hint"

@@ -9,7 +9,7 @@ import numpy as np
 
 from judou.results import Intent
 from judou.scoring import INTENT, REFUSALS, REQUEST_STARTS, HeadScores, Scores
-from judou.understanding.tags import DENY, INFORM, Span, mean_chances
+from judou.understanding.tags import DENY, INFORM, Span, log_chances, mean_chances
 
 OUT_OF_DOMAIN = "out_of_domain"
 AFFIRM, NEGATE, REPEAT = REPLIES = ("affirm", "negate", "repeat")
@@ -20,7 +20,6 @@ REFUSAL_LABELS = (INFORM, DENY)
 
 _MOST_RANKED = 10
 _HEAD_WEIGHT = 0.6  # Beside cues, the head's scores count for so much.
-_NEVER = 1e-30  # This keeps a logarithm finite.
 
 
 class SpokenRequest(NamedTuple):
@@ -66,7 +65,7 @@ class IntentClassifier:
         for start, stop in pairwise([0, *starts, len(keys)]):
             units, intent = range(start, stop), scores[INTENT]
             if intent.ndim == 2:
-                intent, windows = np.log(mean_chances(intent, units) + _NEVER), 1
+                intent, windows = log_chances(mean_chances(intent, units)), 1
             intent = self._with_bias(self._with_cues(intent, keys[start:stop]))
             refusal = mean_chances(scores[REFUSALS], units).item(1) if REFUSALS in scores else 0.0
             # A whole passage's scores are the mean of its windows', and any one may hold a command.

@@ -71,7 +71,7 @@ class TagScheme:
         if not self._parts_of_tags:
             return scores
         chances, parts = np.exp(scores[TAGS]), self._parts_of_tags.items()
-        return scores | {head: np.log(chances @ matrix + _NEVER) for head, matrix in parts}
+        return scores | {head: log_chances(chances @ matrix) for head, matrix in parts}
 
     def slot_chances(self, scores: HeadScores, units: range) -> dict[str, float]:
         return dict(zip(self.slots, mean_chances(scores[SLOTS], units).tolist(), strict=True))
@@ -116,6 +116,11 @@ def mean_chances(scores: Scores, units: range) -> Scores:
     weights = np.exp(mean - mean.max())
     chances: Scores = weights / weights.sum()
     return chances
+
+
+def log_chances(chances: Scores) -> Scores:
+    scores: Scores = np.log(chances + _NEVER)
+    return scores
 
 
 def canonical_value(meaning: str) -> str | int | None:

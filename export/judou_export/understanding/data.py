@@ -90,8 +90,7 @@ class TaggerData:
         answers = others.answers() if self._shares.chosen else []
         self._corrector = Corrector(self._templates, self._augmenter.other_value, tagged, answers)
         corrections = self._corrections(own_turns, _CORRECTION_SAMPLE, random)
-        self.sample = own_turns + self._borrowed + self._other_topics + corrections
-        self.sample += self._replies
+        self.sample = own_turns + self._borrowed + self._other_topics + corrections + self._replies
         """Turns that have every label, and nearly every word."""
         self.plain = [*chain(*self._training.values()), *generated[:_PLAIN_TEMPLATES]]
         """The training turns and some from templates, as they were written."""

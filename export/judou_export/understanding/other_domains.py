@@ -20,6 +20,7 @@ WRITTEN_DOMAINS = "written-domains"
 _MOST_DOMAINS_OF_A_KEYWORD = 6
 _UNLIKE_SHARE = 2 / 3  # The other written domains may well be about the same things.
 _LEAST_LIKENESS = 75  # This is out of 100, between a turn and its nearest written reply.
+_MOST_COMPARED = 50  # So many of an intent's examples show whether it is a reply.
 _MOST_UNITS_AROUND_AN_ANSWER = 8
 
 
@@ -27,7 +28,7 @@ class OtherDomains:
     def __init__(self, turns: Sequence[Tagged]) -> None:
         """`turns` are the new domain's. If it has no intents, give none."""
         self._turns = turns
-        self.reply_names = {reply: _name_for(reply, turns) for reply in REPLIES}
+        self.reply_names = _reply_names(turns)
         """The intent under which the new domain has each kind of reply."""
 
     def replies(self) -> list[Tagged]:
@@ -78,27 +79,31 @@ class OtherDomains:
         return turn._replace(spans=(*spans,), requests=(*requests,))
 
 
-def _name_for(reply: str, turns: Iterable[Tagged]) -> str:
-    """Return the intent whose examples are mostly such replies, or else the reply's usual name."""
+def _reply_names(turns: Iterable[Tagged]) -> dict[str, str]:
+    """Give each reply the intent whose examples are mostly such replies, or else its usual name."""
     examples = defaultdict(list)
     for turn in turns:
         examples[turn.intent].append(turn)
-    if reply in examples or not examples:
-        return reply
-    wordings = {keys: name for name, texts in _written_replies().items() for keys in texts}
+    names = {reply: reply for reply in REPLIES}
+    if not examples or examples.keys() >= names.keys():
+        return names
+    wordings = {keys: reply for reply, texts in _written_replies().items() for keys in texts}
+    choices = [*wordings]
 
-    def is_such_a_reply(turn: Tagged) -> bool:
-        nearest = (
-            None if turn.spans else process.extractOne(turn.keys, [*wordings], scorer=fuzz.ratio)
-        )
-        return bool(nearest and nearest[1] >= _LEAST_LIKENESS and wordings[nearest[0]] == reply)
+    def nearest_reply(turn: Tagged) -> str | None:
+        nearest = None if turn.spans else process.extractOne(turn.keys, choices, scorer=fuzz.ratio)
+        return wordings[nearest[0]] if nearest and nearest[1] >= _LEAST_LIKENESS else None
 
-    shares = {
-        intent: fmean(map(is_such_a_reply, turns[:50]))
-        for intent, turns in examples.items()
+    heard = {
+        intent: [*map(nearest_reply, sample[:_MOST_COMPARED])]
+        for intent, sample in examples.items()
         if intent and intent not in (OUT_OF_DOMAIN, *REPLIES)
     }
-    return max({reply: 0.49} | shares, key=lambda intent: shares.get(intent, 0.49))
+    for reply in names.keys() - examples.keys():
+        shares = {intent: kinds.count(reply) / len(kinds) for intent, kinds in heard.items()}
+        if max(shares.values(), default=0) >= 0.5:
+            names[reply] = max(shares, key=shares.__getitem__)
+    return names
 
 
 @cache
