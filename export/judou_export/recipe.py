@@ -102,7 +102,7 @@ class Recipe(Section):
     description: str | None = None
     """Added to the model card."""
     seed: int = 1
-    window_size: Annotated[int, Field(ge=12, le=160)] = 128
+    window_size: Annotated[int, Field(ge=12, le=256)] = 128
     model: ModelSettings
     start_from: str | None = None
     """A bundle, NAME or NAME@VERSION, to go on from. Only its dropouts may be changed."""

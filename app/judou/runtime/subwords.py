@@ -24,6 +24,7 @@ from judou.scoring import Window
 
 LAST_TOKENS, NEXT_TOKENS, PLACES = "last_tokens", "next_tokens", "places"
 PLACE_COUNT = 8
+_POSITIONS = 510  # An encoder has 512, and the start and end tokens take two.
 
 _is_han = regex.compile(r"\p{Han}").fullmatch
 
@@ -62,10 +63,12 @@ class SubwordTokenizer(WindowTokenizer):
         encoding = self.vocabulary.encode(text, add_special_tokens=False)
         ids, token_starts, token_ends = [self.special.start], [-1], [0]
         started: Counter[int] = Counter()
+        spare = _POSITIONS - len(keys)
         for token, (start, end) in zip(encoding.ids, encoding.offsets, strict=True):
             # A URL would otherwise take more positions than the encoder has.
             started[unit := bisect_right(unit_ends, start)] += 1
-            if started[unit] <= MAX_TOKENS_PER_UNIT:
+            if started[unit] == 1 or (started[unit] <= MAX_TOKENS_PER_UNIT and spare > 0):
+                spare -= started[unit] > 1
                 ids.append(token)
                 token_starts.append(start)
                 token_ends.append(end)
