@@ -174,6 +174,7 @@ def _pipeline(settings: Settings, **for_taggers: Any) -> Pipeline:
         punctuator=settings.punctuator,
         pins=settings.pin,
         device=settings.device,
+        threads=settings.threads,
         terms=read_terms(settings.terms, settings.encoding) if settings.terms else (),
         **for_taggers,
     )

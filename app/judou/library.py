@@ -15,6 +15,7 @@ from judou.requests import (
     UnderstandRequest,
 )
 from judou.results import Punctuated, Understood
+from judou.runtime.cpus import usable_cpus
 from judou.runtime.models import LazyModel
 from judou.runtime.session import Device
 from judou.runtime.store import find_bundles
@@ -22,7 +23,6 @@ from judou.text.terms import Terms
 from judou.transcripts import TranscriptOptions, convert
 from judou.transcripts.objects import encode_result
 from judou.transcripts.readers import format_of
-from judou.understanding.ontology import load_ontology
 
 _Request = TypeVar("_Request", bound=PunctuateRequest)
 _Items = Iterable[str | Mapping[str, Any]]
@@ -44,18 +44,23 @@ class Pipeline:
         punctuator: str | None = None,
         pins: Mapping[str, int] | None = None,
         device: Device = "auto",
+        threads: int | None = None,
         terms: Iterable[str] = (),
         ontologies: Mapping[str, str | Path] | None = None,
         complete_ontology: bool = False,
         encoding: str = "utf-8",
     ) -> None:
-        loaded = {
-            domain: load_ontology(Path(file), complete=complete_ontology, encoding=encoding)
-            for domain, file in (ontologies or {}).items()
-        }
+        loaded = {}
+        for domain, file in (ontologies or {}).items():
+            from judou.understanding.ontology import load_ontology  # Punctuating never needs it.
+
+            loaded[domain] = load_ontology(
+                Path(file), complete=complete_ontology, encoding=encoding
+            )
         listed = TextOptions.model_validate({"terms": terms}).terms
         bundles = find_bundles(Path(model_store) if model_store else None, pins or {}, punctuator)
-        models = {name: LazyModel(bundle, device) for name, bundle in bundles.items()}
+        cores = threads or usable_cpus()
+        models = {name: LazyModel(bundle, device, cores) for name, bundle in bundles.items()}
         self.engine = Engine(models, loaded, Terms(listed))
         models[self.engine.punctuator.name].load()  # An unusable device is reported at once.
 

@@ -1,7 +1,9 @@
 """The whole product: a request is scored, marked, tagged, edited, rendered and resolved."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from judou.errors import UnknownDomainError
 from judou.punctuation import streaming
@@ -25,9 +27,11 @@ from judou.results import Punctuated, StreamUpdate, Understood
 from judou.runtime.models import LazyModel, Model
 from judou.text.terms import Terms
 from judou.text.timed_text import TimedText
-from judou.understanding.misheard_terms import MisheardTerms
-from judou.understanding.ontology import Ontology
-from judou.understanding.tagger import TaggedRequest, Tagger
+
+# The grammars behind understanding take a third of a second to compile, so they load on first use.
+if TYPE_CHECKING:
+    from judou.understanding.ontology import Ontology
+    from judou.understanding.tagger import TaggedRequest, Tagger
 
 _Key = TypeVar("_Key", bound=Hashable)
 _Item = TypeVar("_Item")
@@ -125,6 +129,8 @@ class Engine:
 
     def tagger(self, domain: str) -> Tagger:
         if domain not in self._taggers:
+            from judou.understanding.tagger import Tagger
+
             domains = self.models.keys() - self.punctuators.keys()
             if domain not in domains:
                 raise UnknownDomainError(domain, sorted(domains))
@@ -134,7 +140,11 @@ class Engine:
     def terms_for(self, options: TextOptions) -> list[Terms]:
         """Return the indices that hold any terms. A request's spelling comes first."""
         listed = [terms for terms in (options.term_index, self.terms) if terms]
-        return [*listed, MisheardTerms(listed)] if listed and options.restores("terms") else listed
+        if listed and options.restores("terms"):
+            from judou.understanding.misheard_terms import MisheardTerms
+
+            return [*listed, MisheardTerms(listed)]
+        return listed
 
     def _parse(
         self, requests: Sequence[PunctuateRequest], speech: Sequence[TimedText] | None
@@ -167,7 +177,8 @@ class Engine:
     ) -> list[TaggedRequest]:
         kinds = [[passage.kinds() for passage in passages] for passages in marked]
         taggers = [self.tagger(request.domain) for request in requests]
-        return _in_groups(taggers, zip(requests, parsed, kinds, strict=True), Tagger.tag)
+        turns = zip(requests, parsed, kinds, strict=True)
+        return _in_groups(taggers, turns, lambda tagger, group: tagger.tag(group))
 
 
 def _finish(

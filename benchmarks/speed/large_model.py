@@ -13,6 +13,7 @@ from typing import Annotated
 
 import psutil
 import typer
+from benchmarks.recordings import UNITS_AN_HOUR
 from benchmarks.running_text import load_texts
 
 from judou.runtime.bundle import Bundle
@@ -24,7 +25,6 @@ from judou.scoring import Scorer, Window, score_whole
 from judou.text.units import unit_keys
 from judou_export.commands import options
 
-UNITS_AN_HOUR = 15_000
 TORCH_UNITS = 3000
 ROUNDS = 3
 

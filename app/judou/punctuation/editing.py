@@ -26,7 +26,6 @@ from judou.text.languages import language_of
 from judou.text.marks import MarkKind
 from judou.text.scripts import Script, convert_script
 from judou.text.timed_text import LONG_PAUSE
-from judou.values.digits import write_digits
 
 
 def edit_passages(parsed: ParsedRequest, passages: Sequence[MarkedPassage]) -> None:
@@ -67,6 +66,8 @@ def _drop_hallucinations(parsed: ParsedRequest, passages: Sequence[MarkedPassage
 
 def _restore_digits(parsed: ParsedRequest, marked: MarkedPassage) -> list[Edit]:
     """Return the edits that write numbers in figures, and remove any mark inside those numbers."""
+    from judou.values.digits import write_digits  # Its grammar is slow to compile.
+
     pauses = parsed.speech.pauses_in(marked.passage)
     numbers = write_digits(
         marked.passage,

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import TypeAlias
 
 from judou.scoring import HeadScores, Scorer, Window
 
 ReportProgress: TypeAlias = Callable[[float], object]
 
-_WINDOWS_A_REPORT = 32
+_UNITS_A_REPORT = 8192  # This is enough windows to keep several cores busy.
 
 
 class Progress:
@@ -36,8 +37,10 @@ class _WatchedScorer:
 
     def score(self, windows: Sequence[Window]) -> list[HeadScores]:
         scores: list[HeadScores] = []
-        for start in range(0, len(windows), _WINDOWS_A_REPORT):
-            part = windows[start : start + _WINDOWS_A_REPORT]
+        units = sum(len(window.keys) for window in windows)
+        step = ceil(len(windows) * _UNITS_A_REPORT / units) if units else 1
+        for start in range(0, len(windows), step):
+            part = windows[start : start + step]
             scores += self.scorer.score(part)
             self.progress.advance(sum(len(window.keys) for window in part))
         return scores

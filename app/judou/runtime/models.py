@@ -28,9 +28,9 @@ class Model:
 class LazyModel:
     """A model that is loaded when its scorer is first needed. Threads may share it."""
 
-    def __init__(self, bundle: Bundle, device: Device) -> None:
+    def __init__(self, bundle: Bundle, device: Device, cores: int = 1) -> None:
         self.bundle = bundle
-        self._device = device
+        self._device, self._cores = device, cores
         self._model: Model | None = None
         self._lock = Lock()
 
@@ -40,13 +40,16 @@ class LazyModel:
 
     def load(self) -> Model:
         with self._lock:
-            self._model = self._model or load_model(self.bundle, self._device)
+            self._model = self._model or load_model(self.bundle, self._device, cores=self._cores)
             return self._model
 
 
-def load_model(bundle: Bundle, device: Device = "auto", threads: int | None = None) -> Model:
+def load_model(
+    bundle: Bundle, device: Device = "auto", threads: int | None = None, cores: int = 1
+) -> Model:
+    """`threads` share the work of one batch, and `cores` take a batch each."""
     session = Session(bundle, device, threads)
-    scorer = OnnxScorer(bundle, session)
+    scorer = OnnxScorer(bundle, session, cores)
     if session.device == "cuda":  # A GPU that ONNX Runtime has no code for fails only when it runs.
         try:
             scorer.score([Window(["好"], {})])
@@ -54,7 +57,7 @@ def load_model(bundle: Bundle, device: Device = "auto", threads: int | None = No
             if device == "cuda":
                 raise DeviceError(f"{bundle.id} does not run on this GPU: {error}") from error
             _log.warning("%s will run on the CPU: %s", bundle.id, error)
-            return load_model(bundle, "cpu", threads)
+            return load_model(bundle, "cpu", threads, cores)
     return Model(bundle, scorer, session.device, session.precision)
 
 

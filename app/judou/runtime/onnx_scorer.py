@@ -1,6 +1,8 @@
 """A bundle's graph as a `Scorer`."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 from tokenizers import Tokenizer
 
@@ -28,7 +30,10 @@ def load_tokenizer(bundle: Bundle) -> WindowTokenizer:
 
 
 class OnnxScorer:
-    def __init__(self, bundle: Bundle, session: Session) -> None:
+    """Scores up to `cores` batches at once. They are the same batches, so no answer changes."""
+
+    def __init__(self, bundle: Bundle, session: Session, cores: int = 1) -> None:
+        self._cores = cores if session.device == "cpu" else 1
         self.window_size = bundle.manifest.window_size
         self._tokenizer = load_tokenizer(bundle)
         self._session = session
@@ -37,15 +42,24 @@ class OnnxScorer:
         self._generated_head = bundle.manifest.main_head if generative else None
 
     def score(self, windows: Sequence[Window]) -> list[HeadScores]:
-        scores: dict[int, HeadScores] = {}
-        for indices in self._batches(windows):
-            encoded = self._tokenizer.encode([windows[index] for index in indices], self._inputs)
-            if self._generated_head:
-                logits = decode_greedily(self._session.run, encoded, self._generated_head)
-            else:
-                logits = self._session.run(encoded.inputs)
-            scores.update(zip(indices, encoded.read_scores(logits), strict=True))
+        batches = [*self._batches(windows)]
+        grouped = [[windows[index] for index in indices] for indices in batches]
+        if self._cores > 1 and len(batches) > 1:
+            # A pool that outlived the call would have no threads in a process that is forked later.
+            with ThreadPoolExecutor(self._cores) as pool:
+                scored = [*pool.map(self._score_batch, grouped)]
+        else:
+            scored = [*map(self._score_batch, grouped)]
+        scores = dict(zip(chain(*batches), chain(*scored), strict=True))
         return [scores[index] for index in range(len(windows))]
+
+    def _score_batch(self, windows: Sequence[Window]) -> list[HeadScores]:
+        encoded = self._tokenizer.encode(windows, self._inputs)
+        if self._generated_head:
+            logits = decode_greedily(self._session.run, encoded, self._generated_head)
+        else:
+            logits = self._session.run(encoded.inputs)
+        return encoded.read_scores(logits)
 
     def _batches(self, windows: Sequence[Window]) -> Iterator[list[int]]:
         if not self._session.graph.batchable:

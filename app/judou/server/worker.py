@@ -30,8 +30,6 @@ _KEEP_ALIVE = 75  # A proxy usually waits 60, and it should be the one that clos
 _LEAST_PATIENCE = 5  # With less, a few lost packets would end a connection.
 _SWITCH_INTERVAL = 0.001  # A long text's thread keeps the others waiting this long at most.
 
-_COLLECT_AFTER = 50_000  # This counts new objects. Requests leave almost no cycles to collect.
-
 
 class Worker(uvicorn.Server):
     def __init__(self, settings: Settings, on_ready: Callable[[], object] = lambda: None) -> None:
@@ -67,7 +65,6 @@ class Worker(uvicorn.Server):
         await super().startup(sockets)
         sys.setswitchinterval(_SWITCH_INTERVAL)
         gc.freeze()
-        gc.set_threshold(_COLLECT_AFTER)
         self._watcher = asyncio.create_task(self._reloader.watch())
         log(
             logging.INFO,

@@ -26,7 +26,7 @@ _SECTION = (  # This is below 10,000, or any run of figures.
     f"(?:[零〇]?(?:[0-9]+|{_COUNT}))?"
 )
 _TWO_SECTIONS = f"{_SECTION}(?:万{_SECTION})?"
-_QUANTITY = regex.compile(f"(?:{_SECTION}万亿)?{_TWO_SECTIONS}(?:亿{_TWO_SECTIONS})?")
+_QUANTITY = f"(?:{_SECTION}万亿)?{_TWO_SECTIONS}(?:亿{_TWO_SECTIONS})?"
 _ANY_NUMERAL = f"(?:0|{NUMERAL})"  # In an outline, 0 stands for figures and a for a word.
 # A new word or count may start inside a run: 两点|一是, 三十|一直, 三千|五个人.
 _NEW_START = f"(?:一(?:[是直定起样共般齐]|块儿)|(?<=[百千万]){DIGIT}[个位人天月年])"
@@ -68,7 +68,7 @@ def integer_value(numerals: str) -> int:
 
 def is_one_quantity(numerals: str) -> bool:
     """Return whether a run is one counted number, unlike 两三百, 三十四十 and 二九八."""
-    return bool(_QUANTITY.fullmatch(numerals))
+    return bool(re.fullmatch(_QUANTITY, numerals))
 
 
 def write_integer(value: int) -> str:

@@ -19,7 +19,6 @@ from judou.text.units import find_units, unit_keys
 
 LONGEST_TERM = 100  # This is in characters.
 
-_JSON_LIST = TypeAdapter(list[str])
 _NOT_ONE_TERM = regex.compile(
     r"""(?<!\d)[,，]|[,，](?!\d)|[、;；|]|^(?:\d++[.)）](?!\d)|[-*•] |[\["{])"""
 )
@@ -92,7 +91,7 @@ def read_terms(file: Path, encoding: str = "utf-8") -> list[str]:
     """Read a file that has one term on each line, or a JSON list of terms."""
     text = read_list(file, encoding, JudouError)
     with suppress(ValidationError):
-        text = "\n".join(_JSON_LIST.validate_json(text))
+        text = "\n".join(TypeAdapter(list[str]).validate_json(text))
     terms = [line.strip() for line in text.splitlines()]
     for number, term in enumerate(terms, 1):
         if len(term) > LONGEST_TERM or "\t" in term:

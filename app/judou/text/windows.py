@@ -4,6 +4,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
+_WIDEST_MARGIN = 21  # Words further off than so many units hardly bear on a mark.
+
 
 class WindowPlan(NamedTuple):
     """A model reads `start:end` and is believed on `keep_start:keep_end`."""
@@ -19,7 +21,7 @@ def plan_windows(length: int, size: int, boundaries: Sequence[int] = ()) -> list
 
     Each window has context beyond what it keeps, so a poor place to hand over costs nothing.
     """
-    margin = size // 6
+    margin = min(size // 6, _WIDEST_MARGIN)
     plans = []
     kept = 0
     while kept < length:

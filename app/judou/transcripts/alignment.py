@@ -17,6 +17,8 @@ _WINDOW = 8192  # Aligning takes quadratic time, so it goes by so many letters a
 
 
 def letter_offsets(text: str) -> list[int]:
+    if text.isalnum():  # Most words take this cheaper way.
+        return [*range(len(text))]
     return [letter.start() for letter in _LETTER.finditer(blank_tags(text))]
 
 

@@ -29,8 +29,8 @@ from judou.transcripts.transcript import (
 from judou.transcripts.writers import write
 
 _LONGEST_QUOTE = 30
-_BATCH_RECORDS = 64
-_BATCH_CHARACTERS = 4096
+_BATCH_RECORDS = 512
+_BATCH_CHARACTERS = 8192
 _DIALOGUE_FIELDS = UnderstandRequest.model_fields.keys() - {
     *PunctuateRequest.model_fields,
     "domain",

@@ -71,8 +71,9 @@ def finest_parts(segments: Sequence[Segment]) -> list[Segment]:
 
 def _finest(segment: Segment) -> list[Segment]:
     """Words take from their segment the speaker and the times that they lack."""
+    has_speaker = segment.speaker is not None
     words = [
-        word._replace(speaker=segment.speaker) if word.speaker is None else word
+        word._replace(speaker=segment.speaker) if word.speaker is None and has_speaker else word
         for word in finest_parts(segment.words)
     ]
     if not words:

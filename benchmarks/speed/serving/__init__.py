@@ -8,6 +8,7 @@ from typing import Annotated
 from benchmarks.speed.serving import overhead, peers, steadiness
 from benchmarks.speed.serving.baseline import baseline
 from benchmarks.speed.serving.bench import Bench
+from benchmarks.speed.serving.files import files
 from benchmarks.speed.serving.neighbours import neighbours
 from benchmarks.speed.serving.servers import CLIENT_CPU, SERVER_CPU
 from benchmarks.speed.serving.streams import streams
@@ -26,6 +27,7 @@ PARTS = {
     "overload": steadiness.overload,
     "memory": steadiness.memory,
     "neighbours": neighbours,
+    "files": files,
     "streams": streams,
     "baseline": baseline,
 }

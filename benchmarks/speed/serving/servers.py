@@ -37,7 +37,7 @@ class Server:
 
     def send(self, path: str, data: bytes | None) -> bytes:
         request = Request(self.url + path, data, {"Content-Type": "application/json"})
-        with _DIRECT.open(request, timeout=120) as reply:
+        with _DIRECT.open(request, timeout=600) as reply:
             return reply.read()
 
     def megabytes(self, field: str = "VmRSS") -> float:

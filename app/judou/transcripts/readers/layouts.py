@@ -167,8 +167,10 @@ def _read_item(items: Items, item: Json, place: str) -> Segment:
         no_speech_prob=_figure(item.get("no_speech_prob")),
         compression_ratio=_figure(item.get("compression_ratio")),
     )
-    words = next(filter(None, (_read(each, item, segment) for each in items.words)), None)
-    return segment._replace(words=words) if words else segment
+    for listed in items.words:
+        if words := _read(listed, item, segment):
+            return segment._replace(words=words)
+    return segment
 
 
 def _figure(value: Any) -> float:

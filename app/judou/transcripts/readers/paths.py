@@ -4,6 +4,7 @@ A path is keys joined by dots. A number indexes a list, `*` stands for every ite
 for the first of those keys that has a value. `get` also takes several paths, parted by ` or `.
 """
 
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from judou.transcripts.transcript import TranscriptError
@@ -38,12 +39,21 @@ def put(value: Any, path: str, new: Any) -> None:
 
 def key_for(holder: Any, step: str) -> str | int | None:
     if isinstance(holder, dict):
-        keys = [key for key in step.split("|") if holder.get(key) is not None]
-        filled = [key for key in keys if holder[key] != []] if len(keys) > 1 else keys
-        return (filled or keys)[0] if keys else None
+        empty = None
+        for key in _alternatives(step):
+            if (field := holder.get(key)) is not None:
+                if field != []:
+                    return key
+                empty = empty or key
+        return empty
     if isinstance(holder, list) and holder and step.removeprefix("-").isdecimal():
         return int(step) if int(step) < len(holder) and holder[int(step)] is not None else None
     return None
+
+
+@lru_cache(maxsize=512)
+def _alternatives(step: str) -> list[str]:
+    return step.split("|")
 
 
 def text_of(item: Json, path: str) -> str:

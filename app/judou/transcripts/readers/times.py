@@ -33,6 +33,8 @@ _SEGMENTS_SAMPLED = 200
 
 def read_time(value: Any, name: str) -> float | None:
     """Read a number, a string such as `1.2`, `1.2s` or `00:01.2`, or protobuf's duration."""
+    if type(value) is float and 0 <= value < DATES:  # Most times take this cheaper way.
+        return value
     if value in (None, "") or (isinstance(value, float) and isnan(value)):
         return None  # These are how a table leaves a time out.
     with suppress(TypeError, ValueError, OverflowError):
@@ -49,6 +51,8 @@ def in_seconds(segments: Sequence[Segment], per_second: float) -> list[Segment]:
     def convert(time: float | None) -> float | None:
         return None if time is None else time / per_second
 
+    if per_second == SECONDS:
+        return list(segments)
     return [
         each._replace(
             start=convert(each.start),

@@ -1,13 +1,15 @@
 """Results as a file: in the format that was read, or as text, JSON Lines or new subtitles."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from operator import itemgetter
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from judou.punctuation.review import Reviewed
-from judou.results import Doubt, Punctuated, Understood
+from judou.results import Doubt
 from judou.text.terms import Terms
 from judou.transcripts.options import OutputFormat, TranscriptOptions
 from judou.transcripts.readers.json_files import dump
@@ -23,8 +25,7 @@ from judou.transcripts.writers.speakers import given_name
 from judou.transcripts.writers.subtitles import write_subtitles
 from judou.transcripts.writers.text import write_lines, write_paragraphs
 
-_ADAPTERS = {kind: TypeAdapter(kind) for kind in (Punctuated, Understood)}
-_DOUBT = TypeAdapter(Doubt)
+_adapter = cache(TypeAdapter[Any])  # Building one is slow, and most outputs need none.
 
 
 def write(
@@ -54,12 +55,15 @@ def write(
 
 
 def _write_back(file: TranscriptFile, records: Iterable[AnsweredRecord]) -> Iterator[str]:
-    for each in records:
-        text = each.transcript.write_back(each) if isinstance(each, Answer) else each.original
-        if not file.whole:
-            yield text
+    texts = (
+        each.transcript.write_back(each) if isinstance(each, Answer) else each.original
+        for each in records
+    )
     if file.whole:
+        deque(texts, maxlen=0)  # This lets the answers go before the whole file is spelt out.
         yield file.whole()
+    else:
+        yield from texts
 
 
 def _write_json_lines(records: Iterable[AnsweredRecord]) -> Iterator[str]:
@@ -74,7 +78,7 @@ def _write_json_lines(records: Iterable[AnsweredRecord]) -> Iterator[str]:
 def _write_review(answers: Iterable[Answer]) -> Iterator[str]:
     """Write the doubts of all the records, the most doubtful first."""
     doubts = [
-        _DOUBT.dump_python(doubt) | {"record": answer.transcript.place}
+        _adapter(Doubt).dump_python(doubt) | {"record": answer.transcript.place}
         for answer in answers
         if isinstance(answer.result, Reviewed)
         for doubt in answer.result.doubts
@@ -83,7 +87,7 @@ def _write_review(answers: Iterable[Answer]) -> Iterator[str]:
 
 
 def _reply(answer: Answer) -> Json:
-    reply: Json = _ADAPTERS[type(answer.result)].dump_python(answer.result)
+    reply: Json = _adapter(type(answer.result)).dump_python(answer.result)
     for sentence in reply["sentences"]:
         if name := given_name(sentence.get("speaker"), answer.options):
             sentence["speaker"] = name
