@@ -131,3 +131,10 @@ def test_the_version_names_the_bundles_too(scripted_store):
     env = environment({"JUDOU_MODEL_STORE": scripted_store})
     printed = subprocess.check_output([*COMMAND[:-1], "--version"], env=env, text=True).splitlines()
     assert printed[0] == f"judou {version('judou')}" and "punctuation@1" in printed
+
+
+def test_punctuating_loads_no_grammar_and_no_server():
+    program = "import sys, judou.cli; judou.Pipeline().punctuate('好'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "judou.punctuation.punctuator" in loaded
+    assert {"judou.understanding", "judou.values.times", "fastapi"}.isdisjoint(loaded)

@@ -3,6 +3,7 @@
 The names below are the public library. Every submodule is internal.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,9 @@ if TYPE_CHECKING:
     from judou.results import Punctuated, StreamUpdate, Understood
 
 __all__ = ["JudouError", "Pipeline", "Punctuated", "Stream", "StreamUpdate", "Understood"]
+
+# ONNX Runtime reports to Microsoft unless this is set before it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _MODULES = {"JudouError": "errors", "Pipeline": "library", "Stream": "pipeline"}
 

@@ -15,7 +15,7 @@ from judou_export.corpora.sources import Sources
 from judou_export.corpora.store import CorpusStore
 from judou_export.punctuation.evaluation import strip_marks
 
-LINES = 2000
+LINES = 1000
 BINS = 10
 
 
@@ -33,17 +33,21 @@ def main(
         "nlpcc": [turn.text for turn in sources.dataset("nlpcc").turns],
     }.items():
         spoken = [strip_marks(line) for line in random.sample(lines, LINES)]
-        whole, cut = chances(spoken), chances([*cut_short(spoken, random)])
-        scores = {
-            "whole_over_half": (whole > 0.5).mean(),
-            "cut_under_half": (cut < 0.5).mean(),
-            "calibration_error": calibration_error(whole, cut),
-        }
-        print(name, json.dumps({key: round(100 * value, 1) for key, value in scores.items()}))
-    # Many a cut leaves a whole turn, but these lines were written as unfinished.
-    written = "\n".join(sources.documents("written-talk-validation")).splitlines()
-    cut_off = chances([strip_marks(line[:-1]) for line in written if line.endswith("…")])
-    print("written cut-offs", json.dumps({"under_half": round(100 * (cut_off < 0.5).mean(), 1)}))
+        report(name, chances(spoken), chances([*cut_short(spoken, random)]))
+    # Many a cut leaves a whole turn, but these lines were written as whole or plainly unfinished.
+    written = "\n".join(sources.documents("written-turn-end-test")).splitlines()
+    whole = chances([strip_marks(line) for line in written if not line.endswith("…")])
+    cut = chances([strip_marks(line[:-1]) for line in written if line.endswith("…")])
+    report("written", whole, cut)
+
+
+def report(name: str, whole: np.ndarray, cut: np.ndarray) -> None:
+    scores = {
+        "whole_over_half": (whole > 0.5).mean(),
+        "cut_under_half": (cut < 0.5).mean(),
+        "calibration_error": calibration_error(whole, cut),
+    }
+    print(name, json.dumps({key: round(100 * value, 1) for key, value in scores.items()}))
 
 
 def cut_short(lines: Sequence[str], random: Random) -> Iterator[str]:

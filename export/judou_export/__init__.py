@@ -1,3 +1,3 @@
 """The offline side of judou: corpora, training and export."""
 
-import judou.runtime  # noqa: F401  (turns ONNX Runtime's telemetry off before optimum imports it)
+import judou  # noqa: F401  (turns ONNX Runtime's telemetry off before optimum imports it)

@@ -43,3 +43,12 @@ def test_no_bias_favours_an_exclamation_mark():
     scorer = scripted_model({"哇": {"exclamation": 0.4, "period": 0.6}}).scorer
     fields = Validation({"drama": label_documents(["哇！"] * 8)}).tune(scorer)
     assert fields["mark_biases"]["utterance"]["exclamation"] == 0
+
+
+def test_the_turn_end_bias_parts_whole_turns_from_cut_offs():
+    chances = {"票": 0.3, "去": 0.1}
+    ends = {word: {"finished": end, "unfinished": 1 - end} for word, end in chances.items()}
+    scorer = scripted_model(ends=ends, heads=["marks", "turn_end"]).scorer
+    text = label_documents(["订票。", "想去…"])
+    assert Validation({"written-talk-validation": text}).tune_turn_end(scorer) == (1, 100)
+    assert Validation({"drama": text}).tune_turn_end(scorer) == (0, 0)

@@ -95,3 +95,12 @@ def test_written_talk_hardly_overlaps_a_public_test_set(corpora):
     talk = label_corpus(REGISTRY["written-talk"], store)
     tests = [label_corpus(REGISTRY[name], store) for name in ("hkcancor", "vcsum", "cs2w")]
     assert len(LeakFilter(tests).clean(talk).lengths) > 0.99 * len(talk.lengths)
+
+
+def test_no_long_held_out_line_is_in_the_training_talk():
+    def long_lines(*patterns):
+        files = [file for pattern in patterns for file in WRITTEN.glob(pattern)]
+        lines = [line for file in files for line in file.read_text("utf-8").splitlines()]
+        return {keys for keys in map(unit_keys, lines) if len(keys) > LONGEST_STOCK_PHRASE}
+
+    assert long_lines("talk/*.txt") & long_lines("*-validation/*.txt", "*-test/*.txt") == set()

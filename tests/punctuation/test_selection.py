@@ -97,7 +97,7 @@ def test_the_language_of_a_recording(text, language):
 def test_a_model_is_loaded_once_and_only_when_it_is_used(store, monkeypatch):
     loaded, load = [], models.load_model
 
-    def note(bundle, device):
+    def note(bundle, device, cores):
         loaded.append(bundle.name)
         return load(bundle, device)
 

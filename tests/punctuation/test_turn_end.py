@@ -1,3 +1,5 @@
+from math import log
+
 import pytest
 from tests.scripted import punctuate, scripted_engine
 
@@ -17,6 +19,12 @@ def test_a_partial_result_says_whether_its_last_word_ends_a_turn(engine, text, c
     [understood] = engine.understand([UnderstandRequest(text=text, final=False)])
     found = punctuate(engine, text, final=False).turn_end
     assert found == understood.turn_end == pytest.approx(chance, abs=0.01)
+
+
+def test_the_bundles_bias_is_added_to_the_log_odds():
+    ends = {"票": {"unfinished": 0.8, "finished": 0.2}}
+    biased = scripted_engine(ends=ends, heads=["marks", "turn_end"], turn_end_bias=log(4))
+    assert punctuate(biased, "票", final=False).turn_end == pytest.approx(0.5, abs=0.001)
 
 
 def test_a_final_result_and_a_bundle_without_the_head_have_none(engine):

@@ -1,3 +1,5 @@
+from threading import Barrier
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -43,6 +45,20 @@ def test_only_a_batchable_graph_is_batched(tmp_path, precision, rows):
     assert [each.argmax(axis=1).tolist() for each in scores] == [[2], [1, 0, 3], [0, 2]]
     assert np.exp(scores[1]).sum(axis=1) == pytest.approx(1)
     assert seen == rows
+
+
+def test_several_cores_score_at_once_and_give_the_same_answers(tmp_path):
+    class Paired(Session):
+        def run(self, inputs):
+            both_running.wait(timeout=10)
+            return super().run(inputs)
+
+    both_running = Barrier(2)
+    bundle = open_bundle(write_punctuator(tmp_path / "1", precisions=["int8"]))
+    windows = [*map(window, ["啦", "喂好吗", "好啦", "喂"])]
+    alone = OnnxScorer(bundle, Session(bundle, "cpu", 1)).score(windows)
+    shared = OnnxScorer(bundle, Paired(bundle, "cpu", 1), cores=2).score(windows)
+    assert [each["marks"].tolist() for each in shared] == [each["marks"].tolist() for each in alone]
 
 
 def test_padding_does_not_leak_into_the_built_in_bundles_scores():

@@ -37,6 +37,12 @@ def test_a_token_may_span_units_and_a_unit_tokens():
     assert arrays[PLACES][0] == [1, 2, 0, 0, 0]
 
 
+def test_a_full_window_of_split_words_fits_the_encoders_positions():
+    arrays = encode("xxxx " * 256)
+    assert len(arrays[TOKEN_IDS][0]) == 512
+    assert len({*arrays[LAST_TOKENS][0]}) == 256
+
+
 def test_a_long_word_cannot_use_up_the_encoders_positions():
     arrays = encode(f"改{'x' * 500}用")
     assert [PIECES[at] for at in arrays[TOKEN_IDS][0]] == [

@@ -7,7 +7,7 @@ import numpy as np
 
 from judou.scoring import Scores
 from judou.text.gaps import EMPTY_GAP, Gap
-from judou.text.marks import FINER_MARKS, KIND_LABELS, MARK_LABELS, MarkKind
+from judou.text.marks import FINER_MARKS, KIND_LABELS, MARK_LABELS, SENTENCE_ENDS, MarkKind
 from judou.text.words import find_word_interiors
 
 # These were chosen on validation data. A writer does put a mark inside a dictionary's word now and
@@ -53,7 +53,9 @@ def normalise(scores: Scores) -> Scores:
 def hold_back(scores: Scores, units: Collection[int], log_odds: float) -> Scores:
     if units:
         scores = scores.copy()
-        scores[list(units), MarkKind.COMMA :] -= log_odds
+        held = np.zeros((len(scores), 1), np.float32)
+        held.put([*units], log_odds)
+        scores[:, 1:] -= held
     return scores
 
 
@@ -80,7 +82,7 @@ def choose_kinds(
         kinds[-1] = MarkKind.NONE
 
     units = range(len(kinds))
-    written = [index for index, gap in enumerate(gaps) if gap.written >= MarkKind.PERIOD]
+    written = [index for index, gap in enumerate(gaps) if gap.written in SENTENCE_ENDS]
     last_end = -1 - sentence_length
     for index in sorted({*compress(units, kinds), *written}):
         gap = gaps[index] if gaps else EMPTY_GAP

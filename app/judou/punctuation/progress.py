@@ -9,7 +9,7 @@ from judou.scoring import HeadScores, Scorer, Window
 
 ReportProgress: TypeAlias = Callable[[float], object]
 
-_UNITS_A_REPORT = 8192  # This is enough windows to keep several cores busy.
+_UNITS_A_REPORT = 4096  # This is enough windows to keep several cores busy.
 
 
 class Progress:

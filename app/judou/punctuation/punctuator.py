@@ -34,7 +34,6 @@ from judou.scoring import (
     MARKS,
     MODE,
     TURN_END,
-    TURN_END_LABELS,
     HeadScores,
     Scores,
     Window,
@@ -46,8 +45,6 @@ from judou.text.modes import MODES, Mode
 from judou.text.passages import Passage
 from judou.text.terms import TermMatch, find_terms
 from judou.text.windows import plan_windows
-
-_FINISHED = TURN_END_LABELS.index("finished")
 
 
 class Scored(NamedTuple):
@@ -134,7 +131,8 @@ class Punctuator:
         heads, scores = readings[0]
         turn_end = None
         if TURN_END in heads and not parsed.request.final:
-            turn_end = exp(heads[TURN_END].item(-1, _FINISHED))
+            unfinished, whole = heads[TURN_END][-1].tolist()
+            turn_end = 1 / (1 + exp(unfinished - whole - self._manifest.turn_end_bias))
         sent = live.marks_in(passage) if live else []
         inserted = sent + choose_kinds(
             weighed[len(sent) :],

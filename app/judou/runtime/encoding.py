@@ -35,10 +35,13 @@ class EncodedWindows(NamedTuple):
         scores: list[HeadScores] = [{} for _ in units]
         for head, raw in logits.items():
             # This copies, since `raw` is in ONNX Runtime's arena, which never gives memory back.
-            array = raw - raw.max(axis=-1, keepdims=True)
-            array -= np.log(np.exp(array).sum(axis=-1, keepdims=True))
-            for row, own in enumerate(scores):
-                own[head] = array[row, units[row]] if array.ndim == 3 else array[row]
+            # With the few labels on the first axis, numpy reduces them several times as fast.
+            by_label = raw.T.copy()
+            by_label -= by_label.max(axis=0)
+            by_label -= np.log(np.exp(by_label).sum(axis=0))
+            array = by_label.T.copy()
+            for row, (heads, at) in enumerate(zip(scores, units, strict=True)):
+                heads[head] = array[row, at] if array.ndim == 3 else array[row]
         return scores
 
 

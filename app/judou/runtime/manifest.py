@@ -93,6 +93,8 @@ class Manifest(BaseModel):
     """The most log-odds by which a punctuator holds back new marks in well punctuated text."""
     fluency_threshold: Annotated[float, Field(gt=0, lt=1)] = 0.5
     """Fluent text drops a unit when the `fluency` head gives `drop` more than this probability."""
+    turn_end_bias: FiniteFloat = 0.0
+    """Added to the log-odds that a turn has ended, since half of the training turns are cut."""
     weak_languages: list[Language] = []
     """On validation data in these, the model was over a point worse than the compact one."""
     least_confidence: float = 0.0

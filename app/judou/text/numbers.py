@@ -7,6 +7,7 @@ import regex
 DIGITS = "零一二三四五六七八九"
 MAGNITUDES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 SHORT_FORMS = {"〇": "零", "幺": "一", "廿": "二十", "卅": "三十"}
+UP_TO_TEN = frozenset([*DIGITS, "十"])
 NUMERALS = frozenset([*DIGITS, *MAGNITUDES, *SHORT_FORMS, "两", "么"])
 """Every character that can be part of a number. 幺 folds to 么."""
 

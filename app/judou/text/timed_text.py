@@ -223,6 +223,8 @@ def _time_units(
         for at, times in enumerate(share_time(word.start_time, word.end_time, syllables), first):
             if at < done:  # An earlier word began this unit, as Py begins PyTorch.
                 units[-1] = units[-1]._replace(end_time=max(units[-1].start_time, times[1]))
+            elif (starts[at], ends[at]) == word[:2]:  # Hours of such words then take less memory.
+                units.append(word)
             else:
                 units.append(TimedSpan(starts[at], ends[at], *times, word.speaker))
         done = stop

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 from math import log
 
 import rjieba
@@ -30,8 +31,8 @@ _ALSO_DOUBLED = re.compile("商量|整理|交流|体验|参观|比划|意思|关
 def find_word_interiors(keys: Sequence[str]) -> set[int]:
     """Return the indices of the units whose word or idiom goes on after them."""
     text = _LATIN.sub(" ", "".join([key if len(key) == 1 else " " for key in keys]))
-    last_units = {end - 1 for _, _, end in rjieba.tokenize(text, hmm=False)}
-    mandarin = set(range(len(text))) - last_units
+    words = rjieba.cut(text, False)
+    mandarin = {*range(-1, len(text))}.difference(accumulate(map(len, words), initial=-1))
     interiors = set(mandarin)
     for word in _CANTONESE.finditer(text):
         first, last = word.start(), word.end() - 1

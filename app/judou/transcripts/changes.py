@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
 import regex
@@ -112,7 +112,7 @@ def copy_changes(changes: Sequence[Edit], source: str, words: Sequence[str]) -> 
     starts = accumulate(map(len, pieces), initial=0)
     return [
         ChangedWord(_indented_as(old, new) if at in deleted else new, at in respelled)
-        for old, new, at in [*zip(pieces, texts, starts, strict=False)][::2]
+        for old, new, at in islice(zip(pieces, texts, starts, strict=False), 0, None, 2)
     ]
 
 

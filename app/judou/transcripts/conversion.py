@@ -187,8 +187,8 @@ class Conversion:
             if len(batch) > 1:
                 return [answered for record in batch for answered in self._answer([record])]
             [bad] = transcripts
-            cause = TranscriptError(DAMAGED) if is_damaged(bad.original) else error
-            return [BadRecord.from_error(cause, bad.place, bad.original)]
+            cause = TranscriptError(DAMAGED) if is_damaged(bad.original()) else error
+            return [BadRecord.from_error(cause, bad.place, bad.original())]
         if self._on_progress:
             self._on_progress(1)
         return [

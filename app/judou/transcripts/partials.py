@@ -17,7 +17,7 @@ def settle_partials(records: Iterable[Record]) -> Iterator[Record]:
     guess: Transcript | None = None
     for record in records:
         if guess:
-            yield Verbatim(guess.original) if _replaces(record, guess) else guess
+            yield Verbatim(guess.original()) if _replaces(record, guess) else guess
         guess = record if isinstance(record, Transcript) and record.is_partial else None
         if not guess:
             yield record
@@ -29,7 +29,7 @@ def pass_partials(records: Iterable[Record]) -> Iterator[Record]:
     """Copy every guess at once, for a reader at the end of a pipe who is waiting for it."""
     for record in records:
         is_guess = isinstance(record, Transcript) and record.is_partial
-        yield Verbatim(record.original) if is_guess else record
+        yield Verbatim(record.original()) if is_guess else record
 
 
 def _replaces(record: Record, guess: Transcript) -> bool:

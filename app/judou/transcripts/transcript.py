@@ -34,8 +34,8 @@ class Transcript:
     """When the text was spoken, if the file says."""
     labels: Mapping[str, Any] = field(default_factory=dict)
     """Ids and unknown fields, which JSON output keeps."""
-    original: str = ""
-    """The record as it came, which is written out again if it cannot be answered."""
+    original: Callable[[], str] = str
+    """Gives the record as it came, which is written out again if it cannot be answered."""
     is_utterance: bool = False
     """Whether it is a record of one utterance, which is no recording even if it is timed."""
     is_final: bool = True
@@ -116,7 +116,7 @@ AnsweredRecord: TypeAlias = Answer | BadRecord | Verbatim
 @dataclass(frozen=True, slots=True)
 class TranscriptFile:
     records: Iterable[Record]
-    whole: Callable[[], str] | None = None
+    whole: Callable[[], Iterable[str]] | None = None
     """Gives the whole file once its records are written back, if it is not just those in a row."""
     has_turns: bool = False
     """Whether it holds dialogue turns, whose `pred` fields are to be filled."""

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from judou.text.negations import NEGATIONS
+from judou.text.numbers import UP_TO_TEN
 from judou.text.passages import Passage
 from judou.understanding.listed_names import spell_passage
 from judou.understanding.matching.lexicon import LONGEST_INEXACT, Lexicon, Match, ranked
 from judou.understanding.matching.sounds import languages
-from judou.understanding.matching.spelling import NUMERALS
 
 LONGEST_LINK = 3
 """So many characters may stand between two parts of one name, as in 国贸那家星巴克."""
@@ -85,7 +85,7 @@ class Choices:
         return frozenset(row for row, name in enumerate(self._spellings) if _holds(name, part))
 
     def _heard_in(self, part: str) -> frozenset[int]:
-        if not (NUMERALS.isdisjoint(part) and NEGATIONS.isdisjoint(part)):  # 四 sounds like 十.
+        if not (UP_TO_TEN.isdisjoint(part) and NEGATIONS.isdisjoint(part)):  # 四 sounds like 十.
             return frozenset()
         return frozenset(
             row
@@ -101,5 +101,5 @@ def _holds(name: str, part: str) -> bool:
     """Return whether a name has the part, and not as a piece of a number or after a negation."""
     before, found, after = name.partition(part)
     edges = (before[-1:] + part[0], part[-1] + after[:1])
-    cuts_number = any(len(edge) == 2 and NUMERALS.issuperset(edge) for edge in edges)
+    cuts_number = any(len(edge) == 2 and UP_TO_TEN.issuperset(edge) for edge in edges)
     return bool(found) and not cuts_number and before[-1:] not in NEGATIONS

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from judou.scoring import BOUNDS, HeadScores, Scores
+from judou.text.numbers import UP_TO_TEN
 from judou.text.passages import Passage
 from judou.understanding.expectation import label_value
 from judou.understanding.matching.lexicon import LONGEST_INEXACT
 from judou.understanding.matching.sounds import ALIKE
-from judou.understanding.matching.spelling import NUMERALS, spell
+from judou.understanding.matching.spelling import spell
 from judou.understanding.resolution import Resolution, Resolver, heard_in
 from judou.understanding.tags import BEGIN, INSIDE, OUTSIDE, Span
 
@@ -100,7 +101,7 @@ def _alternatives(bounds: Scores) -> Iterator[_Alternative]:
 
 
 def _numerals(passage: Passage, span: Span) -> list[int]:
-    return [at for at in span.units if not NUMERALS.isdisjoint(spell(heard_in(passage, at, at)))]
+    return [at for at in span.units if not UP_TO_TEN.isdisjoint(spell(heard_in(passage, at, at)))]
 
 
 def _support(slot: str, resolution: Resolution, resolver: Resolver) -> float:

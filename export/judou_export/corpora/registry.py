@@ -38,6 +38,8 @@ class Corpus(BaseModel, frozen=True, extra="forbid"):
     """What its writers mark with care, beyond commas, full stops and question marks."""
     verbatim: bool = False
     """Whether it keeps speakers' fillers and repeats, without marking them."""
+    single_turns: bool = False
+    """Whether its lines are unrelated turns, which teach a punctuator where a turn ends."""
     copies_test_lines: bool = False
 
     def credited(self) -> CorpusCredit:
@@ -66,3 +68,8 @@ def _pinned(entry: dict[str, Any]) -> dict[str, Any]:
 
 _ENTRIES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 REGISTRY = {name: Corpus(name=name, **_pinned(entry)) for name, entry in _ENTRIES.items()}
+
+
+def marks_cut_offs(name: str) -> bool:
+    """Tell whether a corpus leaves a line without a sentence end only if its speaker is cut off."""
+    return name in REGISTRY and REGISTRY[name].layout == "written-talk"

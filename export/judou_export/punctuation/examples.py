@@ -57,6 +57,17 @@ class ExampleCutter:
         bounds = [*self._bounds[:-1:length], self._bounds[-1]]
         return [self._example(*span, mode) for span in pairwise(bounds)]
 
+    def live_sentences(self, *, whole: bool) -> list[Example]:
+        """Return the sentences that have an end mark, or else those whose speaker was cut off."""
+        if not whole and not self._marks_cut_offs:
+            return []
+        spans = pairwise(self._bounds)
+        return [
+            self._example(start, end, "transcript")
+            for start, end in spans
+            if self._has_no_end[end - 1] != whole
+        ]
+
     def mixed(self, size: int, random: Random, *, single_share: float) -> Iterator[Example]:
         """Every sentence once, alone or in a run, in windows of at most `size` units."""
         first = 0

@@ -25,7 +25,7 @@ from judou.text.languages import Language
 from judou.text.marks import CASE_LABELS, KIND_LABELS, MARK_LABELS
 from judou.text.modes import MODES, Mode
 from judou_export.corpora.punctuated import is_punctuated
-from judou_export.corpora.registry import REGISTRY, CorpusError
+from judou_export.corpora.registry import REGISTRY, CorpusError, marks_cut_offs
 from judou_export.corpora.sources import Sources
 from judou_export.corpora.turn_readers.files import has_turns
 from judou_export.punctuation.examples import ExampleCutter
@@ -59,7 +59,11 @@ class PunctuationTask:
         names = [*recipe.corpora, *recipe.rehearsed]
         self.credits = [sources.credit(name) for name in [*names, *recipe.validation]]
         validation = {name: _label(name, sources) for name in recipe.validation}
-        self._turn_corpora = {name for name in names if _is_turns(name, sources.files)}
+        self._turn_corpora = {
+            name
+            for name in {*names} - sources.files.keys()
+            if has_turns(REGISTRY[name]) or REGISTRY[name].single_turns
+        }
         self._training = {name: _label(name, sources) for name in names}
         for name in recipe.held_out.keys() & self._training.keys():
             text = self._training[name]
@@ -108,6 +112,10 @@ class PunctuationTask:
         if self._recipe.fluency:
             fields["fluency_threshold"], f1 = self._validation.tune_fluency(scorer)
             fields["scores"] |= {"validation --fluent": {"f1": round(f1, 2)}} if f1 else {}
+        if self._recipe.turn_end:
+            fields["turn_end_bias"], right = self._validation.tune_turn_end(scorer)
+            if right:
+                fields["scores"]["validation of turn_end"] = {"accuracy": round(right, 2)}
         if self._recipe.name == LARGE_PUNCTUATOR:
             ours = fields["scores"]["validation --mode transcript"]
             compact = self.f1_by_corpus(load_model(named_bundle(DEFAULT_PUNCTUATOR)))
@@ -129,14 +137,15 @@ class PunctuationTask:
             passages = resample(whole.sentences_by_document(), count / self._size(name), random)
             random.shuffle(passages)
             text = whole.take(passages)
-            if name in self._turn_corpora:
-                cutter = ExampleCutter(text, readable=recipe.readable)
+            is_turns = name in self._turn_corpora
+            if not is_turns and not text.has_disfluencies():
+                text = make_verbatim(text, verbatim, random)
+            cutter = ExampleCutter(
+                text, readable=recipe.readable, marks_cut_offs=marks_cut_offs(name)
+            )
+            if is_turns:
                 examples += cutter.turns(recipe.window_size, random, share=1)
                 continue
-            if not text.has_disfluencies():
-                text = make_verbatim(text, verbatim, random)
-            marks_cut_offs = name in REGISTRY and REGISTRY[name].layout == "written-talk"
-            cutter = ExampleCutter(text, readable=recipe.readable, marks_cut_offs=marks_cut_offs)
             examples += cutter.mixed(recipe.window_size, random, single_share=single_share)
             if recipe.turn_end:
                 examples += cutter.turns(recipe.window_size, random, share=_TURN_END_SHARE)

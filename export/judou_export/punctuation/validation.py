@@ -12,12 +12,15 @@ from judou.punctuation.choice import bias_vector, choose_kinds, coarse_scores, w
 from judou.scoring import CASES, MARKS, Scorer, score_whole
 from judou.text.marks import CASE_LABELS, FINER_MARKS, MARK_LABELS, MarkKind
 from judou.text.modes import LONGEST_AUTO, MODES, Mode
+from judou_export.corpora.registry import marks_cut_offs
 from judou_export.punctuation.examples import ExampleCutter, coarse_flags
 from judou_export.punctuation.fluency import choose_threshold
 from judou_export.punctuation.labels import Fluency, LabelledText
+from judou_export.punctuation.turn_end import choose_bias
 from judou_export.task import Example
 
 _RUN_LENGTH = 8
+_MOST_TURNS = 300  # of each corpus
 _MOST_UNITS = 20_000  # of each corpus
 _BIAS_STEPS = [step / 4 for step in (0, 1, -1, 2, -2, 3, 4, 5, 6)]  # ties go to the smallest
 # Few corpora write ！, and a bias in its favour that suits them floods conversation.
@@ -32,7 +35,11 @@ class Validation:
     """Each corpus counts equally, since corpora disagree about how many commas to write."""
 
     def __init__(self, texts: Mapping[str, LabelledText]) -> None:
-        cutters = {name: ExampleCutter(_sample(own), readable=True) for name, own in texts.items()}
+        cutters = {
+            name: ExampleCutter(_sample(text), readable=True, marks_cut_offs=marks_cut_offs(name))
+            for name, text in texts.items()
+        }
+        self._all = [*cutters.values()]
         self._disfluent = [cutters.pop(name) for name in texts if texts[name].has_disfluencies()]
         self._fluent = [
             cutters[name] for name in cutters if (texts[name].fluency == Fluency.KEEP).all()
@@ -68,6 +75,12 @@ class Validation:
         fluent = [each for own in self._fluent for each in _examples(own, "transcript")]
         disfluent = [each for own in self._disfluent for each in own.runs(1, "auto")]
         return choose_threshold(scorer, fluent, disfluent)
+
+    def tune_turn_end(self, scorer: Scorer) -> tuple[float, float]:
+        """Return the bias of `turn_end` and its accuracy, or zeros if no corpus marks cut-offs."""
+        whole = (cutter.live_sentences(whole=True)[:_MOST_TURNS] for cutter in self._all)
+        cut_off = [each for cutter in self._all for each in cutter.live_sentences(whole=False)]
+        return choose_bias(scorer, whole, cut_off) if cut_off else (0.0, 0.0)
 
     def _score(self, scorer: Scorer, mode: Mode) -> dict[str, "_Scored"]:
         return {name: _Scored(scorer, _examples(own, mode)) for name, own in self._cutters.items()}

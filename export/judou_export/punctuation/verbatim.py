@@ -14,13 +14,13 @@ import rjieba
 from numpy.typing import NDArray
 
 from judou.text.languages import Language
+from judou.text.numbers import NUMERALS
 from judou.text.units import unit_keys
 from judou.understanding.matching.sounds import READINGS_FILE
 from judou_export.punctuation.labels import FILLERS, Cases, Fluency, LabelledText, Marks
 
 _RATES = (0.005, 0.06)  # Speakers differ, from this few to this many disfluencies a unit.
 _MISHEARD = 0.012
-_NUMERALS = frozenset("零〇一二两三四五六七八九十百千万亿0123456789")
 # Other verbs, adjectives and measure words are doubled by grammar: 看看, 研究研究, 好好, 个个.
 _DOUBLED_BY_GRAMMAR = ("v", "a", "q", "m", "e", "o", "y", "z")
 _AUXILIARIES = frozenset(["是", "有", "要", "会", "能", "可以", "没有", "应该", "可能", "系"])
@@ -83,7 +83,7 @@ def _disfluency(
     draw = random.random()
     if draw < 0.42:
         yield _Insertion(word.start, filler, Marks.NONE | Marks.COMMA)
-    elif word.keys[0][0] in _NUMERALS:
+    elif word.keys[0] in NUMERALS or word.keys[0][0].isdigit():
         return  # A figure that is said twice is meant twice.
     elif draw < 0.72:
         if _can_stutter(word.keys, word.part_of_speech):

@@ -32,7 +32,7 @@ from judou.transcripts.transcript import (
 
 _FILLED = regex.compile(r"\S")
 _INDENT = regex.compile(r"\s*+[\[{][^\n]*+\s*?\n([ \t]{1,16})\S")
-_SURROGATE = regex.compile(r"[\ud800-\udfff]")
+_TOKENS_A_PART = 16_384
 _AT_ONCE = 16
 _FEWEST_FOREIGN = 3  # If a file starts with so many unknown records, the fault is the file's.
 _GOOGLE_FILE = "inlineResult|inline_result|transcript|error"
@@ -44,7 +44,8 @@ class _Value(NamedTuple):
     value: Any
     place: str
     write: Callable[[], str]
-    original: str
+    original: Callable[[], str]
+    """Spelling a long recording out would double its memory, so that waits for a fault."""
 
 
 def _finite(number: str) -> float:
@@ -83,15 +84,27 @@ def read_json(
     indent = indented[1] if (indented := _INDENT.match(text)) else None
     return TranscriptFile(
         _records(entries, input_format, text_field),
-        whole=lambda: "".join(dump(value, indent) for value in values),
+        whole=partial(_dump_in_parts, values, indent),
         has_turns=any(isinstance(each.value, dict) and TURN_TEXT in each.value for each in entries),
     )
 
 
-def dump(value: Any, indent: str | None = None) -> str:
-    """Write JSON with its text legible. Only a lone surrogate, which UTF-8 lacks, is escaped."""
-    text = json.dumps(value, ensure_ascii=False, indent=indent)
-    return _SURROGATE.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
+def dump(value: Any) -> str:
+    return _escape_surrogates(json.dumps(value, ensure_ascii=False)) + "\n"
+
+
+def _dump_in_parts(values: list[Any], indent: str | None) -> Iterator[str]:
+    """Spelling a recording out at once takes several times its size in memory."""
+    for value in values:
+        tokens = json.JSONEncoder(ensure_ascii=False, indent=indent).iterencode(value)
+        while part := "".join(islice(tokens, _TOKENS_A_PART)):
+            yield _escape_surrogates(part)
+        yield "\n"
+
+
+def _escape_surrogates(text: str) -> str:
+    """JSON is written with its text legible, but UTF-8 lacks a lone surrogate."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _records(
@@ -132,13 +145,13 @@ def _finish(
     if isinstance(value, BadRecord):
         return value
     if record is None:
-        return Verbatim(value.original)
+        return Verbatim(value.original())
     if isinstance(record, Exception):
-        return BadRecord.from_error(record, value.place, value.original)
+        return BadRecord.from_error(record, value.place, value.original())
     try:
         return record.transcript(pace, value.place, value.write, value.original)
     except TranscriptError as error:
-        return BadRecord.from_error(error, value.place, value.original)
+        return BadRecord.from_error(error, value.place, value.original())
 
 
 def _parse_line(line: str, place: str) -> _Value | BadRecord:
@@ -150,7 +163,7 @@ def _parse_line(line: str, place: str) -> _Value | BadRecord:
         return BadRecord(place, _explain(error), f"{line}\n")
     if isinstance(value, list):
         return BadRecord(place, "expected a JSON object; read lists with --from json", f"{line}\n")
-    return _Value(value, place, partial(dump, value), f"{line}\n")
+    return _Value(value, place, partial(dump, value), lambda: f"{line}\n")
 
 
 def _parse_documents(text: str, *, has_records: bool) -> tuple[list[Any], list[_Value]]:
@@ -167,7 +180,7 @@ def _parse_documents(text: str, *, has_records: bool) -> tuple[list[Any], list[_
         ]
         if not has_records and is_one_recording(values):  # There is a word on each line.
             found = [(found[0][0], values)]
-        return values, [_Value(value, place, str, dump(value)) for place, value in found]
+        return values, [_Value(value, place, str, partial(dump, value)) for place, value in found]
     except _UNREADABLE as error:
         place = f"line {error.lineno}: " if isinstance(error, json.JSONDecodeError) else ""
         raise TranscriptError(place + _explain(error)) from None

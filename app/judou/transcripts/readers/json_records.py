@@ -70,7 +70,7 @@ class JsonRecord:
             raise _failed(failure)
 
     def transcript(
-        self, pace: Pace | None, place: str, write: Callable[[], str], original: str
+        self, pace: Pace | None, place: str, write: Callable[[], str], original: Callable[[], str]
     ) -> Transcript:
         """Writing the transcript back changes the value in place, and then calls `write`."""
         value, opened, layout, result = self._value, self._opened, self.layout, self._result

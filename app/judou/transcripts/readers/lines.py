@@ -1,7 +1,7 @@
 """Plain text, by the line or by the paragraph, and Kaldi's `utt_id text`."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import regex
 
@@ -16,16 +16,13 @@ _UTTERANCE_ID = regex.compile(r"\s*(\S+)\s*")
 
 def read_text(lines: Iterable[str]) -> TranscriptFile:
     """Blank lines are answered too, so that output lines pair up with input lines."""
-    return TranscriptFile(
-        Transcript(
-            f"line {number}",
-            line,
-            _as_line,
-            read_timed_lines(line),
-            original=f"{line}\n",
-            is_utterance=True,
-        )
-        for number, line in enumerate(lines, 1)
+    return TranscriptFile(starmap(_line, enumerate(lines, 1)))
+
+
+def _line(number: int, line: str) -> Transcript:
+    times = read_timed_lines(line)
+    return Transcript(
+        f"line {number}", line, _as_line, times, original=lambda: f"{line}\n", is_utterance=True
     )
 
 
@@ -68,7 +65,7 @@ def _paragraph(lines: list[str], number: int) -> Transcript:
         return tidy(text) if answer.options.tidy else text
 
     return Transcript(
-        f"line {number}", "".join(pieces), write_back, original="\n".join([*lines, ""])
+        f"line {number}", "".join(pieces), write_back, original=lambda: "\n".join([*lines, ""])
     )
 
 
@@ -86,5 +83,5 @@ def _utterance(place: str, head: regex.Match[str]) -> Transcript:
         head.string[head.end() :],
         lambda answer: f"{head[0]}{answer.result.text}\n",
         labels={"utt_id": head[1]},
-        original=f"{head.string}\n",
+        original=lambda: f"{head.string}\n",
     )

@@ -43,7 +43,7 @@ def read_subtitles(lines: Iterable[str], kind: Literal["srt", "vtt", "ass"]) -> 
         text, starts = _join_lines(track)
         write_back = partial(_change_lines, track, starts, changed)
         transcripts.append(Transcript("the cues", text, write_back, segments, track=number))
-    return TranscriptFile([*bad, *transcripts], whole=partial(_join_rows, rows, cues, changed))
+    return TranscriptFile([*bad, *transcripts], whole=lambda: [_join_rows(rows, cues, changed)])
 
 
 def _join_lines(cues: Sequence[ShownCue]) -> tuple[str, dict[CueLine, int]]:

@@ -61,7 +61,7 @@ def _write_back(file: TranscriptFile, records: Iterable[AnsweredRecord]) -> Iter
     )
     if file.whole:
         deque(texts, maxlen=0)  # This lets the answers go before the whole file is spelt out.
-        yield file.whole()
+        yield from file.whole()
     else:
         yield from texts
 

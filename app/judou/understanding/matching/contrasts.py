@@ -7,9 +7,10 @@ from itertools import permutations
 
 from judou.text.folding import fold_word
 from judou.text.negations import ENGLISH_NEGATIONS, NEGATIONS
+from judou.text.numbers import UP_TO_TEN
 from judou.understanding.matching.edits import Mishearing
 from judou.understanding.matching.sounds import ALIKE
-from judou.understanding.matching.spelling import NUMERALS, spell
+from judou.understanding.matching.spelling import spell
 
 _OPPOSITES = (
     "东南西北中 上下中 左右 前后 内外 大中小 高低 快慢 远近 新旧 新老 "
@@ -18,7 +19,7 @@ _OPPOSITES = (
 _OPPOSED = {pair for group in _OPPOSITES.split() for pair in permutations(group, 2)}
 _QUALIFIERS = frozenset("东南西北中上下左右前后内外新旧老分总")
 
-_NUMBER = re.compile(f"[{''.join(NUMERALS)}两]+")
+_NUMBER = re.compile(f"[{''.join(UP_TO_TEN)}两]+")
 _WORD = re.compile("[a-z]+")
 _CODE = re.compile(
     r"[a-z]{1,2}|iii|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|zero|first"
@@ -58,7 +59,7 @@ def _without_mishearings(spelling: str, edits: Sequence[Mishearing]) -> str:
     """A numeral or negation that only stands for a like-sounding word is a mishearing."""
     corrected = list(spelling)
     for at, heard, listed, cost in edits:
-        if cost <= ALIKE and not {heard, listed} <= NUMERALS:  # 四 and 十 sound alike too
+        if cost <= ALIKE and not {heard, listed} <= UP_TO_TEN:  # 四 and 十 sound alike too
             corrected[at] = listed
     return "".join(corrected)
 

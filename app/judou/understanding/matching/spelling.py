@@ -7,8 +7,6 @@ import regex
 from judou.text.folding import fold_han, fold_word
 from judou.text.numbers import DIGITS, MAGNITUDES, SHORT_FORMS, integer_value
 
-NUMERALS = frozenset(DIGITS + "十")
-
 _NUMBER_FORMS = dict(zip("0123456789", DIGITS, strict=True)) | SHORT_FORMS
 _HAN = regex.compile(r"\p{Han}")
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[^\w\s,](?=\d)")
