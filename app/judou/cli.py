@@ -42,6 +42,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
+_SETTINGS = ("punctuator", "model_store", "pin", "device", "terms", "ontology", "complete_ontology")
+
 File = Annotated[Path, Argument(help="What to read.", show_default="standard input")]
 Output = Annotated[
     Path,
@@ -155,10 +157,15 @@ def _cleaning_up_on_signals() -> Iterator[None]:
             signal.signal(each, signal.SIG_DFL)
 
 
-def _options(fields: dict[str, Any]) -> TranscriptOptions:
-    """An option that is None was not given."""
+def _options(flags: dict[str, Any]) -> TranscriptOptions:
+    """Pick a command's options for its file. A flag that is None was not given."""
+    fields = TranscriptOptions.model_fields
+    given = {
+        fields[name].alias or name: value
+        for name, value in flags.items()
+        if name in fields and name not in _SETTINGS and value is not None
+    }
     try:
-        given = {name: value for name, value in fields.items() if value is not None}
         options = TranscriptOptions.model_validate(given)
     except ValidationError as error:
         raise BadParameter(describe(error)) from None
@@ -166,6 +173,12 @@ def _options(fields: dict[str, Any]) -> TranscriptOptions:
         message = f"{min(unknown)!r} is not one of {', '.join(RESTORATIONS)}, {ALL}"
         raise BadParameter(message, param_hint="--restore")
     return options
+
+
+def _settings(flags: dict[str, Any]) -> Settings:
+    return load_settings(
+        encoding=flags["list_encoding"], **{name: flags.get(name) for name in _SETTINGS}
+    )
 
 
 def _pipeline(settings: Settings, **for_taggers: Any) -> Pipeline:
@@ -235,25 +248,13 @@ def punctuate(
     device: Where = None,
 ) -> None:
     """Restore the punctuation of a text, a recogniser's output or subtitles."""
-    formats = {"from": input_format, "to": output_format, "encoding": encoding}
-    text = {"mode": mode, "tidy": tidy, "restore": restore, "fluent": fluent}
-    cleaning = {"script": script, "redo_marks": redo_marks, "text_field": text_field}
-    cues = {"line_width": line_width, "max_lines": max_lines, "reading_speed": reading_speed}
-    style = {"end_marks": end_marks, "spaces_for_marks": spaces_for_marks}
-    names = {"speakers": speakers, "speaker": speaker}
-    options = _options({**formats, **text, **cleaning, **cues, **style, **names})
+    flags = dict(locals())
+    options = _options(flags)
     is_plain = input_format in (None, "text") and output_format in (None, "text", "json")
     if live and (text_field or output != STANDARD_IO or not is_plain):
         message = "it reads plain text, prints text or JSON, and takes no --output"
         raise BadParameter(message, param_hint="--live")
-    settings = load_settings(
-        punctuator=punctuator,
-        model_store=model_store,
-        pin=pin,
-        device=device,
-        terms=terms,
-        encoding=list_encoding,
-    )
+    settings = _settings(flags)
     pipeline = _pipeline(settings)
     if live:
         stream = pipeline.stream(**options.request_fields)
@@ -289,19 +290,8 @@ def understand(
     device: Where = None,
 ) -> None:
     """Write intents and triples as JSON Lines, or fill the `pred` fields of dialogues."""
-    text = {"mode": mode, "tidy": tidy, "restore": restore, "fluent": fluent}
-    cleaning = {"script": script, "redo_marks": redo_marks, "text_field": text_field}
-    options = _options({"from": input_format, "encoding": encoding, **text, **cleaning})
-    settings = load_settings(
-        punctuator=punctuator,
-        model_store=model_store,
-        pin=pin,
-        device=device,
-        terms=terms,
-        ontology=ontology,
-        complete_ontology=complete_ontology,
-        encoding=list_encoding,
-    )
+    flags = dict(locals())
+    options, settings = _options(flags), _settings(flags)
     engine = _pipeline(
         settings,
         ontologies=settings.ontology,

@@ -42,10 +42,10 @@ def find_bundles(
 
 def list_bundles(store: Path | None, pins: Mapping[str, int]) -> dict[str, Bundle]:
     """Choose a bundle for each name: the pinned version, or else the user's highest."""
-    built_in, own = _scan(BUILT_IN_STORE), _scan(store) if store else {}
-    folders = {name: versions[max(versions)] for name, versions in (built_in | own).items()}
+    built_in, added = _scan(BUILT_IN_STORE), _scan(store) if store else {}
+    folders = {name: versions[max(versions)] for name, versions in (built_in | added).items()}
     for name, version in pins.items():
-        versions = built_in.get(name, {}) | own.get(name, {})
+        versions = built_in.get(name, {}) | added.get(name, {})
         if version not in versions:
             raise BundleError(_describe_missing(name, version, store))
         folders[name] = versions[version]

@@ -83,7 +83,9 @@ class Resolver:
     def name_lists(self) -> set[Lexicon]:
         """Return the hints and the ontology's lists for the slots that take names."""
         slots = self.domain.open_slots if self.has_lists else ()
-        lists = {own for slot in slots for own in (*self._hints_for(slot), self._ontology(slot))}
+        lists = {
+            names for slot in slots for names in (*self._hints_for(slot), self._ontology(slot))
+        }
         return set(filter(None, lists))
 
     def typed(self, slot: str, value: str) -> TypedValue | None:

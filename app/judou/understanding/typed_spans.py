@@ -47,8 +47,8 @@ def complete_values(passage: Passage, spans: Sequence[Span], resolver: Resolver)
         if types.get(slot) != name or pieces[0].first < start or pieces[-1].last >= stop:
             continue
         whole = resolver.typed(slot, heard_in(passage, start, stop - 1))
-        own = resolver.typed(slot, heard_in(passage, pieces[0].first, pieces[0].last))
-        if len(pieces) > 1 or whole != own:  # 四位 says no more than 四.
+        tagged = resolver.typed(slot, heard_in(passage, pieces[0].first, pieces[0].last))
+        if len(pieces) > 1 or whole != tagged:  # 四位 says no more than 四.
             at = completed.index(pieces[0])
             completed[at : at + len(pieces)] = [pieces[0]._replace(first=start, last=stop - 1)]
     return completed

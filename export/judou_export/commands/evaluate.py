@@ -20,14 +20,13 @@ from judou_export.corpora.punctuated import is_punctuated, read_flagged
 from judou_export.corpora.registry import REGISTRY
 from judou_export.corpora.sources import Sources
 from judou_export.corpora.store import CorpusStore
+from judou_export.corpora.turn_readers.files import TURN_READERS
 from judou_export.corpora.user_files import UserFile
 from judou_export.labelling.command import ExtraBody, punctuate_with_llm
 from judou_export.model_card import describe_bundle
 from judou_export.punctuation import evaluation as punctuation
 from judou_export.report import Report
 from judou_export.understanding import evaluation as understanding
-
-_TURN_FILES = (".json", ".jsonl", ".yml", ".yaml", ".turns")
 
 
 def evaluate(
@@ -161,7 +160,7 @@ def _compare(new: Report, old: Report, old_id: str) -> None:
 def _task_of(data: str, domain: str | None) -> Task:
     if data in REGISTRY:
         return "punctuation" if is_punctuated(REGISTRY[data]) else "understanding"
-    labelled_turns = domain or Path(data).suffix.lower() in _TURN_FILES
+    labelled_turns = domain or Path(data).suffix.lower() in TURN_READERS
     return "understanding" if labelled_turns else "punctuation"
 
 

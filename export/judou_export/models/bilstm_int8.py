@@ -37,7 +37,7 @@ class Layer(NamedTuple):
 def embedding_bounds(weights: Weights) -> NDArray[np.float32]:
     """Return a size that each column of the first layer's input stays below."""
     largest = {name: np.abs(weights[name]).max(axis=0).astype(np.float32) for name in weights}
-    added = [own for name, own in largest.items() if name.startswith(("units.", "inputs."))]
+    added = [bound for name, bound in largest.items() if name.startswith(("units.", "inputs."))]
     bounds = np.append(np.sum(added, axis=0), largest.get("bigrams.weight", []))
     return np.asarray(np.maximum(bounds * 1.001, 1e-3), np.float32)
 

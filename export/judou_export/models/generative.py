@@ -72,8 +72,8 @@ class Generative(Network[GenerativeSettings]):
         self, inputs: Inputs, units: list[int], labels: Mapping[str, Tensor]
     ) -> Inputs:
         """The decoder is shown the right labels; of several allowed ones, the first."""
-        own = labels[self._written_head]
-        right = own.int().argmax(dim=1) if own.ndim == 2 else own.clamp(min=0)
+        wanted = labels[self._written_head]
+        right = wanted.int().argmax(dim=1) if wanted.ndim == 2 else wanted.clamp(min=0)
         shown = np.zeros_like(inputs[TOKEN_IDS])
         shown.put(units, right.cpu().numpy())
         return inputs | {WRITTEN_LABELS: shown}

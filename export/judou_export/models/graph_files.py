@@ -67,10 +67,12 @@ def read_arrays(graph: onnx.ModelProto) -> dict[str, NDArray[Any]]:
 def _share_weights(graphs: list[onnx.ModelProto], file: Path) -> BundleFile | None:
     holders: dict[bytes, list[TensorProto]] = {}
     for graph in graphs:
-        own = {tensor.raw_data: tensor for tensor in graph.graph.initializer}
-        for data, tensor in own.items():
+        by_data = {tensor.raw_data: tensor for tensor in graph.graph.initializer}
+        for data, tensor in by_data.items():
             holders.setdefault(data, []).append(tensor)
-    shared = [data for data, own in holders.items() if own[1:] and len(data) >= _SMALLEST_SHARED]
+    shared = [
+        data for data, tensors in holders.items() if tensors[1:] and len(data) >= _SMALLEST_SHARED
+    ]
     if not shared:
         return None
     with file.open("wb") as output:

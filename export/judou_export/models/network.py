@@ -159,10 +159,11 @@ class Network(nn.Module, ABC, Generic[Settings]):
         """By head, a row for each unit of each window, or for each window."""
         encoded = self.tokenizer.encode(windows, self.signature.inputs)
         length = self.mask(self._tensors(encoded.inputs)).shape[1]
-        units = [row * length + at for row, own in enumerate(encoded.positions) for at in own]
+        units = [row * length + at for row, places in enumerate(encoded.positions) for at in places]
         logits = self(self._tensors(self.training_inputs(encoded.inputs, units, labels)))
         return {
-            head: own.flatten(0, 1)[units] if own.ndim == 3 else own for head, own in logits.items()
+            head: rows.flatten(0, 1)[units] if rows.ndim == 3 else rows
+            for head, rows in logits.items()
         }
 
     def training_inputs(
@@ -186,7 +187,7 @@ class Network(nn.Module, ABC, Generic[Settings]):
         return self.run(encoded.inputs)
 
     def run(self, inputs: Inputs) -> Logits:
-        return {head: own.cpu().numpy() for head, own in self(self._tensors(inputs)).items()}
+        return {head: logits.cpu().numpy() for head, logits in self(self._tensors(inputs)).items()}
 
     def _tensors(self, inputs: Inputs) -> dict[str, Tensor]:
         return {name: torch.from_numpy(array).to(self.device) for name, array in inputs.items()}
@@ -201,7 +202,10 @@ class InputEmbeddings(nn.ModuleDict):
             for described in signature.inputs.values()
         }
         super().__init__(
-            {name: nn.Embedding.from_pretrained(own, freeze=False) for name, own in tables.items()}
+            {
+                name: nn.Embedding.from_pretrained(table, freeze=False)
+                for name, table in tables.items()
+            }
         )
 
     def forward(self, states: Tensor, tensors: Mapping[str, Tensor], gain: float = 1) -> Tensor:

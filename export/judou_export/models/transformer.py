@@ -89,8 +89,8 @@ class Transformer(Network[TransformerSettings]):
         following = (tensors[NEXT_TOKENS][..., None] == steps).float()
 
         def add_inputs(layer: nn.Module, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
-            own = last * self.mask(tensors)[..., None]
-            shares = own / own.sum(dim=1, keepdim=True).clamp(min=1)
+            picked = last * self.mask(tensors)[..., None]
+            shares = picked / picked.sum(dim=1, keepdim=True).clamp(min=1)
             vectors = self.inputs(last.new_zeros(*last.shape[:2], 1), tensors, _INPUT_GAIN)
             return arguments[0] + shares.transpose(1, 2) @ vectors, *arguments[1:]
 
@@ -163,7 +163,7 @@ class ShiftedTable(nn.Module):
             for token in sorted(tokens, key=tokens.__getitem__)
         ]
         self.register_buffer("table", table)
-        spellings = torch.tensor([[*own, 0, 0, 0, 0][:4] for own in spelt])
+        spellings = torch.tensor([[*spelling, 0, 0, 0, 0][:4] for spelling in spelt])
         self.register_buffer("spellings", spellings, persistent=False)
         zeros = torch.zeros(len(rows) + 1, table.shape[1])
         self.shifts = nn.Embedding.from_pretrained(zeros, freeze=False, padding_idx=0)

@@ -38,7 +38,7 @@ def choose_threshold(
     allowance = _MOST_DELETED_FROM_FLUENT_TEXT * sum(len(line.scores) for line in tidy)
     for threshold in _THRESHOLDS:
         deleted = [line.deleted(threshold) for line in verbatim]
-        right = [own & line.disfluent for own, line in zip(deleted, verbatim, strict=True)]
+        right = [dropped & line.disfluent for dropped, line in zip(deleted, verbatim, strict=True)]
         hits, predicted = sum(map(Counter.total, right)), sum(map(Counter.total, deleted))
         lost = sum(line.deleted(threshold).total() for line in tidy)
         if hits >= _LEAST_PRECISION * predicted and lost <= allowance:

@@ -226,8 +226,10 @@ def leave_disfluencies_open(text: LabelledText) -> LabelledText:
 
     def doubt(matches: list[NDArray[np.bool_]]) -> None:
         """Doubt the units at which the first array is true, then the second, and so on."""
-        count = max(min(len(own) - shift for shift, own in enumerate(matches)), 0)
-        found = np.all([own[shift : shift + count] for shift, own in enumerate(matches)], axis=0)
+        count = max(min(len(match) - shift for shift, match in enumerate(matches)), 0)
+        found = np.all(
+            [match[shift : shift + count] for shift, match in enumerate(matches)], axis=0
+        )
         doubtful[np.flatnonzero(found)[:, None] + np.arange(len(matches))] = True
 
     for filler in {*chain(*FILLERS.values())} - {"啊"}:  # 啊 is nearly always a final particle.

@@ -20,10 +20,10 @@ def relabel(examples: Sequence[Example], original: Scorer, random: Random) -> li
         Example(
             window,
             {
-                head: np.eye(own.shape[1], dtype=bool)[
-                    (own + generator.gumbel(size=own.shape)).argmax(axis=1)
+                head: np.eye(rows.shape[1], dtype=bool)[
+                    (rows + generator.gumbel(size=rows.shape)).argmax(axis=1)
                 ]
-                for head, own in scores.items()
+                for head, rows in scores.items()
             },
         )
         for window, scores in zip(windows, original.score(windows), strict=True)

@@ -162,7 +162,7 @@ def weak_languages(
     losses: dict[Language, list[float]] = defaultdict(list)
     for corpus, f1 in compact.items():
         losses[languages[corpus]].append(f1 - large[corpus])
-    return [each for each, own in losses.items() if fmean(own) > _MOST_LOST_TO_THE_COMPACT_MODEL]
+    return [each for each, lost in losses.items() if fmean(lost) > _MOST_LOST_TO_THE_COMPACT_MODEL]
 
 
 def _signature(recipe: Recipe) -> Signature:

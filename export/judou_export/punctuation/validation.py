@@ -72,8 +72,8 @@ class Validation:
 
     def tune_fluency(self, scorer: Scorer) -> tuple[float, float]:
         """Return the threshold for fluent text, and its F1 where disfluencies are labelled."""
-        fluent = [each for own in self._fluent for each in _examples(own, "transcript")]
-        disfluent = [each for own in self._disfluent for each in own.runs(1, "auto")]
+        fluent = [each for cutter in self._fluent for each in _examples(cutter, "transcript")]
+        disfluent = [each for cutter in self._disfluent for each in cutter.runs(1, "auto")]
         return choose_threshold(scorer, fluent, disfluent)
 
     def tune_turn_end(self, scorer: Scorer) -> tuple[float, float]:
@@ -83,7 +83,9 @@ class Validation:
         return choose_bias(scorer, whole, cut_off) if cut_off else (0.0, 0.0)
 
     def _score(self, scorer: Scorer, mode: Mode) -> dict[str, "_Scored"]:
-        return {name: _Scored(scorer, _examples(own, mode)) for name, own in self._cutters.items()}
+        return {
+            name: _Scored(scorer, _examples(cutter, mode)) for name, cutter in self._cutters.items()
+        }
 
 
 class _Counts(NamedTuple):
@@ -154,7 +156,9 @@ def _best_finer_bias(
         for bias in _FINER_BIAS_STEPS[label]
     }
     modest = [
-        bias for bias, own in counts.items() if all(each.predicted <= each.expected for each in own)
+        bias
+        for bias, found in counts.items()
+        if all(each.predicted <= each.expected for each in found)
     ]
     best = max(modest or [min(counts)], key=lambda bias: _f1(*counts[bias]))
     return best, _f1(*counts[best])

@@ -153,4 +153,4 @@ def _syllables(chinese: Language) -> dict[str, str]:
     lines = READINGS_FILE.read_text("utf-8").splitlines()
     rows = [line.split("\t") for line in lines if not line.startswith("#")]
     readings = ((row[chinese == "cantonese"].split(), row[2]) for row in rows)
-    return {key: own[0].rstrip("123456") for own, keys in readings if own for key in keys}
+    return {key: sounds[0].rstrip("123456") for sounds, keys in readings if sounds for key in keys}

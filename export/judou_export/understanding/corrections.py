@@ -75,8 +75,8 @@ class Corrector:
         if not can_be_corrected(turn):
             return []
         span = random.choice(turn.spans)
-        own = turn.value(span)
-        if not (other := self._other_value(span.slot, own, random)):
+        said = turn.value(span)
+        if not (other := self._other_value(span.slot, said, random)):
             return []
         frame = self._templates.write(frames, random)
         start, end = _phrase_around(turn, span, random)
@@ -89,7 +89,7 @@ class Corrector:
         rest = {"before": _cut(turn, 0, start), "after": _cut(turn, end, len(turn.keys))}
         pair = [
             _fill(frame, rest | {"old": phrase(DENY, old), "new": phrase(span.action, new)})
-            for old, new in ((other, own), (own, other))
+            for old, new in ((other, said), (said, other))
         ]
         return [each.asking(turn.intent) for each in pair]
 

@@ -75,8 +75,8 @@ class TaggerData:
 
         self.has_intents = any(turn.intent for turn in chain(real, generated))
         self._sorter = Sorter(domain, chain(real, generated))
-        for own in (*self._training.values(), *self._held_out.values()):
-            own[:] = map(self._with_intent, own)
+        for turns in (*self._training.values(), *self._held_out.values()):
+            turns[:] = map(self._with_intent, turns)
         self._borrowed = borrowed + self._sorter.small_talk(unsorted)
         documents = chain.from_iterable(map(sources.documents, self._shares.small_talk_corpora))
         lines = chain.from_iterable(map(str.splitlines, documents))
@@ -204,11 +204,11 @@ class TaggerData:
         synonyms = {unit_keys(wording): name for wording, name in self.synonyms.items()}
         synonyms |= {unit_keys(name): name for name in self.synonyms.values()}
         lookups = [lookup for dataset in datasets for lookup in dataset.lookups.items()]
-        for slot, own in values.items():
-            meanings = {synonyms.get(value) for value in own}
-            own += [wording for wording, name in synonyms.items() if wording and name in meanings]
+        for slot, known in values.items():
+            meanings = {synonyms.get(value) for value in known}
+            known += [wording for wording, name in synonyms.items() if wording and name in meanings]
             for name, listed in lookups:
-                own += filter(None, map(unit_keys, listed)) if name == slot.split(".")[0] else ()
+                known += filter(None, map(unit_keys, listed)) if name == slot.split(".")[0] else ()
         return dict(values)
 
 

@@ -54,11 +54,11 @@ class DenoisingTask:
 @contextmanager
 def denoising_head(network: Network[Any], signature: Signature) -> Iterator[None]:
     """Stand a denoising head in for the network's own."""
-    own = network.signature, network.heads
+    original = network.signature, network.heads
     head = network.denoising_head(len(signature.heads[_SAID].labels)).to(network.device)
     network.signature = network.signature._replace(heads=signature.heads)
     network.heads = nn.ModuleDict({_SAID: head})
     try:
         yield
     finally:
-        network.signature, network.heads = own
+        network.signature, network.heads = original

@@ -33,6 +33,6 @@ def fit_cues(turns: Sequence[Tagged], replies: Collection[str] = ()) -> dict[str
     penalties = _PENALTY * (right @ [*sizes.values()]) * len(sizes) / len(turns)
     weights = bags.T @ np.linalg.solve(bags @ bags.T + np.diag(penalties), right)
     return {
-        intent: dict(zip(units, own, strict=True))
-        for intent, own in zip(sizes, (_LOG_ODDS * weights.T).round(2).tolist(), strict=True)
+        intent: dict(zip(units, cues, strict=True))
+        for intent, cues in zip(sizes, (_LOG_ODDS * weights.T).round(2).tolist(), strict=True)
     }

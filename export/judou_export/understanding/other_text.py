@@ -87,7 +87,7 @@ def common_characters(small_talk: Iterable[Tagged]) -> list[str]:
 
 
 def _wordings(domain: DomainFile) -> set[tuple[str, ...]]:
-    meanings = [meaning for own in domain.closed_values().values() for meaning in own]
+    meanings = [meaning for listed in domain.closed_values().values() for meaning in listed]
     return {unit_keys(wording) for meaning in meanings for wording in meaning.wordings}
 
 

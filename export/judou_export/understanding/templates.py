@@ -32,11 +32,13 @@ class Templates:
 
     def __init__(self, domain: DomainFile, values: Mapping[str, Sequence[Value]] = {}) -> None:
         self._templates: list[tuple[str, str | None]] = [(each, None) for each in domain.templates]
-        self._templates += [(each, name) for name, own in domain.intents.items() for each in own]
+        self._templates += [
+            (each, name) for name, lines in domain.intents.items() for each in lines
+        ]
         self._phrases = built_in_phrases("common")
         self._phrases |= {slot: [f"<type.{name}>"] for slot, name in domain.types.items()}
-        for slot, own in values.items():
-            self._phrases[slot] = spelt = [" ".join(keys).translate(_SYNTAX) for keys in own]
+        for slot, known in values.items():
+            self._phrases[slot] = spelt = [" ".join(keys).translate(_SYNTAX) for keys in known]
             self._phrases[f"{slot}.unit"] = sorted({key for each in spelt for key in each.split()})
         self._phrases |= domain.phrases
         for slot, meanings in domain.closed.items():

@@ -78,18 +78,18 @@ class Language:
         self._readings: dict[str, list[Syllable]] = {}
         self._codes: dict[int, int] = {}
         codes: dict[tuple[str, str], int] = {}
-        for readings, characters in rows:
-            own = [
+        for spelt, characters in rows:
+            readings = [
                 syllables[toned]._replace(rarity=_RARER_READING * rank)
                 if rank
                 else syllables[toned]
-                for rank, toned in enumerate(readings.split())
+                for rank, toned in enumerate(spelt.split())
             ]
-            if own:
-                sound = own[0].initial, own[0].final
+            if readings:
+                sound = readings[0].initial, readings[0].final
                 code = codes.setdefault(sound, _FIRST_SOUND_CODE + len(codes))
                 for character in characters:
-                    self._readings[character] = own
+                    self._readings[character] = readings
                     self._codes[ord(character)] = code
         self.cost = lru_cache(maxsize=1 << 15)(self._cost)
 

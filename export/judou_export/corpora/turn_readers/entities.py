@@ -107,7 +107,7 @@ def _find_slots(texts: Iterable[str]) -> set[str]:
             values.setdefault(slot, set()).add(match["text"])
         else:
             certain.add(slot)
-    repeated = {slot for slot, own in values.items() if len(own) > 1}
+    repeated = {slot for slot, found in values.items() if len(found) > 1}
     return (certain or repeated) | {*filter(_LIKE_A_SLOT.fullmatch, values)}
 
 

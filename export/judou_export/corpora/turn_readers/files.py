@@ -22,7 +22,7 @@ _BY_LAYOUT: dict[str, Callable[[str], Dataset]] = {
     "nlpcc": read_nlpcc,
     "written-turns": read_written_turns,
 }
-_BY_EXTENSION: dict[str, Callable[[str, Omissions], Dataset]] = {
+TURN_READERS: dict[str, Callable[[str, Omissions], Dataset]] = {
     ".json": read_json,
     ".jsonl": read_json_lines,
     ".ndjson": read_json_lines,
@@ -70,8 +70,8 @@ def read_user_turns(file: UserFile) -> Dataset:
 
 def _read(file: UserFile, text: str, omissions: Omissions) -> Dataset:
     extension = file.path.suffix.lower()
-    if extension in _BY_EXTENSION:
-        return _BY_EXTENSION[extension](text, omissions)
+    if extension in TURN_READERS:
+        return TURN_READERS[extension](text, omissions)
     if has_header(text):
         return read_table(text, omissions)
     try:
