@@ -14,6 +14,8 @@ from judou.text.units import unit_keys
 from judou_export.corpora.registry import WRITTEN
 from judou_export.punctuation.evaluation import strip_marks
 
+# The second file has sentences that a released model got wrong.
+_TESTS = ["fluency-test/sentences.txt", "fluency-test/faults.txt"]
 _DROPPED = regex.compile(r"\[[^]]*\]")
 
 
@@ -23,10 +25,14 @@ def main(
     validation: Validation = False,
     errors: Annotated[bool, typer.Option("--errors", help="List the wrong ones.")] = False,
 ) -> None:
-    file = "talk-validation/look-alikes.txt" if validation else "fluency-test/sentences.txt"
-    lines = [line for line in (WRITTEN / file).read_text("utf-8").splitlines() if line]
-    spoken = [strip_marks(regex.sub(r"[][…]", "", line)) for line in lines]
     pipeline = Pipeline(model_store=model_store, punctuator=punctuator)
+    files = ["talk-validation/look-alikes.txt"] if validation else _TESTS
+    print(json.dumps({file: _score(pipeline, WRITTEN / file, errors) for file in files}))
+
+
+def _score(pipeline: Pipeline, file: Path, errors: bool) -> dict[str, float]:
+    lines = [line for line in file.read_text("utf-8").splitlines() if line]
+    spoken = [strip_marks(regex.sub(r"[][…]", "", line)) for line in lines]
     results = pipeline.punctuate(spoken, fluent=True)
     counts = Counter(wrong=0, lost_a_word=0)
     for line, result in zip(lines, results, strict=True):
@@ -36,4 +42,4 @@ def main(
             if errors:
                 print(line, result.text, sep="\t")
     shares = {name: round(100 * count / len(lines), 1) for name, count in counts.items()}
-    print(json.dumps({"sentences": len(lines), **shares}))
+    return {"sentences": len(lines), **shares}

@@ -28,8 +28,10 @@ def settle_partials(records: Iterable[Record]) -> Iterator[Record]:
 def pass_partials(records: Iterable[Record]) -> Iterator[Record]:
     """Copy every guess at once, for a reader at the end of a pipe who is waiting for it."""
     for record in records:
-        is_guess = isinstance(record, Transcript) and record.is_partial
-        yield Verbatim(record.original()) if is_guess else record
+        if isinstance(record, Transcript) and record.is_partial:
+            yield Verbatim(record.original())
+        else:
+            yield record
 
 
 def _replaces(record: Record, guess: Transcript) -> bool:

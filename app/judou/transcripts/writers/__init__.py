@@ -1,7 +1,7 @@
 """Results as a file: in the format that was read, or as text, JSON Lines or new subtitles."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from operator import itemgetter
 from typing import Any
@@ -25,7 +25,8 @@ from judou.transcripts.writers.speakers import given_name
 from judou.transcripts.writers.subtitles import write_subtitles
 from judou.transcripts.writers.text import write_lines, write_paragraphs
 
-_adapter = cache(TypeAdapter[Any])  # Building one is slow, and most outputs need none.
+# Building one is slow, and most outputs need none.
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def write(

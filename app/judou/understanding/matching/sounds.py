@@ -63,8 +63,8 @@ class Syllable(NamedTuple):
 class Language:
     def __init__(self, rows: list[tuple[str, str]], phonology: Phonology) -> None:
         """Each row holds some readings, the usual one first, and the characters that have them."""
-        spelt = {toned for readings, _ in rows for toned in readings.split()}
-        syllables = {toned: _syllable(toned, phonology.mergers) for toned in sorted(spelt)}
+        heard = {toned for readings, _ in rows for toned in readings.split()}
+        syllables = {toned: _syllable(toned, phonology.mergers) for toned in sorted(heard)}
         self._initials = _cost_table(
             {each.initial for each in syllables.values()},
             lambda a, b: any(a in group and b in group for group in phonology.near_initials),
