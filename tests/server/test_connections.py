@@ -97,6 +97,13 @@ def test_headers_are_limited(server):
     assert "date" in response.headers and "x-request-id" in response.headers
 
 
+def test_a_reply_to_a_post_comes_in_one_piece(server):
+    with sending(server, b"") as connection:
+        for _ in range(50):
+            connection.sendall(on_the_wire("走啦"))
+            assert connection.recv(65536).endswith(b"}")
+
+
 def test_pipelined_requests_are_answered_in_order(server):
     texts = [f"{index}啦" for index in range(300)]
     requests = [*map(on_the_wire, texts[:-1]), on_the_wire(texts[-1], "Connection: close")]

@@ -59,7 +59,7 @@ def create_app(service: Service) -> ASGIApp:
     bodies = [operation.body for operation in OPERATIONS]
     app.openapi = partial(complete_document, app, bodies)  # type: ignore[method-assign]
     operations = [OperationRoute(operation, service) for operation in OPERATIONS]
-    app.routes.extend([*operations, TranscriptsRoute(service)])
+    app.routes[:0] = [*operations, TranscriptsRoute(service)]  # Routes are tried in order.
     app.include_router(stream.router)
     app.include_router(status.router)
     app.get("/", include_in_schema=False)(_demo_page)

@@ -52,10 +52,9 @@ def normalise(scores: Scores) -> Scores:
 
 def hold_back(scores: Scores, units: Collection[int], log_odds: float) -> Scores:
     if units:
-        scores = scores.copy()
-        held = np.zeros((len(scores), 1), np.float32)
-        held.put([*units], log_odds)
-        scores[:, 1:] -= held
+        held = np.zeros(scores.shape, np.float32)
+        held[[*units], 1:] = log_odds
+        return scores - held
     return scores
 
 

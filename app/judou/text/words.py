@@ -30,9 +30,11 @@ _ALSO_DOUBLED = re.compile("商量|整理|交流|体验|参观|比划|意思|关
 
 def find_word_interiors(keys: Sequence[str]) -> set[int]:
     """Return the indices of the units whose word or idiom goes on after them."""
-    text = _LATIN.sub(" ", "".join([key if len(key) == 1 else " " for key in keys]))
-    words = rjieba.cut(text, False)
-    mandarin = {*range(-1, len(text))}.difference(accumulate(map(len, words), initial=-1))
+    text = "".join(keys)
+    if _LATIN.search(text) or len(text) > len(keys):
+        text = _LATIN.sub(" ", "".join([key if len(key) == 1 else " " for key in keys]))
+    mandarin = {*range(len(text))}
+    mandarin.difference_update(accumulate(map(len, rjieba.cut(text, False)), initial=-1))
     interiors = set(mandarin)
     for word in _CANTONESE.finditer(text):
         first, last = word.start(), word.end() - 1
