@@ -49,6 +49,8 @@ class Stage(Section):
     """A small corpus is read again until an epoch has this many batches."""
     keep: Literal["best", "last"] = "best"
     """`last` suits a validation set too small to tell the late epochs apart."""
+    blend: Share = 0.0
+    """The stage ends with this share of the weights that it began with, and so forgets less."""
     with_held_out: bool = False
     """A tagger's stage also learns the held-out turns. Nothing is then tuned on them."""
     batches: PositiveInt | None = None

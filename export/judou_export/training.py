@@ -69,6 +69,8 @@ class Trainer:
         self._state = RunState()
 
     def train(self) -> RunState:
+        blended = self._model.parameters() if self._stage.blend else ()
+        at_start = {weights: weights.detach().clone() for weights in blended}
         if self._checkpoint.exists():
             self._resume()
         with self._progress:
@@ -77,6 +79,8 @@ class Trainer:
                 self._validate()
                 self._save()
         load_best(self._model, self._best.parent)
+        for weights, start in at_start.items():
+            weights.detach().lerp_(start, self._stage.blend)
         return self._state
 
     def _train_epoch(self) -> None:

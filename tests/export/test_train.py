@@ -72,6 +72,23 @@ def test_an_interrupted_run_resumes_to_the_same_weights(export, monkeypatch, opt
     assert len(steps) == torch.load(checkpoint)["state"]["batches_in_all"] + 1
 
 
+def test_a_blended_stage_ends_between_its_start_and_its_last_weights(export, monkeypatch):
+    train, weights = Trainer.train, []
+
+    def recording_train(trainer):
+        state = train(trainer)
+        weights.append(torch.nn.utils.parameters_to_vector(trainer._model.parameters()).detach())
+        return state
+
+    monkeypatch.setattr(Trainer, "train", recording_train)
+    for blend in (0, 0.25):
+        sections = ["[[stages]]\nbatches = 3", f"[[stages]]\nbatches = 3\nblend = {blend}"]
+        export(f"train {write_recipe('cafe', sections=sections)} {ORDERS} --runs {blend}")
+    start, end, _, blended = weights
+    assert not torch.allclose(start, end)
+    assert torch.allclose(blended, 0.25 * start + 0.75 * end, atol=1e-6)
+
+
 def test_a_graph_that_differs_from_torch_leaves_no_bundle(export, monkeypatch):
     monkeypatch.setattr(bilstm_graph, "_GATE_ORDER", (0, 1, 2, 3))
     with pytest.raises(JudouError, match="differ from torch"):
