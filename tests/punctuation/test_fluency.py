@@ -72,8 +72,6 @@ def test_a_comma_after_a_filler_goes_but_a_sentence_end_stays():
         ("[一个]一个方案", True),
         ("[谢]谢大家", False),
         ("你看[看]", False),
-        ("再[研究]研究", False),
-        ("再商量[商量]", False),
         ("高[高]兴兴", False),
         ("房间是[三]三二", False),
         ("房间是[一]一二", False),

@@ -16,7 +16,7 @@ from judou.text.english_numbers import SCALES, WORD_VALUES
 from judou.text.negations import ENGLISH_NEGATIONS, NEGATIONS
 from judou.text.numbers import NUMERAL
 from judou.text.passages import Passage
-from judou.text.words import find_word_interiors, may_be_doubled
+from judou.text.words import find_word_interiors
 
 _DROP = FLUENCY_LABELS.index("drop")
 # A lone 一 is an article or part of a word, as in 一个 and 一些.
@@ -52,12 +52,4 @@ def _matters(passage: Passage, run: range) -> bool:
         any(_NUMBER.match(passage.outline, index) for index in run)
         or any(key in WORD_VALUES or key in SCALES for key in keys)
         or not (NEGATIONS | ENGLISH_NEGATIONS).intersection(keys).issubset(following)
-        or _is_doubled_by_grammar(passage.outline, run)
     )
-
-
-def _is_doubled_by_grammar(outline: str, run: range) -> bool:
-    """Tell whether a run is one half of 研究研究. The dictionary itself has 谢谢 and 看看."""
-    word = outline[run.start : run.stop]
-    is_doubled = outline.startswith(word, run.stop) or outline.endswith(word, 0, run.start)
-    return len(word) == 2 and is_doubled and may_be_doubled(word)

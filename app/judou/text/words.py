@@ -19,14 +19,6 @@ CANTONESE_KEYS = "".join(map(fold_han, CANTONESE_CHARACTERS))
 _EVERYDAY_CANTONESE = re.compile(f"{_CANTONESE.pattern}|[{CANTONESE_KEYS}]")
 _CANTONESE_SURPRISE = 5.0
 
-# Grammar doubles adjectives and verbs of action. Verbs of state are doubled only by a stutter.
-_NEVER_DOUBLED = re.compile(
-    ".[是有能会要]|[不没].|觉得|感觉|认为|以为|知道|希望|喜欢|可以|应该|必须|愿意|开始|成为|作为"
-    "|属于|包括|进行|通过|出现|发现|导致|存在|比如|好像|看到|得到|继续"
-)
-# The dictionary gives each word one part of speech, and for these that is another one.
-_ALSO_DOUBLED = re.compile("商量|整理|交流|体验|参观|比划|意思|关心|总结|指点|高兴|谢谢|客气")
-
 
 def find_word_interiors(keys: Sequence[str]) -> set[int]:
     """Return the indices of the units whose word or idiom goes on after them."""
@@ -41,16 +33,6 @@ def find_word_interiors(keys: Sequence[str]) -> set[int]:
         if first - 1 not in mandarin and last not in mandarin:  # 然后生活 does not say 后生.
             interiors.update(range(first, last))
     return interiors
-
-
-def may_be_doubled(word: str) -> bool:
-    """Tell whether grammar can say a word of two characters twice, as in 研究研究 and 雪白雪白."""
-    if _NEVER_DOUBLED.match(word):
-        return False
-    if _ALSO_DOUBLED.match(word):
-        return True
-    [(tagged, tag), *_] = rjieba.tag(word)
-    return bool(tagged == word and tag.startswith(("v", "a", "z")))
 
 
 def is_word(text: str) -> bool:
