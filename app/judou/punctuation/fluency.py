@@ -1,7 +1,7 @@
 """Fluent text: which hesitations, stutters and abandoned starts to drop.
 
 The `fluency` head proposes them. Deleting a word that mattered is far worse than leaving a filler,
-so the rules here keep whatever a reader could miss.
+so numbers and parts of words stay.
 """
 
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,6 @@ import regex
 
 from judou.scoring import FLUENCY_LABELS, Scores
 from judou.text.english_numbers import SCALES, WORD_VALUES
-from judou.text.negations import ENGLISH_NEGATIONS, NEGATIONS
 from judou.text.numbers import NUMERAL
 from judou.text.passages import Passage
 from judou.text.words import find_word_interiors
@@ -21,7 +20,6 @@ from judou.text.words import find_word_interiors
 _DROP = FLUENCY_LABELS.index("drop")
 # A lone 一 is an article or part of a word, as in 一个 and 一些.
 _NUMBER = regex.compile(rf"0|(?!一){NUMERAL}|(?<=0|{NUMERAL}|第)一|一(?=0|{NUMERAL})")
-_RESTART = 6  # A speaker who starts again says the abandoned word within so many units.
 
 
 def find_disfluencies(passage: Passage, scores: Scores, threshold: float) -> set[int]:
@@ -33,7 +31,7 @@ def find_disfluencies(passage: Passage, scores: Scores, threshold: float) -> set
     return {
         index
         for run in consecutive(proposed)
-        if not _matters(passage, run) and not {run.start - 1, run[-1]} & interiors
+        if not _has_number(passage, run) and not {run.start - 1, run[-1]} & interiors
         for index in run
     }
 
@@ -45,11 +43,8 @@ def consecutive(indices: Iterable[int]) -> Iterator[range]:
         yield range(run[0], run[-1] + 1)
 
 
-def _matters(passage: Passage, run: range) -> bool:
+def _has_number(passage: Passage, run: range) -> bool:
+    """A digit that is said twice sounds just like a stutter, as in 三三二."""
+    is_chinese = any(_NUMBER.match(passage.outline, index) for index in run)
     keys = passage.keys[run.start : run.stop]
-    following = passage.keys[run.stop : run.stop + len(run) + _RESTART]
-    return (
-        any(_NUMBER.match(passage.outline, index) for index in run)
-        or any(key in WORD_VALUES or key in SCALES for key in keys)
-        or not (NEGATIONS | ENGLISH_NEGATIONS).intersection(keys).issubset(following)
-    )
+    return is_chinese or any(key in WORD_VALUES or key in SCALES for key in keys)
