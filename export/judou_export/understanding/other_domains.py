@@ -17,7 +17,7 @@ from judou_export.understanding.tagged import UNLABELLED, Tagged
 
 WRITTEN_DOMAINS = "written-domains"
 
-_MOST_DOMAINS_OF_A_KEYWORD = 6
+_WIDEST_KEYWORD = 1 / 6  # A pair of characters in a larger share of the domains names no topic.
 _UNLIKE_SHARE = 2 / 3  # The other written domains may well be about the same things.
 _LEAST_LIKENESS = 75  # This is out of 100, between a turn and its nearest written reply.
 _MOST_COMPARED = 50  # So many of an intent's examples show whether it is a reply.
@@ -56,7 +56,7 @@ class OtherDomains:
         """Return turns of the written domains least like this one, which share no keyword."""
         domains = _written_domains() if self._turns else []
         spread = Counter(pair for domain in domains for pair in _pairs(domain))
-        keywords = {p for p in _pairs(self._turns) if spread[p] <= _MOST_DOMAINS_OF_A_KEYWORD}
+        keywords = {p for p in _pairs(self._turns) if spread[p] <= _WIDEST_KEYWORD * len(domains)}
 
         def is_apart(turn: Tagged) -> bool:
             return keywords.isdisjoint(pairwise(turn.keys))
