@@ -183,9 +183,8 @@ class Punctuator:
             for index in spaces:
                 written[index] = written[index] or MarkKind.COMMA
             scores = restrain(scores, written, self._manifest.restraint)
-        if terms:
-            scores = hold_back(scores, {at for term in terms for at in term.units[:-1]}, np.inf)
-        return weigh_words(scores, passage.keys)
+        in_terms = {index for term in terms for index in term.units[:-1]}
+        return hold_back(weigh_words(scores, passage.keys), in_terms, np.inf)
 
     def _read_other_heads(
         self, parsed: ParsedRequest, marked: MarkedPassage, heads: HeadScores, mode: Mode

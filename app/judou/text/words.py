@@ -23,8 +23,9 @@ _CANTONESE_SURPRISE = 5.0
 def find_word_interiors(keys: Sequence[str]) -> set[int]:
     """Return the indices of the units whose word or idiom goes on after them."""
     text = "".join(keys)
-    if _LATIN.search(text) or len(text) > len(keys):
-        text = _LATIN.sub(" ", "".join([key if len(key) == 1 else " " for key in keys]))
+    if len(text) > len(keys):
+        text = "".join([key if len(key) == 1 else " " for key in keys])
+    text = _LATIN.sub(" ", text)
     mandarin = {*range(len(text))}
     mandarin.difference_update(accumulate(map(len, rjieba.cut(text, False)), initial=-1))
     interiors = set(mandarin)
