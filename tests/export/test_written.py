@@ -67,7 +67,7 @@ def test_every_written_file_belongs_to_a_corpus():
     assert files == {*chain.from_iterable(corpus.files for corpus in CORPORA.values())}
 
 
-@pytest.mark.parametrize("name", ["written-navigation", "written-domains"])
+@pytest.mark.parametrize("name", ["written-navigation", "written-domains", "written-more-domains"])
 def test_every_training_turn_can_be_learnt(name):
     assert [turn.text for turn in turns_of(name) if not [*align(turn)]] == []
 
