@@ -70,6 +70,15 @@ def test_a_turn_does_not_wait_for_the_large_model(serve, scripted_store, monkeyp
     assert metric(client, "judou_batch_size_count", lane=lane)
 
 
+@pytest.mark.parametrize(
+    ("domain", "lane"), [("navigation", "encoder/short"), ("navigation-compact", "short")]
+)
+def test_only_an_encoders_turns_leave_the_lane_of_punctuation(built_in, domain, lane):
+    before = metric(built_in, "judou_batch_size_count", lane=lane)
+    answer(built_in, "/understand", text="好", domain=domain)
+    assert metric(built_in, "judou_batch_size_count", lane=lane) == before + 1
+
+
 @pytest.mark.parametrize("restore", ["all", ["all"]])
 def test_terms_fluency_and_all_restorations(scripted, restore):
     fields = {"terms": ["gRPC"], "fluent": True, "restore": restore}

@@ -40,6 +40,7 @@ CASES = [
     ("JudouOverloaded", True, answers("/understand", 429, 20)),
     ("JudouOverloaded", False, answers("/understand", 422, 500)),
     ("JudouTurnsWaiting", True, waits("short", 900)),
+    ("JudouTurnsWaiting", True, waits("encoder/short", 900)),
     ("JudouTurnsWaiting", False, waits("short", 995) + waits("long", 0)),
     ("JudouReloadFailing", True, [("judou_reload_failing", 'pod="a"', "1x60")]),
     ("JudouReloadFailing", False, [("judou_reload_failing", 'pod="a"', "0x60")]),

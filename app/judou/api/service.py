@@ -11,6 +11,7 @@ from judou.api.errors import ApiError, ErrorType
 from judou.monitoring import metrics
 from judou.monitoring.logs import flush_logs
 from judou.pipeline import Engine
+from judou.requests import UnderstandRequest
 from judou.runtime.models import Model
 from judou.scheduling.admission import Admission
 from judou.scheduling.batches import run_batch
@@ -90,14 +91,18 @@ class Service:
 
 
 def _lane_group(item: Item, engine: Engine) -> str:
-    """Files and each punctuator have lanes of their own, so that nothing slow delays a turn."""
+    """Files and slow models have lanes of their own, so that they delay no quick request."""
     if isinstance(item, FileConversion):
         return "files"
     if isinstance(item, StreamStep):
         punctuator = engine.punctuator_for(item.state.options)
     else:
         punctuator = engine.punctuator_for(item, " ".join(word.word for word in item.words or ()))
-    return USUAL_GROUP if punctuator is engine.punctuator else punctuator.name
+    if punctuator is not engine.punctuator:
+        return punctuator.name
+    tagger = engine.models.get(item.domain) if isinstance(item, UnderstandRequest) else None
+    is_encoder = tagger and tagger.bundle.manifest.tokenisation == "subword"
+    return "encoder" if is_encoder else USUAL_GROUP
 
 
 def _run_on(deployment: Deployment, entries: list[QueuedJob]) -> list[object]:

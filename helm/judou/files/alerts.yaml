@@ -30,7 +30,7 @@ groups:
       - alert: JudouTurnsWaiting
         expr: >-
           histogram_quantile(0.99,
-          sum by (namespace, job, le) (rate(judou_queue_wait_seconds_bucket{$release, lane="short"}[5m])))
+          sum by (namespace, job, le) (rate(judou_queue_wait_seconds_bucket{$release, lane=~"(encoder/)?short"}[5m])))
           > 0.25
         for: 10m
         labels: {severity: warning}
