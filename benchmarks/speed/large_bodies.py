@@ -56,7 +56,7 @@ async def _crowd(server: Server) -> tuple[Counter[int], list[float]]:
     """Send the large requests, and then one turn after another until all have their answers."""
     spoken = zip(range(_WORDS), cycle(_SPEECH))
     words = [{"word": word, "start": at // 4, "end": at // 4} for at, word in spoken]
-    request = _request("/punctuate", {"words": words})
+    request = _request("/punctuate", {"words": words, "punctuator": "punctuation"})
     large = asyncio.gather(*(_send(server, request) for _ in range(_REQUESTS)))
     waits = []
     while not large.done():

@@ -14,6 +14,7 @@ _Key = TypeVar("_Key")
 _Result = TypeVar("_Result")
 
 MANY_CLIENTS = 256
+COMPACT = {"domain": "navigation-compact"}
 
 
 @dataclass
@@ -26,6 +27,7 @@ class Bench:
     def __post_init__(self) -> None:
         self.punctuate = Requests.of_texts("/punctuate", self.texts.utterances)
         self.understand = Requests.of_texts("/understand", self.texts.turns)
+        self.understand_compact = Requests.of_texts("/understand", self.texts.turns, **COMPACT)
 
     def alternate(self, trials: Mapping[_Key, Callable[[], _Result]]) -> dict[_Key, list[_Result]]:
         """Take turns, so that a drift in the machine's speed falls on every contender."""
@@ -39,7 +41,7 @@ class Bench:
         server.sleep()
 
         def run() -> Run:
-            with server.awake():
+            with server.awake(requests.requests[0]):
                 seconds = self.seconds * stretch
                 return load(server, requests, clients=clients, seconds=seconds, **options)
 

@@ -21,8 +21,8 @@ class Requests:
         )
 
     @classmethod
-    def of_texts(cls, path: str, texts: Iterable[str]) -> "Requests":
-        return cls((path, {"text": text}) for text in texts)
+    def of_texts(cls, path: str, texts: Iterable[str], **fields: object) -> "Requests":
+        return cls((path, {"text": text} | fields) for text in texts)
 
 
 @dataclass

@@ -7,10 +7,11 @@ from itertools import cycle, islice
 from time import perf_counter, sleep
 from urllib.error import HTTPError
 
-from benchmarks.speed.serving.bench import Bench, Finding
+from benchmarks.speed.serving.bench import COMPACT, Bench, Finding
 from benchmarks.speed.serving.servers import Server, judou
 from benchmarks.speed.serving.texts import Texts
 
+from judou.runtime.store import DEFAULT_PUNCTUATOR
 from judou.settings import Settings
 
 _CHARACTERS = Settings.model_fields["max_characters"].default
@@ -41,19 +42,22 @@ def neighbours(bench: Bench) -> Iterator[Finding]:
 
 
 def costly_requests(texts: Texts) -> dict[str, tuple[str, object]]:
-    """Each takes one field, or one pair that multiplies, to its limit."""
+    """Each takes one field, or one pair that multiplies, to its limit.
+
+    They name the compact models, since the others would refuse so much text at once.
+    """
     speech, turns = texts.transcript(_CHARACTERS), _fill("\n".join(texts.turns) + "\n")
     words = [{"word": word, "start": at, "end": at} for at, word in enumerate(speech[:50_000])]
     places = [turn[:8] for turn in texts.turns[:1000]]
     look_alikes = [f"官园批发市{chr(0x4E00 + at)}" for at in range(1000)]
     long_entry = {"value": "官" * 1000, "id": "x" * 1000, "aliases": ["官园批发市场"]}
-    entries = [{"value": chr(0x4E00 + at)} for at in range(438)]
+    entries = [{"value": chr(0x4E00 + at)} for at in range(436)]
     understood = {
         "the longest text": {"text": turns.replace("\n", "")},
         "the most lines": {"text": _fill("导航去家\n")},
         "the most sentences": {"text": _fill("退。")},
         "the most values": {"text": _fill("导航去家")},
-        "the most timed words": {"words": words},
+        "the most timed words": {"words": words, "punctuator": DEFAULT_PUNCTUATOR},
         "the most hints": {"text": turns, "hints": {_PLACE: places}},
         "hints that all nearly match": {"text": _fill(_TURN), "hints": {"*": look_alikes}},
         "the longest hints": {"text": _fill(_TURN), "hints": {_PLACE: [long_entry] * 99}},
@@ -68,9 +72,9 @@ def costly_requests(texts: Texts) -> dict[str, tuple[str, object]]:
         "the most objects": {"text": "好", "other": [{"": "好好"}] * 131_000},
         "the most strings": {"text": "好", "other": ["ab"] * 400_000},
     }
-    batch = {"items": [{"text": _fill(_TURN)[:390], "hints": {_PLACE: entries}}] * 256}
+    batch = {"items": [{"text": _fill(_TURN)[:390], "hints": {_PLACE: entries}} | COMPACT] * 256}
     return {
-        **{name: ("/understand", fields) for name, fields in understood.items()},
+        **{name: ("/understand", fields | COMPACT) for name, fields in understood.items()},
         **{name: ("/punctuate", fields) for name, fields in punctuated.items()},
         "the fullest batch": ("/understand/batch", batch),
     }

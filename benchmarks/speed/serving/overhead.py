@@ -43,7 +43,11 @@ def batch(bench: Bench) -> Iterator[Finding]:
 
 
 def capacity(bench: Bench) -> Iterator[Finding]:
-    routes = {"/punctuate": bench.punctuate, "/understand": bench.understand}
+    routes = {
+        "`/punctuate`": bench.punctuate,
+        "`/understand`": bench.understand,
+        "`navigation-compact`": bench.understand_compact,
+    }
     with judou() as server:
         runs = bench.alternate(
             {
@@ -54,7 +58,10 @@ def capacity(bench: Bench) -> Iterator[Finding]:
         )
     for (route, clients), each in runs.items():
         latency = f"p50 {middle(each, 'p50_ms'):.1f} ms, p99 {middle(each, 'p99_ms'):.1f} ms"
-        yield Finding(f"`{route}`, {clients} at a time", f"{middle(each):,.0f} a second, {latency}")
+        yield Finding(f"{route}, {clients} at a time", f"{middle(each):,.0f} a second, {latency}")
+    _, encoder, compact = (middle(runs[route, 1], "p50_ms") for route in routes)
+    measure = "`/understand` p50 against `navigation-compact`'s"
+    yield Finding(measure, f"{encoder:.1f} against {compact:.1f} ms", encoder / compact, at_most=6)
 
 
 class _BareSession(Session):

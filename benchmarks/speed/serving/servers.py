@@ -19,6 +19,7 @@ import psutil
 CLIENT_CPU, SERVER_CPU = min(os.sched_getaffinity(0)), max(os.sched_getaffinity(0))
 
 _DIRECT = build_opener(ProxyHandler({}))
+_GREETING = "/punctuate", {"text": "你好"}
 _LONGEST_START = 600  # seconds; XLM-R may have to be downloaded
 
 
@@ -58,13 +59,16 @@ class Server:
         return [self.process, *self.process.children(recursive=True)]
 
     @contextmanager
-    def awake(self) -> Iterator["Server"]:
-        """Between its runs a server is stopped, since some poll while they are idle."""
+    def awake(self, request: tuple[str, object] = _GREETING) -> Iterator["Server"]:
+        """Between its runs a server is stopped, since some poll while they are idle.
+
+        A run leaves requests in its lane, which are gone once one more `request` has its answer.
+        """
         for process in self.family():
             process.resume()
-        while not _answers(self) and self.process.poll() is None:
-            time.sleep(0.1)  # what its last run left may still fill the queue
         yield self
+        while not _answers(self, request) and self.process.poll() is None:
+            time.sleep(0.1)
         self.sleep()
 
     def sleep(self) -> None:
@@ -117,7 +121,7 @@ def _running(
             process.wait()
 
 
-def _answers(server: Server) -> bool:
+def _answers(server: Server, request: tuple[str, object] = _GREETING) -> bool:
     with suppress(URLError, ConnectionError):
-        return bool(server.post("/punctuate", {"text": "你好"}))
+        return bool(server.post(*request))
     return False

@@ -47,7 +47,7 @@ def overload(bench: Bench) -> Iterator[Finding]:
     measure = "Answers at four times the peak load against the peak"
     yield Finding(measure, figures, kept / peak, at_least=0.8)
     figures = f"{kept:,.0f} against {middle(unshed):,.0f}"
-    measure = "The same against that without the load shedder"
+    measure = "Answers at that load, with the load shedder against without it"
     yield Finding(measure, figures, kept / middle(unshed), at_least=1.1)
 
     loop = median(run.loop_cpu / run.answered for run in peaks)
