@@ -6,6 +6,7 @@ import typer
 
 from judou_export.commands import options
 from judou_export.experiment import Experiment
+from judou_export.models.checkpoints import han_rows
 from judou_export.models.starts import BUILT_IN_STARTS, StartCard, write_start
 from judou_export.recipe_draft import load_recipe
 
@@ -18,6 +19,7 @@ def main(corpora: options.Corpora = None, runs: options.Runs = options.DEFAULT_R
     card = StartCard(
         checkpoint=network.settings.checkpoint,
         labels={name: head.labels for name, head in network.signature.heads.items()},
+        characters=sorted(han_rows(dict.fromkeys(experiment.task.keys(), 0))),
         corpora=experiment.task.credits,
         training=record,
     )

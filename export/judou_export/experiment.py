@@ -4,11 +4,14 @@ import hashlib
 import json
 import logging
 import shutil
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
+from torch import Tensor
 
 from judou.errors import JudouError
 from judou.runtime.bundle import Bundle
@@ -64,6 +67,8 @@ class Experiment:
         self._sources, self._runs, self._teacher = sources, runs, teacher
         self._unfinished, self._fold = unfinished, fold
         self._folders: set[Path] = set()
+        self._fold_weights: dict[str, list[dict[str, Tensor]]] = defaultdict(list)
+        """What each fold's model has learnt, by recipe, if it can be averaged with another's."""
         self._done = _finished_part(recipe, unfinished) if unfinished else TrainingRecord()
         self.start = unfinished or (
             named_bundle(recipe.start_from, sources.model_store) if recipe.start_from else None
@@ -121,6 +126,7 @@ class Experiment:
             score = state.best_score
             minutes += state.core_seconds / 60
             units += state.units
+        _average(network, self._fold_weights[recipe.model_dump_json()])
         record = TrainingRecord(stages=count, core_minutes=round(minutes, 1), units=units)
         return Trained(network, score, record)
 
@@ -132,7 +138,11 @@ class Experiment:
             part = Experiment(recipe, self._sources, self._runs, self._teacher, fold=fold)
             if not isinstance(part.task, UnderstandingTask):
                 raise RecipeError("only a tagger can be cross-validated")
-            predictions += part.task.predict(part.train(recipe).network)
+            network = part.train(recipe).network
+            predictions += part.task.predict(network)
+            # Models that leave one start by a few steps are better as one than any is alone.
+            if getattr(recipe.model, "start", None) and network.signature == self.task.signature:
+                self._fold_weights[recipe.model_dump_json()].append(_learnt_weights(network))
             self._folders |= part._folders
         return predictions
 
@@ -174,6 +184,20 @@ class Experiment:
             folder = self._runs / f"{recipe.name}-{digest.hexdigest()[:10]}"
             plan.append(_Step(stage, folder, f"{recipe.seed}/{index}"))
         return plan[self._done.stages - count :] if self._unfinished else plan
+
+
+def _learnt_weights(network: Network[Any]) -> dict[str, Tensor]:
+    """Leave out the table of tokens, whose rows depend on the training text."""
+    return {
+        name: weight.detach()
+        for name, weight in network.named_parameters()
+        if weight.requires_grad and not name.startswith("body.embeddings.")
+    }
+
+
+def _average(network: Network[Any], others: Sequence[Mapping[str, Tensor]]) -> None:
+    for name, weight in _learnt_weights(network).items() if others else ():
+        weight.copy_(torch.stack([weight, *(each[name] for each in others)]).mean(dim=0))
 
 
 def _finished_part(recipe: Recipe, bundle: Bundle) -> TrainingRecord:

@@ -18,7 +18,7 @@ from judou_export.models import transformer_graph
 from judou_export.models.checkpoints import cut_to_subwords, from_hub
 from judou_export.models.graph_files import GraphFiles, load_float_graph, save_graphs
 from judou_export.models.network import InputEmbeddings, Network, TrainingKeys
-from judou_export.models.starts import apply_start
+from judou_export.models.starts import apply_start, read_card
 from judou_export.network_settings import TransformerSettings
 from judou_export.recipe import RecipeError
 from judou_export.task import Signature
@@ -46,18 +46,24 @@ class Transformer(Network[TransformerSettings]):
             raise RecipeError(f"frozen_layers leaves none of {depth} to train")
         tokens = tokenizer.vocabulary.get_vocab()
         body.set_input_embeddings(ShiftedTable(body.get_input_embeddings().weight.detach(), tokens))
-        if settings.frozen_layers:
-            for part in (body.embeddings, body.encoder.layer[: settings.frozen_layers]):
-                part.requires_grad_(False)
         self.body = body
         self.inputs = InputEmbeddings(signature, self.width)
         self.reader = UnitReader(signature, self.width)
+        # No gradient should cross the frozen layers. So the inputs join above those, unless a
+        # start has learnt them already.
+        self._input_layer = 0 if settings.start else settings.frozen_layers
+        if settings.frozen_layers:
+            for part in (body.embeddings, body.encoder.layer[: settings.frozen_layers]):
+                part.requires_grad_(False)
+            self.inputs.requires_grad_(not settings.start)
 
     @classmethod
     def build(cls, settings: TransformerSettings, signature: Signature, keys: TrainingKeys) -> Self:
         body = from_hub(
             AutoModel, settings.checkpoint, attn_implementation=_ATTENTION, **_dropouts(settings)
         )
+        if settings.start:
+            keys = keys._replace(required=[*keys.required, *read_card(settings.start).characters])
         tokenizer = SubwordTokenizer(*cut_to_subwords(settings, body, keys))
         network = cls(settings, signature, tokenizer, body)
         if settings.start:
@@ -94,9 +100,7 @@ class Transformer(Network[TransformerSettings]):
             vectors = self.inputs(last.new_zeros(*last.shape[:2], 1), tensors, _INPUT_GAIN)
             return arguments[0] + shares.transpose(1, 2) @ vectors, *arguments[1:]
 
-        # The inputs join above the frozen layers, so that no gradient has to cross those.
-        first_trained = self.body.encoder.layer[self.settings.frozen_layers]
-        with first_trained.register_forward_pre_hook(add_inputs):
+        with self.body.encoder.layer[self._input_layer].register_forward_pre_hook(add_inputs):
             by_token = self.body(tensors[TOKEN_IDS], tensors[ATTENTION_MASK])[0]
         states: Tensor = self.reader(last @ by_token, following @ by_token, tensors)
         return states

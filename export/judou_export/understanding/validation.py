@@ -14,7 +14,7 @@ from judou_export.understanding.calibration import FEWEST_CASES, fit_calibration
 from judou_export.understanding.evaluation import Item, Scorecard
 
 _THRESHOLDS = (0, 0.3, 0.4, 0.5)  # A value that is likelier than not is never dropped.
-_FEWEST_FOR_A_THRESHOLD = 100
+_FEWEST_FOR_A_THRESHOLD = 500  # One that fewer values choose can lose far more than it gains.
 
 logger = logging.getLogger(__name__)
 
