@@ -40,7 +40,8 @@ def write_start(
     file: Path, trained: Network[Any], untrained: Network[Any], card: StartCard
 ) -> None:
     table, rows = _token_table(trained.cpu(), card.characters)
-    arrays: dict[str, Any] = _rounded(_VECTORS, table(rows), _FINE_STEP)
+    arrays: dict[str, Any] = {_CARD: card.model_dump_json().encode()}
+    arrays |= _rounded(_VECTORS, table(rows), _FINE_STEP)
     before = untrained.cpu().state_dict()
     for name, weight in trained.named_parameters():
         if not name.startswith("body."):
@@ -48,7 +49,7 @@ def write_start(
         elif weight is not table.shifts.weight:
             arrays |= _rounded(name, weight - before[name], _COARSE_STEP)
     with atomic_write(file) as draft, draft.open("wb") as output:
-        np.savez_compressed(output, **arrays, **{_CARD: card.model_dump_json().encode()})
+        np.savez_compressed(output, **arrays)
 
 
 def read_card(name: str) -> StartCard:
