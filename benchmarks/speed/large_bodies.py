@@ -14,6 +14,8 @@ from benchmarks.speed.serving.bench import Finding
 from benchmarks.speed.serving.servers import CLIENT_CPU, Server, judou
 from typer import Option
 
+from judou.runtime.store import DEFAULT_PUNCTUATOR
+
 _REQUESTS, _WORDS = 62, 50_000
 _SPEECH = "好那我们开始吧今天主要讨论预算招聘和新产品的发布时间大家觉得这个数字合理吗"
 _TURN = {"text": "导航去人民广场不要走高速"}
@@ -56,7 +58,7 @@ async def _crowd(server: Server) -> tuple[Counter[int], list[float]]:
     """Send the large requests, and then one turn after another until all have their answers."""
     spoken = zip(range(_WORDS), cycle(_SPEECH))
     words = [{"word": word, "start": at // 4, "end": at // 4} for at, word in spoken]
-    request = _request("/punctuate", {"words": words, "punctuator": "punctuation"})
+    request = _request("/punctuate", {"words": words, "punctuator": DEFAULT_PUNCTUATOR})
     large = asyncio.gather(*(_send(server, request) for _ in range(_REQUESTS)))
     waits = []
     while not large.done():

@@ -44,7 +44,7 @@ def neighbours(bench: Bench) -> Iterator[Finding]:
 def costly_requests(texts: Texts) -> dict[str, tuple[str, object]]:
     """Each takes one field, or one pair that multiplies, to its limit.
 
-    They name the compact models, since the others would refuse so much text at once.
+    They name the compact models, since the others may refuse so much text.
     """
     speech, turns = texts.transcript(_CHARACTERS), _fill("\n".join(texts.turns) + "\n")
     words = [{"word": word, "start": at, "end": at} for at, word in enumerate(speech[:50_000])]

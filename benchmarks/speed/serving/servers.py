@@ -59,7 +59,7 @@ class Server:
         return [self.process, *self.process.children(recursive=True)]
 
     @contextmanager
-    def awake(self, request: tuple[str, object] = _GREETING) -> Iterator["Server"]:
+    def awake(self, request: tuple[str, object]) -> Iterator["Server"]:
         """Between its runs a server is stopped, since some poll while they are idle.
 
         A run leaves requests in its lane, which are gone once one more `request` has its answer.
@@ -107,7 +107,7 @@ def _running(
         process = psutil.Popen(command, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
         server = Server(name, f"http://127.0.0.1:{port}", process)
         try:
-            while not _answers(server):
+            while not _answers(server, _GREETING):
                 if process.poll() is not None or time.perf_counter() - began > _LONGEST_START:
                     log.seek(0)
                     raise RuntimeError(f"{name} did not start:\n{log.read().decode()}")
@@ -121,7 +121,7 @@ def _running(
             process.wait()
 
 
-def _answers(server: Server, request: tuple[str, object] = _GREETING) -> bool:
+def _answers(server: Server, request: tuple[str, object]) -> bool:
     with suppress(URLError, ConnectionError):
         return bool(server.post(*request))
     return False
